@@ -1,0 +1,1 @@
+"""The methods, in plain Python: nothing in here knows QGIS or Qt."""

@@ -1,0 +1,163 @@
+"""What the cells of a table mean, in the ways that people type and save them."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .arrays import Floats
+from .errors import InputError, listing
+from .i18n import tr
+
+MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "-", "–", "—", ".", "?", "н/д", "#н/д"}
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_GROUPED = {
+    mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{decimal}\d*)?") for mark, decimal in (",.", ".,")
+}
+
+
+def tidy(cell: object) -> str:
+    """A cell as text, without the differences that nobody can see."""
+    if cell is None or cell != cell:
+        return ""
+    text = unicodedata.normalize("NFC", str(cell)).replace("\ufeff", "").replace("\u200b", "")
+    text = " ".join(text.split())
+    return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
+
+
+def name_key(cell: object) -> str:
+    """What two spellings of one name have in common."""
+    return tidy(cell).casefold()
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula when it opens a CSV file."""
+    is_formula = len(text) > 1 and text.startswith(FORMULA_STARTS)
+    return "'" + text if is_formula and _parse(_digits(text), ".") is None is _parse(_digits(text), ",") else text
+
+
+def require_decoded(texts: Sequence[str], place: str) -> None:
+    """Refuse text with the character that stands for bytes which could not be decoded."""
+    for text in texts:
+        if "\ufffd" in text:
+            raise InputError(
+                tr(
+                    "The text '{text}' in {place} could not be decoded. Set the layer's encoding "
+                    "(Layer Properties > Source), for example to Windows-1251, or save the file as UTF-8.",
+                    text=text,
+                    place=place,
+                )
+            )
+
+
+def find_column(names: Sequence[str], wanted: str) -> int | None:
+    """Where a column is, however its name is spaced or capitalised."""
+    if wanted in names:
+        return names.index(wanted)
+    found = [place for place, name in enumerate(names) if name_key(name) == name_key(wanted)]
+    if len(found) > 1:
+        raise InputError(
+            tr(
+                "The name '{name}' fits several columns: {columns}. Rename one of them.",
+                name=wanted,
+                columns=listing(names[place] for place in found),
+            )
+        )
+    return found[0] if found else None
+
+
+def whole_number(text: str) -> int | None:
+    """The value of "7", "7.0" or "7,0"; None for anything else."""
+    match = re.fullmatch(r"([+-]?[0-9]{1,18})([.,]0*)?", text.replace("−", "-"))
+    return int(match[1]) if match else None
+
+
+def is_number(text: str) -> bool:
+    return any(_parse(_digits(text), mark) is not None for mark in ".,")
+
+
+def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
+    """The named columns as an array (rows, columns), with NaN for the missing values.
+
+    Whether 1,234 is above a thousand or below two is settled by the column's other cells, then by
+    the other columns. If nothing settles it, the user is asked.
+    """
+    texts = {
+        name: {cell: _digits(cell) for cell in dict.fromkeys(cells) if isinstance(cell, str)}
+        for name, cells in columns.items()
+    }
+    marks = {name: _decimal_marks(name, columns[name], spelled) for name, spelled in texts.items()}
+    settled = {found for found in marks.values() if len(found) == 1}
+    result = []
+    for name, cells in columns.items():
+        mark = marks[name] if len(marks[name]) == 1 else _settle(name, texts[name], settled)
+        values = {cell: _parse(text, mark) for cell, text in texts[name].items()}
+        result.append([values[cell] if isinstance(cell, str) else _typed(name, cell) for cell in cells])
+    table = np.array(result, np.float64).T
+    return np.where(np.isfinite(table), table, np.nan)
+
+
+def _digits(cell: str) -> str:
+    return _SPACED.sub("", tidy(cell)).replace("−", "-")
+
+
+def _parse(text: str, decimal: str) -> float | None:
+    """The number in a text with this decimal mark: NaN if it is missing, None if it is no number."""
+    if text.casefold() in MISSING or text.casefold().lstrip("+-") in ("inf", "infinity"):
+        return math.nan
+    thousands = "," if decimal == "." else "."
+    if thousands in text and not _GROUPED[thousands].fullmatch(text):
+        return None
+    plain = text.replace(thousands, "").replace(",", ".")
+    return float(plain) if _NUMBER.fullmatch(plain) else None
+
+
+def _typed(name: str, cell: object) -> float:
+    if cell is None:
+        return math.nan
+    if isinstance(cell, (int, float)):
+        return cell
+    raise InputError(tr("The field '{name}' holds dates or other values that are not numbers.", name=name))
+
+
+def _decimal_marks(name: str, cells: Sequence[object], texts: Mapping[str, str]) -> str:
+    """The decimal marks with which every cell of a column is a number."""
+    marks = ".,"
+    for cell, text in texts.items():
+        marks = "".join(mark for mark in marks if _parse(text, mark) is not None)
+        if not marks:
+            raise InputError(
+                tr(
+                    "The field '{name}' has '{value}' in data row {row}, which is not a number or is written "
+                    "with another decimal mark than the rows above. Correct the cell, or leave it empty.",
+                    name=name,
+                    value=cell,
+                    row=cells.index(cell) + 1,
+                )
+            )
+    return marks
+
+
+def _settle(name: str, texts: Mapping[str, str], settled: set[str]) -> str:
+    """The decimal mark of a column that can be read with either."""
+    commas = [text for text in texts.values() if "," in text]
+    points = [text for text in texts.values() if "." in text and text != "."]
+    if len(settled) == 1 and (commas or settled == {"."}):
+        return next(iter(settled))
+    if not commas and not (points and settled == {","}):
+        return "."
+    raise InputError(
+        tr(
+            "In the field '{name}', the mark in '{value}' may separate decimals or thousands. "
+            "Save the numbers with one kind of decimal mark and without thousands separators.",
+            name=name,
+            value=(commas or points)[0],
+        )
+    )

@@ -1,0 +1,173 @@
+"""Labels, as people write them, turned into classes with names and raster codes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from . import cells, limits
+from .arrays import Bools, Ints
+from .errors import InputError, listing
+from .feedback import Feedback
+from .i18n import tr
+
+NO_CLASS = -1  # the label of a sample without a class, and the answer of a model that refuses
+LARGEST_CODE = 2**31 - 3  # leaves two 32-bit codes for no-data and "unclassified"
+
+
+@dataclass(frozen=True)
+class Classes:
+    """The classes in sorted order. Everywhere else a class is its position here: its label."""
+
+    names: tuple[str, ...] = ()
+    codes: tuple[int, ...] = ()  # what a raster holds, rising
+    # From the style of the user's layer, for all classes or for none.
+    captions: tuple[str, ...] = ()
+    colours: tuple[str, ...] = ()  # "#rrggbb"
+
+    def __post_init__(self) -> None:
+        if (
+            len(self.names) != len(self.codes)
+            or not {len(self.captions), len(self.colours)} <= {0, len(self.codes)}
+            or list(self.codes) != sorted(set(self.codes))
+            or not all(re.fullmatch("#[0-9a-f]{6}", colour) for colour in self.colours)
+            or len(self.codes) > limits.CLASSES
+            or any(abs(code) > LARGEST_CODE for code in self.codes)
+        ):
+            raise ValueError("the names, codes and colours of the classes do not agree")
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the user's labels were the codes themselves."""
+        return self.names == tuple(map(str, self.codes))
+
+    @property
+    def values(self) -> tuple[int, ...] | tuple[str, ...]:
+        """Each class as a table shows it, which is as the user wrote it."""
+        return self.codes if self.numeric else self.names
+
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """Each class as a legend or a report shows it."""
+        return self.captions or self.names
+
+    def only(self, kept: Bools) -> Classes:
+        """Some of the classes, as if the others had never been there."""
+        names, codes, captions, colours = (
+            tuple(compress(own, kept)) for own in (self.names, self.codes, self.captions, self.colours)
+        )
+        return Classes(names, codes if self.numeric else tuple(range(1, len(names) + 1)), captions, colours)
+
+    def find(self, label: object) -> int:
+        """The class with this name, code or caption; NO_CLASS if there is none."""
+        text = cells.tidy(label)
+        for wanted, among in (
+            (text, self.names),
+            (cells.whole_number(text), self.codes),
+            (text.casefold(), [cells.name_key(name) for name in self.names]),
+            (text.casefold(), [cells.name_key(caption) for caption in self.captions]),
+        ):
+            if wanted in among:
+                return list(among).index(wanted)
+        return NO_CLASS
+
+    def require(self, label: object) -> int:
+        """The class that a user named in a parameter."""
+        if self.find(label) == NO_CLASS:
+            raise InputError(
+                tr(
+                    "There is no class '{name}'. The classes are {classes}.",
+                    name=label,
+                    classes=listing(self.values, 20),
+                )
+            )
+        return self.find(label)
+
+
+def read_labels(
+    labels: Iterable[object], field: str, feedback: Feedback, keep_case: bool = False
+) -> tuple[Classes, Ints]:
+    """The classes in a column, and each row's label: NO_CLASS where the cell is blank."""
+    written = ["" if label is None or label != label else str(label) for label in labels]
+    counts = Counter(written)
+    texts = {label: cells.tidy(label) for label in counts}
+    texts = {label: text for label, text in texts.items() if text not in ("", "NA", "N/A", "#N/A", "NULL")}
+    cells.require_decoded(list(texts.values()), tr("the field '{name}'", name=field))
+
+    codes = {label: cells.whole_number(text) for label, text in texts.items()}
+    _require_few(
+        len(set(codes.values())) if None not in codes.values() else len({text.casefold() for text in texts.values()}),
+        field,
+    )
+    if None in codes.values():
+        _refuse_measurements(list(texts.values()), field)
+        classes, positions = _text_classes(texts, counts, keep_case, feedback)
+    else:
+        classes, positions = _numeric_classes({label: code or 0 for label, code in codes.items()}, field)
+    return classes, np.array([positions.get(label, NO_CLASS) for label in written], np.int64)
+
+
+def _require_few(count: int, field: str) -> None:
+    if count > limits.CLASSES:
+        raise InputError(
+            tr(
+                "The field '{name}' has {count} different values, and the limit is {limit} classes. "
+                "Is it an id or a measurement? Choose the field that holds the class.",
+                name=field,
+                count=count,
+                limit=limits.CLASSES,
+            )
+        )
+
+
+def _refuse_measurements(texts: Sequence[str], field: str) -> None:
+    """Fractions are measurements. A few dotted codes such as 3.1 and 3.2 are class names."""
+    if all(map(cells.is_number, texts)) and len(texts) > 12:
+        raise InputError(
+            tr(
+                "The field '{name}' holds measurements such as {value}, not classes. "
+                "Choose a field with class names or whole numbers.",
+                name=field,
+                value=next(text for text in texts if cells.whole_number(text) is None),
+            )
+        )
+
+
+def _numeric_classes(codes: dict[str, int], field: str) -> tuple[Classes, dict[str, int]]:
+    rising = sorted(set(codes.values()))
+    if any(abs(code) > LARGEST_CODE for code in rising):
+        raise InputError(tr("The field '{name}' has numbers too large to be the codes of a class raster.", name=field))
+    position = {code: place for place, code in enumerate(rising)}
+    classes = Classes(tuple(map(str, rising)), tuple(rising))
+    return classes, {label: position[code] for label, code in codes.items()}
+
+
+def _text_classes(
+    texts: dict[str, str], counts: Counter[str], keep_case: bool, feedback: Feedback
+) -> tuple[Classes, dict[str, int]]:
+    spellings = defaultdict(list)
+    for label, text in texts.items():
+        spellings[text.casefold(), text if keep_case else ""].append(label)
+    names, positions = [], {}
+    for place, key in enumerate(sorted(spellings)):
+        # The commonest spelling names the class; of equally common ones, the lower-case one.
+        names.append(texts[max(spellings[key], key=lambda label: (counts[label], texts[label]))])
+        positions.update(dict.fromkeys(spellings[key], place))
+        if len(spellings[key]) > 1:
+            feedback.note(
+                tr(
+                    "The labels {labels} differ only in spaces, letter case or Unicode form, "
+                    "and were merged into the class '{name}'.",
+                    labels=listing(spellings[key]),
+                    name=names[-1],
+                )
+            )
+    return Classes(tuple(names), tuple(range(1, len(names) + 1))), positions

@@ -1,0 +1,8 @@
+"""The sizes beyond which input is refused. Each is far above real use."""
+
+CLASSES = 1000
+FEATURES = 5000
+SAMPLES = 200_000
+SAMPLE_VALUES = 50_000_000  # samples × features
+FILTER_SIZE = 99
+MODEL_BYTES = 2**30  # unpacked

@@ -1,0 +1,1 @@
+"""The networks behind one interface, and the file that they are saved in."""

@@ -1,0 +1,111 @@
+"""What every network offers, so that checks, maps, tables and the model file serve them all."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints, chunks
+from ..classes import NO_CLASS, Classes
+from ..feedback import Feedback
+from ..samples import Samples
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A network's answers for n queries. What it cannot give is None."""
+
+    labels: Array | None = None  # (n,) positions in the classes; NO_CLASS for a refusal
+    probabilities: Array | None = None  # (n, K)
+    values: Array | None = None  # (n, v) numbers, named by `Network.value_names`
+
+    @property
+    def confidence(self) -> Array | None:
+        return None if self.probabilities is None else self.probabilities.max(axis=1)
+
+    def __getitem__(self, rows: Array) -> Prediction:
+        return Prediction(*(None if part is None else part[rows] for part in self._parts()))
+
+    def refusing(self, refused: Array) -> Prediction:
+        labels = None if self.labels is None else np.where(refused, NO_CLASS, self.labels)
+        return Prediction(labels, self.probabilities, self.values)
+
+    def spread_over(self, rows: Ints, count: int) -> Prediction:
+        """The answers put at `rows` of `count` queries. The others get NO_CLASS and NaN."""
+
+        def spread(part: Array | None, blank: float) -> Array | None:
+            if part is None:
+                return None
+            whole = np.full((count, *part.shape[1:]), blank)
+            whole[rows] = part
+            return whole
+
+        return Prediction(
+            spread(self.labels, NO_CLASS), spread(self.probabilities, np.nan), spread(self.values, np.nan)
+        )
+
+    @staticmethod
+    def join(parts: Sequence[Prediction]) -> Prediction:
+        if len(parts) == 1:
+            return parts[0]
+        columns = zip(*(part._parts() for part in parts))
+        return Prediction(*(None if column[0] is None else np.concatenate(column) for column in columns))
+
+    def _parts(self) -> list[Array | None]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+
+class Network(ABC):
+    """A trained network, scaling included.
+
+    Each is a frozen dataclass, and its fields are what the model file holds (see `codec`).
+    It raises ValueError if they do not agree with each other.
+    """
+
+    @abstractmethod
+    def predict(self, values: Floats) -> Prediction:
+        """The float64 answers for the unscaled, finite queries (n, m)."""
+
+    def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
+        """The same for many pixels (p, m) of any type, on one thread. Probabilities may be left out unless asked for."""
+        parts = list(chunks(len(pixels), 2**13))
+        return Prediction.join([self.predict(pixels[part].astype(np.float64)) for part, _ in feedback.each(parts)])
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        return ()
+
+
+class Trainer(ABC):
+    """The settings of one kind of network, and how it learns. Each is a frozen dataclass."""
+
+    seed: int
+
+    @property
+    @abstractmethod
+    def title(self) -> str:
+        """The network's name, for reports."""
+
+    @abstractmethod
+    def fit(self, samples: Samples, feedback: Feedback) -> Network:
+        """Some classes may have no samples, and some features may be constant: a fold can be like that."""
+
+    def classes(self, samples: Samples, network: Network) -> Classes:
+        """What the network's labels stand for."""
+        return samples.classes
+
+    def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
+        """The answers for the samples `rows`, each from a network that never saw its observation."""
+        tests = [rows[samples.groups[rows] == group] for group in np.unique(samples.groups[rows])]
+        return self.cross_predict(samples, tests, feedback)
+
+    def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
+        """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
+        answers = [
+            self.fit(samples[samples.holdout.apart_from(test)], part).predict(samples.values[test])
+            for test, part in feedback.quiet().each(tests)
+        ]
+        return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

@@ -1,0 +1,67 @@
+"""A trained model: a network with everything needed to apply it to other data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from enum import Enum
+from typing import Any
+
+from ..classes import Classes
+from ..errors import InputError
+from ..features import Features
+from ..feedback import Feedback
+from ..i18n import tr
+from ..samples import Samples
+from .interface import Network, Trainer
+from .novelty import Novelty
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Model:
+    """It holds no coordinates and no paths: models are shared, and the places of rare species must not leak."""
+
+    network: Network
+    classes: Classes
+    features: Features
+    novelty: Novelty
+    settings: tuple[Setting, ...]  # for the record; applying the model does not need them
+
+    def __post_init__(self) -> None:
+        if self.novelty.samples.shape[1] != len(self.features):
+            raise ValueError("the samples and the features do not agree")
+        answer = self.network.predict(self.novelty.samples[:1])
+        if (
+            (answer.labels is None) != (len(self.classes) == 0)
+            or (answer.labels is not None and answer.labels[0] >= len(self.classes))
+            or (answer.probabilities is not None and answer.probabilities.shape != (1, len(self.classes)))
+        ):
+            raise ValueError("the network and the classes do not agree")
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.network.predict(self.novelty.samples[:1]).probabilities is not None
+
+    def require_probabilities(self) -> None:
+        if not self.has_probabilities:
+            raise InputError(tr("This model gives no probabilities. Leave confidence and probabilities unset."))
+
+
+def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
+    network = trainer.fit(samples, feedback.part(0, 0.9))
+    novelty = Novelty.of(samples, trainer.seed, feedback.part(0.9, 1))
+    return Model(network, trainer.classes(samples, network), samples.features, novelty, _settings(trainer))
+
+
+def _settings(trainer: Any) -> tuple[Setting, ...]:
+    values = ((field.name, getattr(trainer, field.name)) for field in fields(trainer))
+    return tuple(
+        Setting(name, value.name.lower() if isinstance(value, Enum) else str(value))
+        for name, value in values
+        if isinstance(value, (Enum, int, float, str))
+    )

@@ -1,0 +1,115 @@
+"""Output files that are whole or absent."""
+
+from __future__ import annotations
+
+import errno
+import glob
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Union
+
+from .errors import InputError
+from .i18n import tr
+
+PathLike = Union[str, "os.PathLike[str]"]
+STAGING = ".unfinished"
+RASTER_SUFFIXES = (".tif", ".tiff")
+# Files that describe an older output of the same name, and would misdescribe the new one.
+RASTER_SIDECARS = (".aux.xml", ".ovr", ".msk", ".vat.dbf")
+VECTOR_SIDECARS = {".shp": (".qix", ".sbn", ".sbx", ".prj", ".cpg"), ".csv": (".csvt",)}
+
+
+class Outputs:
+    """A run's files, written in hidden folders beside their places and moved there together.
+
+    Stage every output before the long work, so that a place which cannot be written fails at once.
+    """
+
+    def __init__(self) -> None:
+        self._inputs: list[Path] = []
+        self._staged: dict[Path, Path] = {}
+
+    def protect(self, inputs: Iterable[PathLike]) -> None:
+        """Refuse any output, staged before or after, that is one of these files."""
+        self._inputs += [Path(path) for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (it takes any text)
+        for target in self._staged:
+            self._refuse_input(target)
+
+    def _refuse_input(self, target: Path) -> None:
+        if target.exists() and any(map(target.samefile, self._inputs)):
+            raise InputError(tr("The output '{path}' is also an input. Choose another name.", path=target))
+
+    def stage(self, path: PathLike) -> Path:
+        """Where to write the file meant for `path`. Files written beside it move with it."""
+        target = Path(path).resolve()
+        if target in self._staged:
+            raise InputError(tr("Two outputs have the same name, '{path}'.", path=path))
+        self._refuse_input(target)
+        if not target.parent.is_dir():
+            raise InputError(tr("The folder for the output '{path}' does not exist.", path=path))
+        try:
+            if target.exists():
+                if not (target.is_file() and os.access(target, os.W_OK)):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                target.replace(target)  # on Windows this fails while another program holds the file
+            folder = tempfile.mkdtemp(STAGING, _prefix(target), target.parent)
+        except OSError as error:
+            raise InputError(
+                tr(
+                    "The output '{path}' cannot be written ({reason}). "
+                    "Choose another place, or close the file if it is open.",
+                    path=path,
+                    reason=error.strerror,
+                )
+            ) from error
+        self._staged[target] = Path(folder) / target.name
+        return self._staged[target]
+
+    def stage_raster(self, path: PathLike) -> Path:
+        if Path(path).suffix.lower() not in RASTER_SUFFIXES:
+            raise InputError(tr("Rasters are written as GeoTIFF, so the name '{path}' must end in .tif.", path=path))
+        return self.stage(path)
+
+    def __enter__(self) -> Outputs:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        try:
+            if error is None:
+                for target, staged in self._staged.items():
+                    _move(staged, target)
+        finally:
+            for staged in self._staged.values():
+                shutil.rmtree(staged.parent, ignore_errors=True)
+
+
+def _prefix(target: Path) -> str:
+    return f".{target.name[:60]}."
+
+
+def _move(staged: Path, target: Path) -> None:
+    if not staged.exists():
+        return
+    sidecars = [file for file in staged.parent.iterdir() if file != staged]
+    staged.replace(target)
+    is_raster = target.suffix.lower() in RASTER_SUFFIXES
+    # `site.qml` serves `site.tif` and `site.gpkg` alike. One of the other kind is not ours to replace.
+    style = target.with_suffix(".qml")
+    if style.is_file() and (b"<rasterrenderer" in style.read_bytes()) != is_raster:
+        sidecars = [file for file in sidecars if file.suffix != ".qml"]
+    elif is_raster:
+        style.unlink(missing_ok=True)
+    for suffix in RASTER_SIDECARS if is_raster else ():
+        Path(f"{target}{suffix}").unlink(missing_ok=True)
+    for suffix in VECTOR_SIDECARS.get(target.suffix.lower(), ()):
+        target.with_suffix(suffix).unlink(missing_ok=True)
+    for file in sidecars:
+        file.replace(target.with_name(file.name))
+    for left_by_a_kill in target.parent.glob(f"{glob.escape(_prefix(target))}????????{STAGING}"):
+        shutil.rmtree(left_by_a_kill, ignore_errors=True)

@@ -1,0 +1,52 @@
+"""Work spread over the cores. numpy and GDAL release the interpreter lock, so threads do."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from .feedback import Feedback
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def core_count() -> int:
+    """The cores that this process may use, which in a container is fewer than the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[Item, Feedback], Result], items: Sequence[Item], feedback: Feedback, threads: int = 0
+) -> Generator[Result, None, None]:
+    """The results of `work` on each item, in order, with only a few in memory at a time.
+
+    Progress is reported from the calling thread, as QGIS requires. Closing the generator stops
+    the workers and waits for them.
+    """
+    threads = threads or core_count()
+    stopped = threading.Event()
+    running: dict[int, float] = {}
+
+    def run(number: int) -> Result:
+        own = Feedback(lambda done: running.update({number: done}), lambda: stopped.is_set() or feedback.is_cancelled())
+        own.check()
+        return work(items[number], own)
+
+    with ThreadPoolExecutor(threads) as pool:
+        waiting: deque[Future[Result]] = deque()
+        try:
+            for number in range(len(items)):
+                ahead = range(number + len(waiting), min(number + threads + 2, len(items)))
+                waiting.extend(pool.submit(run, later) for later in ahead)
+                while not wait([waiting[0]], timeout=0.1).done:
+                    feedback.step((number + sum(running.copy().values())) / len(items))
+                running.pop(number, None)
+                feedback.step((number + 1 + sum(running.copy().values())) / len(items))
+                yield waiting.popleft().result()
+        finally:
+            stopped.set()

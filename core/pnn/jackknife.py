@@ -1,0 +1,34 @@
+"""Leave-one-out without refitting: an observation is held out by switching off its neurons."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import PAIRS, Floats, Ints, chunks, product
+from ..feedback import Feedback
+from ..holdout import Holdout
+from ..parallel import in_parallel
+from .network import Layers, output_layer, pattern_layer
+
+
+def jackknife(
+    layers: Layers, holdout: Holdout, rows: Ints, feedback: Feedback, widths: Sequence[float] = (1.0,)
+) -> Floats:
+    """(widths, rows, K): the probabilities of the exemplars `rows`, each without its observation.
+
+    `widths` are multiples of σ. The distances are the costly part, and serve them all.
+    """
+
+    def held_out(part: slice, _: Feedback) -> Floats:
+        excluded = holdout[rows[part]].between(holdout)
+        distances = layers.distances(layers.exemplars[rows[part]], excluded)
+        sizes = product((~excluded).astype(np.float64), layers.incidence)
+        return np.array(
+            [output_layer(layers.summation_layer(pattern_layer(distances, width), sizes)) for width in widths]
+        )
+
+    parts = list(chunks(len(rows), PAIRS // len(layers.exemplars)))
+    empty = np.empty((len(widths), 0, layers.class_count))
+    return np.concatenate([empty, *in_parallel(held_out, parts, feedback)], axis=1)

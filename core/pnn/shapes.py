@@ -1,0 +1,167 @@
+"""The shape of the kernel, learned from the samples.
+
+A shape is a linear map applied to the scaled features before distances are taken: a vector (a width
+per feature) or a matrix. Several candidates are made, from the round kernel to the axes that
+separate the class means. Their squared distances are then blended with the weights that best classify
+observations which the candidates have not seen. A candidate that only fits noise gets next to no weight.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array, Floats, Ints
+from ..feedback import Feedback
+from ..holdout import Holdout, subsample
+from ..scaling import Scaling
+from .likelihood import Likelihood, log_kernels
+from .network import Layers, shaped
+from .widths import curve, radius
+
+FOLDS = 4
+MATRIX_FEATURES = 600  # beyond this, a full matrix costs more than it is likely to give
+# Queries and references for the widths per feature, and for the blend.
+WIDTH_SIZES, BLEND_SIZES = (400, 800), (800, 1500)
+
+
+def learn_shape(
+    layers: Layers, holdout: Holdout, per_feature: bool, seed: int, feedback: Feedback
+) -> tuple[Floats, float] | None:
+    """The shape and σ for exemplars in scaled units; None when no sample can be checked.
+
+    The shape leaves the radius of the samples as it is, so σ compares with a single width.
+    """
+    layers = replace(layers, exemplars=layers.exemplars - layers.exemplars.mean(axis=0))
+    points, labels = layers.exemplars, layers.labels
+    if not holdout.checkable(labels).any():
+        return None
+    per_feature |= points.shape[1] > MATRIX_FEATURES
+    asked, references = (subsample(labels, size, seed) for size in BLEND_SIZES)
+    folds = holdout.folds(labels, FOLDS, seed)
+    queries = [np.intersect1d(fold, asked) for fold in folds]
+    likelihood = Likelihood(layers, holdout, np.concatenate(queries), references)
+    if not len(likelihood.queries):
+        return None
+
+    unseen = []
+    for (fold, rows), part in feedback.part(0, 0.6).each(list(zip(folds, queries))):
+        found = _candidates(layers, holdout, holdout.apart_from(fold), per_feature, seed, part)
+        unseen.append([log_kernels(shaped(points[rows], one), shaped(points[references], one)) for one in found])
+    weights = _blend(likelihood, np.concatenate(unseen, axis=1)[:, likelihood.kept], feedback.part(0.6, 0.8))
+    found = _candidates(layers, holdout, np.arange(len(points)), per_feature, seed, feedback.part(0.8, 0.9))
+    shape = _combine(found, weights)
+    if len(references) < len(points) / 1.5:
+        shape /= _narrowing(
+            replace(layers, exemplars=shaped(points, shape)), holdout, references, seed, feedback.part(0.9, 1)
+        )
+    sigma = radius(points) / radius(shaped(points, shape))
+    return shape * sigma, sigma
+
+
+def _candidates(
+    layers: Layers, holdout: Holdout, rows: Ints, per_feature: bool, seed: int, feedback: Feedback
+) -> list[Floats]:
+    """Shapes learned from the exemplars `rows` alone, each giving them a radius of 1."""
+    points, labels = layers.exemplars[rows], layers.labels[rows]
+    round_kernel = np.ones(points.shape[1])
+    if len(np.unique(labels)) < 2 or not np.ptp(points, axis=0).any():
+        return [round_kernel / radius(layers.exemplars)] * (2 if per_feature else 6)
+    standard = Scaling.z_score(points).factor
+    widths = standard * _feature_widths(
+        replace(layers, exemplars=points * standard, labels=labels), holdout[rows], seed, feedback
+    )
+    found = [round_kernel, widths]
+    if not per_feature:
+        scatter = _Scatter(points, labels, standard)
+        found += [
+            scatter.whitening(0.1),
+            scatter.class_axes(0.1),
+            scatter.class_axes(0.7),
+            _Scatter(points, labels, widths).whitening(0.2),
+        ]
+    return [shape / radius(shaped(points, shape)) for shape in found]
+
+
+def _feature_widths(layers: Layers, holdout: Holdout, seed: int, feedback: Feedback) -> Floats:
+    """The factor for each feature that makes the leave-one-out likelihood greatest."""
+    queries, references = (subsample(layers.labels, size, seed) for size in WIDTH_SIZES)
+    likelihood = Likelihood(layers, holdout, queries, references)
+    if not len(likelihood.queries):
+        return np.ones(layers.exemplars.shape[1])
+    points = (layers.exemplars / radius(layers.exemplars)).astype(np.float32)
+    asked, known = points[likelihood.queries], points[references]
+    start = likelihood.best_sharpness(log_kernels(asked, known))
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        feedback.check()
+        factors = np.sqrt(start * np.exp(logs)).astype(np.float32)
+        near, far = asked * factors, known * factors
+        loss, slopes = likelihood.loss_and_slopes(log_kernels(near, far))
+        gradient = (near * (slopes @ far)).sum(axis=0) - 0.5 * slopes.sum(axis=0) @ far**2
+        return loss, gradient.astype(np.float64)
+
+    return np.exp(likelihood.descend(objective, points.shape[1], pull=0.15, reach=6) / 2)
+
+
+class _Scatter:
+    """How the points, multiplied by `factors`, scatter around their class means."""
+
+    def __init__(self, points: Floats, labels: Ints, factors: Floats) -> None:
+        present, member = np.unique(labels, return_inverse=True)
+        means = np.array([points[labels == label].mean(axis=0) for label in present])
+        residuals = (points - means[member]) * factors
+        variances, self.axes = np.linalg.eigh(residuals.T @ residuals)
+        self.variances = variances / variances.mean() if variances.mean() > 0 else np.ones(len(factors))
+        self.means, self.factors = means - means.mean(axis=0), factors
+
+    def whitening(self, shrinkage: float) -> Floats:
+        """Makes the classes round. Shrinkage keeps directions that hardly vary from being blown up."""
+        whitening: Floats = self.factors[:, None] * self.axes / np.sqrt((1 - shrinkage) * self.variances + shrinkage)
+        return whitening
+
+    def class_axes(self, shrinkage: float) -> Floats:
+        """Keeps, of the whitened space, only the directions in which class means differ (Fisher's)."""
+        whitening = self.whitening(shrinkage)
+        directions = np.linalg.svd(self.means @ whitening, full_matrices=False)[2]
+        axes: Floats = whitening @ directions[: len(self.means) - 1].T
+        return axes
+
+
+def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
+    """The weight of each candidate, given their (candidates, queries, references) log kernels."""
+    start = np.array([likelihood.best_sharpness(candidate) for candidate in unseen]) / len(unseen)
+    flat = unseen.reshape(len(unseen), -1)
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        feedback.check()
+        weights = start * np.exp(logs)
+        loss, slopes = likelihood.loss_and_slopes((weights.astype(np.float32) @ flat).reshape(unseen.shape[1:]))
+        return loss, weights * (flat @ slopes.ravel())
+
+    weights: Floats = start * np.exp(likelihood.descend(objective, len(unseen), pull=0.3, reach=3))
+    return weights
+
+
+def _combine(shapes: list[Floats], weights: Floats) -> Floats:
+    """The one shape whose squared distances are the weighted sum of the shapes' own."""
+    if all(shape.ndim == 1 for shape in shapes):
+        return np.sqrt(weights @ np.square(shapes))
+    metric = sum(
+        weight * (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T) for shape, weight in zip(shapes, weights)
+    )
+    # Factored on a unit diagonal, so that features in very different units lose no precision.
+    units = np.sqrt(np.diag(metric))
+    values, axes = np.linalg.eigh(metric / np.outer(units, units))
+    root: Floats = units[:, None] * (axes * np.sqrt(np.maximum(values, 0))) @ axes.T
+    return root
+
+
+def _narrowing(layers: Layers, holdout: Holdout, references: Ints, seed: int, feedback: Feedback) -> float:
+    """How much narrower the best kernel is with all exemplars than with the references alone."""
+    widths = np.geomspace(1 / 4, 2, 10)
+    some = replace(layers, exemplars=layers.exemplars[references], labels=layers.labels[references])
+    with_some = curve(some, holdout[references], widths, seed, feedback.part(0, 0.3))
+    with_all = curve(layers, holdout, widths, seed, feedback.part(0.3, 1))
+    return min(with_all.most_likely / with_some.most_likely, 1.0) if with_all and with_some else 1.0

@@ -1,0 +1,222 @@
+"""Class rasters: their codes and names, and reading and writing them as labels.
+
+In memory a map holds labels: 0 to K - 1 for the classes, K for "unclassified", K + 1 for no-data.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from rasterio.io import MemoryFile
+from rasterio.windows import Window
+
+from .. import limits
+from ..arrays import Array, Ints
+from ..classes import LARGEST_CODE, Classes
+from ..colours import UNCLASSIFIED, class_colours, hex_colour, rgb
+from ..errors import InputError
+from ..feedback import Feedback
+from ..i18n import tr
+from . import geotiff
+from .filters import Filter
+from .grid import Grid
+from .stack import Block, Stack
+
+
+@dataclass(frozen=True)
+class Legend:
+    classes: Classes
+    dtype: str
+    nodata: int
+    unclassified: int
+
+    @classmethod
+    def of(cls, classes: Classes) -> Legend:
+        """With the smallest type that leaves its two highest codes free."""
+        dtype = next(
+            name
+            for name in ("uint8", "uint16", "int16", "int32")
+            if np.iinfo(name).min <= min(classes.codes, default=0)
+            and max(classes.codes, default=0) <= np.iinfo(name).max - 2
+        )
+        return cls(classes, dtype, int(np.iinfo(dtype).max), int(np.iinfo(dtype).max) - 1)
+
+    @property
+    def codes(self) -> Array:
+        """The code of each label."""
+        return np.array([*self.classes.codes, self.unclassified, self.nodata], self.dtype)
+
+    @property
+    def label_type(self) -> type:
+        return np.uint8 if len(self.classes) < 255 else np.uint16
+
+    def tags(self) -> dict[str, str]:
+        # JSON, in which any text survives the XML that GDAL keeps its tags in.
+        classes = zip(self.classes.codes, self.classes.names, self.classes.titles, class_colours(self.classes))
+        listed = [dict(zip(("code", "name", "title", "colour"), entry)) for entry in classes]
+        return {"PNN_CLASSES": json.dumps(listed, ensure_ascii=False), "PNN_UNCLASSIFIED": str(self.unclassified)}
+
+
+def strips(blocks: Iterable[tuple[Window, Array]]) -> Iterator[Array]:
+    """Windows of labels, joined into strips of whole rows."""
+    for _, row in groupby(blocks, lambda block: block[0].row_off):
+        yield np.hstack([labels.reshape(window.height, window.width) for window, labels in row])
+
+
+def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array]) -> Ints:
+    """Write strips of labels, and count the pixels of each label."""
+    codes = legend.codes
+    counts, top = np.zeros(len(codes), np.int64), 0
+    with geotiff.create(path, grid, legend.dtype, legend.nodata, [tr("class")], legend.tags()) as dataset:
+        if legend.dtype in ("uint8", "uint16"):
+            dataset.write_colormap(
+                1, dict(zip(codes.tolist(), map(rgb, [*class_colours(legend.classes), UNCLASSIFIED])))
+            )
+        for strip in rows:
+            coded = np.empty(strip.shape, codes.dtype)
+            for part in range(0, len(strip), 16):  # few enough rows for the index to stay in the cache
+                codes.take(strip[part : part + 16], out=coded[part : part + 16], mode="clip")
+                counts += count_labels(strip[part : part + 16], len(codes))
+            dataset.write(coded[None], window=Window(0, top, grid.width, len(strip)))
+            top += len(strip)
+    return counts
+
+
+def count_labels(labels: Array, count: int) -> Ints:
+    if count <= 16:  # comparing bytes is that much faster than `bincount`
+        return np.array([np.count_nonzero(labels == label) for label in range(count)])
+    return np.bincount(labels.ravel(), minlength=count)
+
+
+class ClassMap:
+    """Any raster of whole numbers, read as classes. `styled` gives titles and colours from a layer's style."""
+
+    def __init__(self, stack: Stack, feedback: Feedback, styled: Classes | None = None) -> None:
+        self.stack, self.file = stack, stack.files[0]
+        if len(stack.bands) != 1:
+            raise InputError(
+                tr(
+                    "'{name}' has {count} bands, and a class map has one.",
+                    name=self.file.source.title,
+                    count=len(stack.bands),
+                )
+            )
+        own, unclassified, palette = self._described()
+        names, titles = dict(zip(own.codes, own.names)), {}
+        for described in (own, styled or Classes()):
+            titles.update(zip(described.codes, described.titles))
+            palette.update(zip(described.codes, described.colours))
+        codes = sorted(
+            (names.keys() | self._codes_present(feedback)) - {unclassified, *map(float, self.file.nodata[1])}
+        )
+        self._require_few(len(codes))
+        classes = Classes(
+            tuple(names.get(code, str(code)) for code in codes),
+            tuple(codes),
+            tuple(titles.get(code, str(code)) for code in codes),
+        )
+        colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
+        self.legend = self._legend(replace(classes, colours=colours), unclassified)
+        self._unclassified = unclassified
+
+    def _described(self) -> tuple[Classes, int | None, dict[int, str]]:
+        """The classes, the code for "unclassified" and the colour table that the file itself holds."""
+        with self.file.source.open() as dataset:
+            tags = dataset.tags()
+            table = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
+        palette = {code: hex_colour(colour[:3]) for code, colour in table.items()}
+        if "PNN_CLASSES" not in tags:
+            return Classes(), None, palette
+        try:
+            listed = json.loads(tags["PNN_CLASSES"])
+            own = Classes(*(tuple(entry[key] for entry in listed) for key in ("name", "code", "title", "colour")))
+            return own, int(tags["PNN_UNCLASSIFIED"]), palette
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError(
+                tr("The class names stored in '{name}' are damaged.", name=self.file.source.title)
+            ) from error
+
+    def _codes_present(self, feedback: Feedback) -> set[int]:
+        def distinct(block: Block, *_: object) -> Array:
+            values = block.values[:, 0][~block.missing[:, 0]] if block.missing.any() else block.values[:, 0]
+            changes = values[1:][values[1:] != values[:-1]]  # maps come in runs
+            small = values.dtype in (np.uint8, np.uint16)
+            return np.union1d(values[:1], np.flatnonzero(np.bincount(changes)) if small else changes)
+
+        codes: set[int] = set()
+        for _, found in self.stack.scan([0], distinct, feedback):
+            if (found % 1 != 0).any() or (np.abs(found.astype(np.float64)) > LARGEST_CODE).any():
+                raise InputError(
+                    tr(
+                        "'{name}' holds fractions or huge numbers, so it is not a class map.",
+                        name=self.file.source.title,
+                    )
+                )
+            codes.update(found.astype(np.int64).tolist())
+            self._require_few(len(codes) - 1)
+        return codes
+
+    def _require_few(self, count: int) -> None:
+        if count > limits.CLASSES:
+            raise InputError(
+                tr(
+                    "'{name}' has more than {limit} different values, so it is not a class map.",
+                    name=self.file.source.title,
+                    limit=limits.CLASSES,
+                )
+            )
+
+    def _legend(self, classes: Classes, unclassified: int | None) -> Legend:
+        """With the file's own type and no-data value, if it has one."""
+        dtype, nodata = self.file.types[1], self.file.nodata[1]
+        if not nodata or nodata[0] % 1 or dtype.name in ("int8", "int64", "uint64") or self.file.units[1] != (1, 0):
+            return Legend.of(classes)
+        taken = {*classes.codes, int(nodata[0])}
+        free = (
+            next((code for code in range(254, -1, -1) if code not in taken), None)
+            if unclassified is None
+            else unclassified
+        )
+        return Legend.of(classes) if free is None else Legend(classes, dtype.name, int(nodata[0]), free)
+
+    def labels(self, block: Block, *_: object) -> Array:
+        values, count = block.values[:, 0], len(self.legend.classes)
+        small = values.dtype in (np.uint8, np.uint16)
+        keys = np.arange(np.iinfo(values.dtype).max + 1) if small else values
+        labels = np.searchsorted(self.legend.classes.codes, keys).astype(self.legend.label_type)
+        if self._unclassified is not None:
+            labels[keys == self._unclassified] = count
+        labels = labels.take(values) if small else labels
+        labels[block.missing[:, 0]] = count + 1
+        return labels
+
+    def preview(self, side: int = 640) -> bytes:
+        """A PNG picture of the map, no larger than `side` pixels either way."""
+        grid = self.stack.grid
+        width, height = (
+            math.hypot(*step) * count for step, count in zip(grid.transform.column_vectors, (grid.width, grid.height))
+        )
+        shape = tuple(max(round(side * length / max(width, height)), 1) for length in (height, width))
+        with self.file.source.open() as dataset:
+            codes = dataset.read(1, out_shape=shape)
+        colours = [*map(rgb, [*class_colours(self.legend.classes), UNCLASSIFIED]), (255, 255, 255)]
+        order = np.argsort(self.legend.codes)
+        picture = np.array(colours, np.uint8)[
+            order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]
+        ]
+        with MemoryFile() as memory:
+            with memory.open(driver="PNG", height=shape[0], width=shape[1], count=3, dtype="uint8") as png:
+                png.write(picture.transpose(2, 0, 1))
+            return bytes(memory.read())
+
+    def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> Ints:
+        rows = strips(self.stack.scan([0], self.labels, feedback))
+        return write_classes(
+            path, self.stack.grid, self.legend, smoothing.stream(rows, len(self.legend.classes), feedback)
+        )

@@ -1,0 +1,79 @@
+"""Writing tiled, compressed GeoTIFFs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import rasterio
+from rasterio.crs import CRS
+from rasterio.errors import RasterioError
+from rasterio.windows import Window
+
+from ..errors import InputError
+from ..i18n import tr
+from .grid import Grid
+
+TILE = 256
+
+
+@contextmanager
+def create(
+    path: Path, grid: Grid, dtype: str, nodata: float, names: Sequence[str], tags: Mapping[str, str], **options: object
+) -> Iterator[Any]:
+    """A new raster on the grid, with a band for each name."""
+    profile = {
+        "tiled": True,
+        "blockxsize": TILE,
+        "blockysize": TILE,
+        "compress": "deflate",
+        "zlevel": 1,
+        "interleave": "band",
+        "bigtiff": "if_safer",
+        **options,
+    }
+    if grid.georeferenced:
+        profile.update(transform=grid.transform, crs=CRS.from_wkt(grid.crs) if grid.crs else None)
+    try:
+        with rasterio.open(
+            path, "w", "GTiff", grid.width, grid.height, len(names), dtype=dtype, nodata=nodata, **profile
+        ) as dataset:
+            dataset.descriptions = tuple(names)
+            dataset.update_tags(**tags)
+            yield dataset
+        _require_whole(path)
+    except RasterioError as error:
+        raise InputError(
+            tr(
+                "The raster '{name}' could not be written. Is the disk full? ({reason})",
+                name=path.name,
+                reason=error.__cause__ or error,
+            )
+        ) from error
+
+
+def create_floats(path: Path, grid: Grid, names: Sequence[str], window: Window) -> Any:
+    """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
+    wide, tall = (
+        TILE if step == whole else math.gcd(step, TILE)
+        for step, whole in ((window.width, grid.width), (window.height, grid.height))
+    )
+    return create(path, grid, "float32", np.nan, names, {}, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
+
+
+def _require_whole(path: Path) -> None:
+    """rasterio does not report what fails while a file is being closed, as it does on a full disk."""
+    size = path.stat().st_size
+    with rasterio.open(path) as dataset:
+        tall, wide = dataset.block_shapes[0]
+        for band, row, column in np.ndindex(dataset.count, -(-dataset.height // tall), -(-dataset.width // wide)):
+            start, length = (
+                int(dataset.get_tag_item(f"BLOCK_{item}_{column}_{row}", "TIFF", band + 1) or 0)
+                for item in ("OFFSET", "SIZE")
+            )
+            if not 0 < start < start + length <= size:
+                raise RasterioError(tr("a part of it is missing"))

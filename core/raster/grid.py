@@ -1,0 +1,133 @@
+"""A raster's grid of pixels, and the windows that it is worked through in."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from rasterio import warp
+from rasterio.crs import CRS
+from rasterio.transform import Affine
+from rasterio.windows import Window
+
+from ..arrays import Floats, Ints, chunks
+from ..earth import geocentric
+
+# Where QGIS draws a raster without georeferencing: from the origin, down into negative y.
+UNREFERENCED = Affine(1, 0, 0, 0, -1, 0)
+TILE_STEP = 16  # the sides of a TIFF tile are multiples of this
+
+
+@dataclass(frozen=True)
+class Grid:
+    width: int
+    height: int
+    transform: Affine
+    crs: str  # WKT; "" if there is none
+
+    @classmethod
+    def of(cls, dataset: Any, crs: str = "") -> Grid:
+        transform = UNREFERENCED if dataset.transform.is_identity else dataset.transform
+        return cls(dataset.width, dataset.height, transform, crs or (dataset.crs.to_wkt() if dataset.crs else ""))
+
+    @property
+    def cells(self) -> int:
+        return self.width * self.height
+
+    @property
+    def georeferenced(self) -> bool:
+        return bool(self.transform != UNREFERENCED or self.crs)
+
+    def matches(self, other: Grid) -> bool:
+        if (self.width, self.height) != (other.width, other.height):
+            return False
+        if not (self.georeferenced and other.georeferenced):
+            return True
+        corners = np.array([[0, self.width, 0], [0, 0, self.height]], np.float64)
+        shift = np.abs(np.array(self.to_pixels(*other.to_map(*corners))) - corners).max()
+        return bool(shift < 1e-3) and (
+            not (self.crs and other.crs) or CRS.from_wkt(self.crs) == CRS.from_wkt(other.crs)
+        )
+
+    def to_map(self, column: Any, row: Any) -> tuple[Any, Any]:
+        # Written out, since the operator for this differs between versions of `affine`.
+        t = self.transform
+        return t.a * column + t.b * row + t.c, t.d * column + t.e * row + t.f
+
+    def to_pixels(self, x: Any, y: Any) -> tuple[Any, Any]:
+        t = self.transform
+        return (t.e * (x - t.c) - t.b * (y - t.f)) / t.determinant, (t.a * (y - t.f) - t.d * (x - t.c)) / t.determinant
+
+    def pixel_numbers(self, xy: Floats) -> Ints:
+        """row × width + column under each point; -1 outside. A point on an edge goes right or down."""
+        with np.errstate(invalid="ignore"):
+            # The nudge keeps rounding from moving a point off the edge that it is on.
+            column, row = (np.floor(position + 1e-7) for position in self.to_pixels(*xy.T))
+            inside = (column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)
+            return np.where(inside, row * self.width + column, -1).astype(np.int64)
+
+    def centres(self, numbers: Ints) -> Floats:
+        row, column = np.divmod(numbers, self.width)
+        return np.column_stack(self.to_map(column + 0.5, row + 0.5))
+
+    def windows(self, block: tuple[int, int], pixels: int) -> list[Window]:
+        """Windows of about so many pixels, row by row, that split no block (height, width) of the input."""
+        tall, wide = block[0], min(block[1], self.width)
+        if tall < 4 * TILE_STEP:
+            tall = math.lcm(tall, TILE_STEP) if tall <= TILE_STEP else tall
+        columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))
+        rows = _even_step(self.height, tall, pixels / columns)
+        return [
+            Window.from_slices(down, across)
+            for down in chunks(self.height, rows)
+            for across in chunks(self.width, columns)
+        ]
+
+    def pixel_areas(self, window: Window) -> Floats | float | None:
+        """Square metres of each pixel; None without a CRS.
+
+        Where the projection keeps areas to 1 %, as UTM does, this is the nominal area that everyone
+        expects. Elsewhere, as in degrees or Web Mercator, it is the area on the ellipsoid.
+        """
+        if not self.crs:
+            return None
+        crs = CRS.from_wkt(self.crs)
+        if not (crs.is_projected or crs.is_geographic):
+            return None
+        if crs.is_projected:
+            nominal = float(abs(self.transform.determinant) * crs.linear_units_factor[1] ** 2)
+            probes = self._ground_areas(np.linspace(0, self.height - 1, 3), np.linspace(0, self.width - 1, 3))
+            if not (np.abs(probes / nominal - 1) > 0.01).any():
+                return nominal
+        rows, columns = (np.arange(*span) for span in window.toranges())
+        knots = [np.linspace(span[0], span[-1], min(len(span), most)) for span, most in ((rows, 257), (columns, 33))]
+        down, across = (
+            np.array([np.interp(span, own, unit) for unit in np.eye(len(own))])
+            for span, own in zip((rows, columns), knots)
+        )
+        areas: Floats = down.T @ np.nan_to_num(self._ground_areas(*knots)) @ across
+        return areas
+
+    def _ground_areas(self, rows: Floats, columns: Floats) -> Floats:
+        """(rows, columns): half the cross product of each pixel's diagonals."""
+        column, row = np.meshgrid(columns, rows)
+        x, y = self.to_map(
+            np.array([column, column + 1, column + 1, column]),
+            np.array([row, row + 1, row, row + 1]),
+        )
+        degrees = warp.transform(
+            CRS.from_wkt(self.crs), CRS.from_proj4("+proj=longlat +datum=WGS84"), x.ravel(), y.ravel()
+        )
+        with np.errstate(invalid="ignore"):
+            corners = geocentric(*np.reshape(degrees, (2, *x.shape)))
+        areas: Floats = np.linalg.norm(np.cross(corners[1] - corners[0], corners[3] - corners[2]), axis=-1) / 2
+        return areas
+
+
+def _even_step(length: int, unit: int, wanted: float) -> int:
+    """A multiple of `unit` near `wanted` that cuts `length` into nearly equal parts."""
+    units = math.ceil(length / unit)
+    parts = math.ceil(units / max(round(wanted / unit), 1))
+    return math.ceil(math.ceil(units / parts) * unit / TILE_STEP) * TILE_STEP

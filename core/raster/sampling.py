@@ -1,0 +1,203 @@
+"""The pixels under labelled points, lines and polygons. Only the blocks under them are read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from ..arrays import Array, Bools, Floats, Ints, rank_within, shuffle_keys
+from ..errors import InputError, listing
+from ..features import band_titles
+from ..feedback import Feedback
+from ..geometry import Part
+from ..holdout import spread
+from ..i18n import tr
+from ..samples import note_cap, require_size
+from .shapes import Footprints, locate
+from .stack import Block, Stack
+
+WINDOW_PIXELS = 2**16
+
+
+@dataclass(frozen=True)
+class Pixels:
+    numbers: Ints  # (n,) in the grid
+    parts: Ints  # (n,) the part that each lies under
+    values: Floats  # (n, bands)
+    fill: Bools  # (n,) 0 in every band
+
+    def __getitem__(self, kept: Array) -> Pixels:
+        return Pixels(*(getattr(self, field.name)[kept] for field in fields(self)))
+
+    @staticmethod
+    def join(some: Sequence[Pixels]) -> Pixels:
+        return Pixels(*(np.concatenate([getattr(one, field.name) for one in some]) for field in fields(Pixels)))
+
+
+class Sampler:
+    def __init__(self, stack: Stack, parts: Sequence[Part]) -> None:
+        self.stack, self.parts = stack, parts
+        self.footprints = Footprints(parts, stack.grid)
+
+    def covered(self, feedback: Feedback) -> Iterator[tuple[Ints, Ints]]:
+        """Window by window, the covered pixels and their parts."""
+        # Blocks are taken one by one where they are large enough, so that none is read in vain.
+        windows = self.stack.grid.windows((self.stack.block[0], self.stack.block[1]), WINDOW_PIXELS)
+        for window, _ in feedback.each(windows):
+            pixels, parts = self.footprints.in_window(window)
+            if len(pixels):
+                yield pixels, parts
+
+    def read(self, bands: Sequence[int], pixels: Ints) -> Block:
+        window, places = locate(pixels, self.stack.grid)
+        block = self.stack.read(bands, window)
+        return Block(block.values[places], block.missing[places], block.fill[places], 0)
+
+    def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
+        """Those of the bands that have a value under some sample."""
+        seen, touched = np.zeros(len(bands), bool), False
+        for pixels, _ in self.covered(feedback):
+            seen |= ~self.read(bands, pixels).missing.all(axis=0)
+            touched = True
+            if seen.all():
+                break
+        if not touched:
+            raise self.all_outside()
+        alive = [band for band, kept in zip(bands, seen) if kept]
+        for file in {self.stack.bands[band][0]: None for band in bands}:
+            if all(self.stack.bands[band][0] is not file for band in alive):
+                raise InputError(
+                    tr(
+                        "The raster '{name}' has only no-data under the samples, or does not cover them.",
+                        name=file.source.title,
+                    )
+                )
+        if not seen.all():
+            titles = band_titles(self.stack.names)
+            empty = listing((titles[band] for band in bands if band not in alive), 20)
+            feedback.note(tr("Bands left out because they are no-data under every sample: {names}.", names=empty))
+        return alive
+
+    def all_outside(self) -> InputError:
+        grid, (x, y) = self.stack.grid, self.parts[0].point
+        (x0, y0), (x1, y1) = grid.to_map(0, 0), grid.to_map(grid.width, grid.height)
+        return InputError(
+            tr(
+                "Every feature lies outside the raster '{name}'. The first is at {point}, and the raster spans {start} to {end}. "
+                "Check the CRS of both; for a table of coordinates, set XY_CRS and check that x and y are not swapped.",
+                name=self.stack.files[0].source.title,
+                point=f"({x:.8g}; {y:.8g})",
+                start=f"({x0:.8g}; {y0:.8g})",
+                end=f"({x1:.8g}; {y1:.8g})",
+            )
+        )
+
+    def sample(
+        self, bands: Sequence[int], labels: Ints, groups: Ints, cap: int, seed: int, distinct: bool, feedback: Feedback
+    ) -> Pixels:
+        """The valid pixels in the order of the grid, at most `cap` of a class. `labels` and `groups` go by part.
+
+        If `distinct`, a pixel is taken once, or not at all if its classes conflict. Otherwise the parts
+        differ in more than their pixels, and each keeps its own.
+        """
+        counts: Counter[str] = Counter()
+        inside, useful = np.zeros((2, len(self.parts)), bool)
+        found = [Pixels(*np.empty((2, 0), np.int64), np.empty((0, len(bands))), np.empty(0, bool))]
+        held = room = 0
+
+        def thinned(pixels: Ints, parts: Ints) -> Bools:
+            return spread(labels[parts], groups[parts], shuffle_keys(pixels, seed), cap or len(pixels))
+
+        for pixels, parts in self.covered(feedback):
+            inside[parts] = True
+            block = self.read(bands, pixels)
+            kept = np.flatnonzero(block.valid(zero_is_data=True))
+            counts["missing"] += len(pixels) - len(kept)
+            if distinct:
+                kept = kept[once_each(pixels[kept], labels[parts[kept]], counts)]
+            counts["valid"] += len(kept)
+            useful[parts[kept]] = True
+            kept = kept[
+                _least_keys(
+                    groups[parts[kept]] * (labels.max() + 1) + labels[parts[kept]],
+                    shuffle_keys(pixels[kept], seed),
+                    cap,
+                )
+            ]
+            found.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64), block.fill[kept]))
+            held += len(kept)
+            # What the cap drops now it would drop at the end too, so memory stays bounded.
+            if held > 2 * room + 2**14:
+                merged = Pixels.join(found)
+                found = [merged[thinned(merged.numbers, merged.parts)]]
+                held = room = len(found[0].numbers)
+                require_size(held, len(bands))
+        merged = Pixels.join(found)
+        merged = merged[thinned(merged.numbers, merged.parts)]
+        note_left_out(counts, int((~inside).sum()), feedback)
+        emptied = sum(bool(self.parts[part].rings) for part in np.flatnonzero(inside & ~useful))
+        if emptied:
+            feedback.note(tr("Lines or polygons that are left without a pixel: {count}.", count=emptied))
+        note_cap(counts["valid"] - len(merged.numbers), cap, feedback)
+        return merged[np.lexsort((merged.parts, merged.numbers))]
+
+    def values_at_points(self, bands: Sequence[int], zero_is_data: bool, feedback: Feedback) -> Floats:
+        """(parts, bands) under parts that are points; NaN outside the raster and on no-data."""
+        values = np.full((len(self.parts), len(bands)), np.nan)
+        for pixels, parts in self.covered(feedback):
+            block = self.read(bands, pixels)
+            valid = block.valid(zero_is_data)
+            values[parts[valid]] = block.values[valid]
+        return values
+
+
+def once_each(pixels: Ints, labels: Ints, counts: Counter[str]) -> Ints:
+    """One of the entries of each pixel whose entries agree on the class."""
+    if (np.diff(pixels) > 0).all():
+        return np.arange(len(pixels))
+    _, first, member = np.unique(pixels, return_index=True, return_inverse=True)
+    conflict = np.bincount(member, labels != labels[first][member]) > 0
+    counts["conflict"] += int(conflict[member].sum())
+    counts["repeated"] += int((~conflict[member]).sum() - (~conflict).sum())
+    return first[~conflict]
+
+
+def _least_keys(owners: Ints, keys: Array, cap: int) -> Array:
+    """Each owner's `cap` least keys: all that `spread` could ever choose."""
+    if not cap or len(keys) <= cap:
+        return np.arange(len(keys))
+    if (owners == owners[0]).all():  # the inside of a large polygon, which is not worth a sort
+        return np.argpartition(keys, cap)[:cap]
+    return np.flatnonzero(rank_within(owners, keys) < cap)
+
+
+def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> None:
+    for count, text in (
+        (
+            outside,
+            tr("Points, lines or polygons left out because they lie outside the raster: {count}.", count=outside),
+        ),
+        (
+            counts["missing"],
+            tr("Samples left out because a used band is no-data there: {count}.", count=counts["missing"]),
+        ),
+        (
+            counts["conflict"],
+            tr(
+                "Samples left out because their pixel is labelled with conflicting classes: {count}.",
+                count=counts["conflict"],
+            ),
+        ),
+        (
+            counts["repeated"],
+            tr(
+                "Samples left out because their pixel is already a sample of the same class: {count}.",
+                count=counts["repeated"],
+            ),
+        ),
+    ):
+        if count:
+            feedback.note(text)

@@ -1,0 +1,103 @@
+"""Places where a new label would help a model most."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rasterio.windows import Window
+from scipy.spatial.distance import cdist
+
+from ..arrays import Floats, Ints, shuffle_keys
+from ..errors import InputError
+from ..feedback import Feedback
+from ..geometry import Part
+from ..i18n import tr
+from ..models.interface import Prediction
+from ..models.model import Model
+from ..scaling import Scaling
+from .shapes import Footprints
+from .stack import Block, Stack
+
+POOL, CANDIDATES = 30_000, 2500
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    xy: Floats  # (n, 2), the most useful first
+    answer: Prediction
+    novelty: Floats
+
+
+def suggest(
+    model: Model, stack: Stack, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+) -> Suggestions:
+    """Each is the pixel most like the many that the model is unsure of, among those that earlier ones do not cover.
+
+    Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
+    """
+    numbers, values = _random_pixels(model, stack, mask, seed, feedback.part(0, 0.6))
+    model.novelty.require_scale(values, model.features.names)
+    answer = model.network.predict_pixels(values, True, feedback.part(0.6, 0.8))
+    novelty = model.novelty(values, feedback.part(0.8, 0.9)).astype(np.float64)
+    need = np.clip(novelty - 0.5, 1e-6, 1) ** 2
+    if answer.probabilities is not None:
+        second, first = np.sort(answer.probabilities, axis=1)[:, -2:].T
+        need = np.maximum(need, 1 - (first - second))
+    # Drawn in proportion to need, the candidates stand for it by their number.
+    drawn = np.argsort(np.random.default_rng(seed).exponential(size=len(need)) / need**2)[
+        : max(min(CANDIDATES, len(need) // 4), count)
+    ]
+    xy = stack.grid.centres(numbers)
+    chosen = drawn[_cover(Scaling.z_score(values)(values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1))]
+    return Suggestions(xy[chosen], answer[chosen], novelty[chosen])
+
+
+def _random_pixels(
+    model: Model, stack: Stack, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+) -> tuple[Ints, Floats]:
+    footprints = None if mask is None else Footprints(mask, stack.grid)
+
+    def least(numbers: Ints) -> Ints:
+        return (
+            np.argpartition(shuffle_keys(numbers, seed), min(POOL, len(numbers)) - 1)[:POOL]
+            if len(numbers)
+            else numbers
+        )
+
+    def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
+        valid = block.valid(model.features.zero_is_data)
+        places = np.flatnonzero(valid if footprints is None else valid & footprints.mask(window))
+        numbers = (places // window.width + window.row_off) * stack.grid.width + places % window.width + window.col_off
+        kept = least(numbers)
+        return numbers[kept], block.values[places[kept]].astype(np.float64)
+
+    numbers, values = np.empty(0, np.int64), np.empty((0, len(model.features)))
+    for _, (more_numbers, more_values) in stack.scan(model.features.find_in_raster(stack.names), draw, feedback):
+        numbers, values = np.append(numbers, more_numbers), np.vstack([values, more_values])
+        kept = least(numbers)
+        numbers, values = numbers[kept], values[kept]
+    if not len(numbers):
+        raise InputError(
+            tr("There is no valid pixel to suggest. If you gave a mask, check that it overlaps the raster.")
+        )
+    order = np.argsort(numbers)
+    return numbers[order], values[order]
+
+
+def _cover(points: Floats, xy: Floats, need: Floats, count: int, feedback: Feedback) -> list[int]:
+    """Greedily, the candidates that cover the most need, kept apart on the ground while there is room."""
+    count = min(count, len(points))
+    squared = cdist(points, points, "sqeuclidean")
+    # A candidate covers about its share of the others.
+    reach = np.median(np.partition(squared, len(points) // (2 * count), axis=1)[:, len(points) // (2 * count)]) + 1e-12
+    likeness = np.exp(-squared / (2 * reach))
+    spacing = float(np.sqrt(xy.var(axis=0).sum() / count)) * 0.7
+    clearance, chosen = np.full(len(points), np.inf), list[int]()
+    for _ in feedback.each(range(count)):
+        best = int(np.where(clearance >= min(spacing or np.inf, clearance.max()), likeness @ need, -1).argmax())
+        chosen.append(best)
+        need = need * (1 - likeness[best])
+        clearance = np.minimum(clearance, np.linalg.norm(xy - xy[best], axis=1))
+    return chosen

@@ -1,0 +1,109 @@
+"""The parts of a report that show agreement, for checks and assessments alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..classes import Classes
+from ..colours import class_colours
+from ..i18n import tr
+from ..validation.accuracy import Accuracy
+from .page import Block, Cell, Headline, Table, Verdict, number, percent, span
+
+REQUIRED = 0.90  # what Korosov and Marfitsyna ask for before a map is interpreted
+LARGEST_MATRIX = 60
+
+
+def class_cells(classes: Classes) -> list[Cell]:
+    return [Cell(title, colour) for title, colour in zip(classes.titles, class_colours(classes))]
+
+
+def verdict(accuracy: Accuracy) -> Verdict:
+    interval, found = accuracy.interval(), f"{accuracy.overall:.{4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3}f}"
+    if accuracy.overall < REQUIRED:
+        return Verdict(
+            tr(
+                "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a map is "
+                "interpreted. See below which classes are confused; add samples of them, merge them, or add features.",
+                found=found,
+            ),
+            "bad",
+        )
+    reached = tr("The accuracy of {found} reaches the 0.90 that the authors of the PNN method ask for.", found=found)
+    if interval is None or interval[0] < REQUIRED:
+        return Verdict(reached + " " + tr("With so few observations the true accuracy may still be lower."), "doubt")
+    return Verdict(reached, "good")
+
+
+def headline(accuracy: Accuracy) -> Headline:
+    return Headline(
+        [
+            (
+                tr("Overall accuracy"),
+                percent(accuracy.overall),
+                tr("95 % interval: {span}", span=span(accuracy.interval())),
+            ),
+            (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
+            (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
+            (
+                tr("Samples checked"),
+                number(accuracy.total),
+                tr("observations: {count}", count=len(np.unique(accuracy.groups))),
+            ),
+        ]
+    )
+
+
+def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Block]:
+    """The matrix, with predicted classes in rows."""
+    if len(classes) > LARGEST_MATRIX:
+        return [tr("With more than {limit} classes the matrix is not drawn.", limit=LARGEST_MATRIX)]
+    matrix, totals = accuracy.matrix, accuracy.matrix.sum(axis=0)
+    headings = [*classes, *([Cell(tr("unclassified"))] if accuracy.refused else [])]
+    rows: list[list[object]] = [
+        [
+            heading,
+            *(
+                Cell(
+                    str(count), tone="right" if row == column else "wrong", strength=0.08 + 0.5 * count / totals[column]
+                )
+                if count
+                else "0"
+                for column, count in enumerate(matrix[row])
+            ),
+            matrix[row].sum(),
+        ]
+        for row, heading in enumerate(headings)
+    ]
+    header = [tr("Predicted class ↓"), *(cell.text for cell in classes), tr("Total")]
+    return [Table(header, [*rows, [tr("Total"), *totals, accuracy.total]], over=tr("True class →"))]
+
+
+def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Block]:
+    """`grades` are the ranks of ordered classes."""
+    header = [tr("Class"), tr("Producer's accuracy"), tr("95 % interval"), tr("User's accuracy"), tr("95 % interval")]
+    rows: list[list[object]] = [
+        [
+            cell,
+            percent(accuracy.producers[label]),
+            span(accuracy.interval(accuracy.truth == label)),
+            percent(accuracy.users[label]),
+            span(accuracy.interval(accuracy.predicted == label)),
+        ]
+        for label, cell in enumerate(classes)
+    ]
+    blocks: list[Block] = [
+        tr(
+            "Producer's accuracy is the share of a true class that was found. "
+            "User's accuracy is the share of a predicted class that is right."
+        )
+    ]
+    if grades:
+        shares, overall = accuracy.gross_errors(np.array(grades))
+        header.append(tr("Predictions wrong by two or more grades"))
+        for row, share in zip(rows, shares):
+            row.append(percent(share))
+        blocks.append(tr("Of all samples, {share} are wrong by two or more grades.", share=percent(overall)))
+    return [*blocks, Table(header, rows)]

@@ -1,0 +1,115 @@
+"""The sections on finished maps: their areas, their assessment, and several side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..colours import UNCLASSIFIED
+from ..i18n import tr
+from ..validation.accuracy import Accuracy
+from ..validation.assessment import Assessment, Coverage, MapView
+from .accuracy import by_class, class_cells, confusion, headline, verdict
+from .page import NOTHING, Block, Cell, Pictures, Section, Table, number, percent
+from .pnn import sigma_figure
+
+
+def map_section(view: MapView) -> Section:
+    covered = view.coverage
+    rows = [
+        [
+            cell,
+            number(covered.pixels[label]),
+            NOTHING if covered.hectares is None else number(covered.hectares[label]),
+            percent(covered.sizes[label] / covered.sizes.sum()),
+        ]
+        for label, cell in _cells([covered])
+    ]
+    return Section(
+        tr("The map"),
+        [
+            Pictures([(tr("The class map, after the filter"), view.picture)]),
+            Table([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
+            tr("Rasters of confidence, probabilities and novelty describe each pixel before the filter."),
+        ],
+    )
+
+
+def _cells(maps: Sequence[Coverage]) -> list[tuple[int, Cell]]:
+    unclassified = [Cell(tr("unclassified"), UNCLASSIFIED)] if any(covered.pixels[-1] for covered in maps) else []
+    return list(enumerate([*class_cells(maps[0].classes), *unclassified]))
+
+
+def _unit(covered: Coverage) -> str:
+    return tr("pixels") if covered.hectares is None else tr("ha")
+
+
+def comparison_sections(
+    sigmas: Sequence[float], accuracies: Sequence[Accuracy | None], views: Sequence[MapView]
+) -> list[Section]:
+    titles = [f"σ = {number(sigma)}" for sigma in sigmas]
+    overall = np.array([accuracy.overall if accuracy else np.nan for accuracy in accuracies])
+    rows = [
+        [tr("Overall accuracy"), *map(percent, overall)],
+        [tr("Kappa"), *(number(accuracy.kappa if accuracy else None, 3) for accuracy in accuracies)],
+    ]
+    sections = [
+        Section(tr("Accuracy against σ"), [Table(["", *titles], rows), sigma_figure(np.array(sigmas), overall)])
+    ]
+    if views:
+        maps = [view.coverage for view in views]
+        areas = [[cell, *(number(covered.sizes[label]) for covered in maps)] for label, cell in _cells(maps)]
+        blocks: list[Block] = [
+            tr("Equal accuracy can hide different maps. Compare the areas of the classes that matter to you."),
+            Table([tr("Area, {unit}", unit=_unit(maps[0])), *titles], areas),
+            Pictures([(title, view.picture) for title, view in zip(titles, views)]),
+        ]
+        sections.append(Section(tr("Maps"), blocks))
+    return sections
+
+
+def assessment_sections(found: Assessment) -> list[Section]:
+    cells = class_cells(found.coverage.classes)
+    cells += [Cell(name) for name in found.names[len(cells) :]]
+    result: list[Block] = [verdict(found.accuracy), headline(found.accuracy)]
+    if found.unclassified.any():
+        refused, total = int(found.unclassified.sum()), found.accuracy.total + int(found.unclassified.sum())
+        result += [
+            tr(
+                "Reference samples on unclassified pixels are not in these figures: {count} ({share}). Counted as errors, they would make the accuracy {accuracy}.",
+                count=refused,
+                share=percent(refused / total),
+                accuracy=percent(found.accuracy.matrix.trace() / total),
+            ),
+            Table([tr("True class"), tr("On unclassified pixels")], list(zip(cells, found.unclassified))),
+        ]
+    return [
+        Section(tr("Result"), result),
+        Section(tr("Confusion matrix"), confusion(found.accuracy, cells)),
+        Section(tr("Accuracy by class"), by_class(found.accuracy, cells)),
+        Section(tr("Areas"), _areas(found, cells)),
+    ]
+
+
+def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
+    estimate, unit = found.estimate, _unit(found.coverage)
+    header = [tr("Class"), tr("Mapped, {unit}", unit=unit)]
+    rows: list[list[object]] = [[cell, number(size)] for cell, size in zip(cells, found.mapped)]
+    if estimate:
+        header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval")]
+        for row, area, margin in zip(rows, estimate.areas, estimate.margins):
+            row += [number(area), f"± {number(margin)}"]
+        reading = tr(
+            "The estimates correct the mapped areas for the map's errors (Olofsson et al. 2014). Weighted by area, the accuracy "
+            "is {accuracy} ± {margin}. Both hold only if the points were placed at random, over the map or within each class.",
+            accuracy=f"{estimate.accuracy:.4f}",
+            margin=number(estimate.accuracy_margin, 2),
+        )
+    elif found.from_points:
+        reading = tr("Areas cannot be corrected for the map's errors, because a mapped class has no reference point.")
+    else:
+        reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")
+    if found.mapped[-1]:
+        rows.append([Cell(tr("unclassified"), UNCLASSIFIED), number(found.mapped[-1])])
+    return [Table(header, rows), reading]

@@ -1,0 +1,164 @@
+"""The sections that the report of every trained model has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..colours import class_colours
+from ..holdout import observation_counts
+from ..i18n import tr
+from ..samples import Samples
+from ..scaling import Scaling
+from ..settings import Validation
+from ..validation.accuracy import Calibration
+from ..validation.schemes import Check
+from . import figures
+from .accuracy import by_class, class_cells, confusion, headline, verdict
+from .page import Block, Bullets, Section, Table, Verdict, number, percent
+
+MOST_PROFILES = 30
+
+
+def result_section(check: Check | None) -> Section:
+    if check is None:
+        unchecked = tr(
+            "The accuracy is unknown: nothing could be checked. Label each class in at least two separate places."
+        )
+        return Section(tr("Result"), [Verdict(unchecked, "bad")])
+    blocks: list[Block] = [verdict(check.accuracy), headline(check.accuracy)] if check.accuracy else []
+    blocks.append(describe(check))
+    if check.draws:
+        draws = np.array(check.draws)
+        figures_of_draws = [draws.min(), draws.mean(), draws.max(), draws.std(ddof=min(1, len(draws) - 1))]
+        header = [tr("Draws"), tr("Lowest"), tr("Mean"), tr("Highest"), tr("Standard deviation")]
+        blocks.append(Table(header, [[len(draws), *map(percent, figures_of_draws)]]))
+    return Section(tr("Result"), blocks)
+
+
+def describe(check: Check) -> str:
+    scheme = check.scheme
+    method = {
+        Validation.LEAVE_ONE_OUT: tr("Leave-one-out: each observation was predicted without its own samples."),
+        Validation.BUFFERED: tr(
+            "Leave-one-out with a buffer: each sample was predicted without its own observation and without any sample within {metres} m.",
+            metres=number(check.samples.holdout.buffer),
+        ),
+        Validation.K_FOLD: tr(
+            "The observations were dealt into {count} folds, and each fold was predicted by a model trained on the others.",
+            count=scheme.folds,
+        ),
+        Validation.RESAMPLING: tr(
+            "Repeated resampling: {size} observations were drawn at random, time and again, and leave-one-out was run within each draw.",
+            size=scheme.draw_size,
+        ),
+    }[scheme.kind]
+    return (
+        method
+        + " "
+        + tr(
+            "An observation is a table row, a point, a whole line or polygon, or a whole group. "
+            "The figures describe places like the labelled ones, before any filter or rejection."
+        )
+    )
+
+
+def error_sections(check: Check | None, grades: Sequence[int] = ()) -> list[Section]:
+    if check is None or check.accuracy is None:
+        return []
+    cells = class_cells(check.samples.classes)
+    return [
+        Section(tr("Confusion matrix"), confusion(check.accuracy, cells)),
+        Section(tr("Accuracy by class"), by_class(check.accuracy, cells, grades)),
+        Section(tr("Can the confidence be trusted?"), _calibration(check)),
+    ]
+
+
+def _calibration(check: Check) -> list[Block]:
+    if check.held_out.confidence is None:
+        return []
+    found = Calibration.of(check.held_out.confidence, check.held_out.labels == check.samples.labels[check.rows])
+    reading = tr("Confidence and hit rate agree overall.")
+    if abs(found.excess) > 0.05:
+        reading = (
+            tr("The model is too sure of itself.")
+            if found.excess > 0
+            else tr("The model is right more often than it claims.")
+        )
+    points = figures.trace(
+        found.confidence,
+        found.hit_rate,
+        tr("held-out samples"),
+        text=[tr("samples: {count}", count=count) for count in found.counts],
+    )
+    points["marker"]["size"] = 6 + 20 * np.sqrt(found.counts / found.counts.sum())
+    axis = {"range": [0, 1.04], "tickformat": ".0%"}
+    return [
+        tr(
+            "Of the answers given with a confidence of 80 %, about 80 % should be right. Among the held-out samples the mean gap is {gap}.",
+            gap=percent(found.error),
+        )
+        + " "
+        + reading,
+        figures.figure(
+            [figures.guide([0, 1], [0, 1], tr("perfect agreement")), points],
+            tr("Confidence"),
+            tr("Share correct"),
+            axis,
+            axis,
+        ),
+    ]
+
+
+def sample_sections(samples: Samples) -> list[Section]:
+    names = samples.features.names
+    blocks: list[Block] = [
+        tr(
+            "Samples: {samples}. Features ({count}): {names}.",
+            samples=len(samples),
+            count=len(names),
+            names=", ".join(names),
+        )
+    ]
+    if len(samples.classes):
+        counts = zip(
+            class_cells(samples.classes),
+            samples.classes.codes,
+            samples.class_sizes,
+            observation_counts(samples.labels, samples.groups),
+        )
+        blocks.append(Table([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], list(counts)))
+    title = tr("Spectral profiles") if samples.features.bands else tr("Class profiles")
+    return [Section(tr("Samples"), blocks), Section(title, _profiles(samples))]
+
+
+def _profiles(samples: Samples) -> list[Block]:
+    """In the features' own units if they share a scale, as bands do; otherwise in z-scores."""
+    if not 0 < len(samples.classes) <= MOST_PROFILES:
+        return []
+    sizes = np.abs(samples.values).mean(axis=0)
+    alike = not samples.features.fields and sizes.max() < 50 * sizes.min()
+    values = samples.values if alike else Scaling.z_score(samples.values)(samples.values)
+    x, traces = np.arange(values.shape[1]), []
+    for label, (title, colour) in enumerate(zip(samples.classes.titles, class_colours(samples.classes))):
+        low, middle, high = np.quantile(values[samples.labels == label], [0.25, 0.5, 0.75], axis=0)
+        band = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip", "legendgroup": str(label)}
+        traces += [
+            figures.trace(np.append(x, x[::-1]), np.append(low, high[::-1]), "", colour, "none", **band),
+            figures.trace(
+                x, middle, title, colour, "lines+markers" if len(x) < 40 else "lines", legendgroup=str(label)
+            ),
+        ]
+    return [
+        tr(
+            "The median of each class, and the range of its middle half. Classes whose profiles overlap are hard to tell apart."
+        ),
+        figures.figure(
+            traces, tr("Feature"), tr("Value") if alike else tr("z-score"), figures.named_axis(samples.features.names)
+        ),
+    ]
+
+
+def notes_section(notes: Sequence[str]) -> Section:
+    return Section(tr("Left out or assumed"), [Bullets(notes) if notes else tr("Nothing was left out.")])

@@ -1,0 +1,1 @@
+"""Hold-out schemes, and the figures of accuracy and area."""

@@ -1,0 +1,130 @@
+"""Figures of agreement between true and predicted classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..arrays import Array, Bools, Floats, Ints
+from ..classes import NO_CLASS
+
+Interval = tuple[float, float]
+
+
+def ratio(numerator: Array, denominator: Array) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return np.divide(
+        numerator, denominator, out=np.full(np.broadcast(numerator, denominator).shape, np.nan), where=denominator > 0
+    )
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """A refusal is not a correct answer, and has a row of its own."""
+
+    truth: Ints
+    predicted: Array  # NO_CLASS for a refusal
+    groups: Ints  # the observation of each answer
+    class_count: int
+    counts: Ints | None = None  # how many samples each answer stands for, if not one
+
+    @cached_property
+    def _weights(self) -> Ints:
+        return np.ones(len(self.truth), np.int64) if self.counts is None else self.counts
+
+    @cached_property
+    def matrix(self) -> Ints:
+        """(K + 1, K): predicted classes in rows, with the refusals last; true classes in columns."""
+        matrix = np.zeros((self.class_count + 1, self.class_count), np.int64)
+        np.add.at(matrix, (self.predicted, self.truth), self._weights)
+        return matrix
+
+    @property
+    def total(self) -> int:
+        return int(self.matrix.sum())
+
+    @property
+    def refused(self) -> int:
+        return int(self.matrix[NO_CLASS].sum())
+
+    @property
+    def overall(self) -> float:
+        return float(self.matrix.trace() / self.total)
+
+    @property
+    def balanced(self) -> float:
+        return float(np.nanmean(self.producers))
+
+    @property
+    def kappa(self) -> float | None:
+        """None when chance alone would agree every time."""
+        chance = float((self.matrix[:-1].sum(axis=1) / self.total) @ (self.matrix.sum(axis=0) / self.total))
+        return (self.overall - chance) / (1 - chance) if chance < 1 else None
+
+    @property
+    def producers(self) -> Floats:
+        """Of each true class, the share that was found."""
+        return ratio(self.matrix.diagonal(), self.matrix.sum(axis=0))
+
+    @property
+    def users(self) -> Floats:
+        """Of each predicted class, the share that is right."""
+        return ratio(self.matrix.diagonal(), self.matrix[:-1].sum(axis=1))
+
+    def gross_errors(self, grades: Array) -> tuple[Floats, float]:
+        """For ordered classes, the share wrong by two or more grades: of each predicted class, and of all."""
+        gross = (self.matrix[:-1] * (np.abs(grades[:, None] - grades) >= 2)).sum(axis=1)
+        return ratio(gross, self.matrix[:-1].sum(axis=1)), float(gross.sum() / self.total)
+
+    def interval(self, among: Bools | None = None) -> Interval | None:
+        """The 95 % interval of the share correct, of all answers or of those `among`; None if one observation has them all.
+
+        It is Wilson's, at the number of independent answers that would vary as much as the observations do.
+        """
+        weights = self._weights if among is None else self._weights * among
+        sizes = np.bincount(self.groups, weights)
+        hits = np.bincount(self.groups, weights * (self.truth == self.predicted))[sizes > 0]
+        sizes = sizes[sizes > 0]
+        count, total = len(sizes), sizes.sum()
+        if count < 2:
+            return None
+        share = hits.sum() / total
+        variance = ((hits - share * sizes) ** 2).sum() / total**2
+        # Observations that all agree show no variance, and prove no more than their own number does.
+        effective = min(share * (1 - share) / variance, total) if variance > 1e-18 else count
+        z2 = stdtrit(count - 1, 0.975) ** 2 / effective
+        half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+        return max(float((share + z2 / 2 - half) / (1 + z2)), 0.0), min(float((share + z2 / 2 + half) / (1 + z2)), 1.0)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """How often answers of each level of confidence were right."""
+
+    confidence: Floats
+    hit_rate: Floats
+    counts: Ints
+
+    @classmethod
+    def of(cls, confidence: Array, right: Bools) -> Calibration:
+        level = np.searchsorted([0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97], confidence)
+        counts = np.bincount(level)
+        used = counts > 0
+        return cls(
+            np.bincount(level, confidence)[used] / counts[used],
+            np.bincount(level, right)[used] / counts[used],
+            counts[used],
+        )
+
+    @property
+    def error(self) -> float:
+        """The mean gap between confidence and hit rate."""
+        return float(np.average(np.abs(self.confidence - self.hit_rate), weights=self.counts))
+
+    @property
+    def excess(self) -> float:
+        """How much higher the mean confidence is than the hit rate."""
+        return float(np.average(self.confidence - self.hit_rate, weights=self.counts))

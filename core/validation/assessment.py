@@ -1,0 +1,55 @@
+"""What the comparison of a map with reference data finds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..classes import Classes
+from .accuracy import Accuracy
+from .areas import AreaEstimate, estimate_areas
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a map each class takes, with "unclassified" last."""
+
+    classes: Classes
+    pixels: Ints
+    hectares: Floats | None  # None without a CRS
+
+    @property
+    def sizes(self) -> Floats:
+        return self.pixels.astype(np.float64) if self.hectares is None else self.hectares
+
+
+@dataclass(frozen=True)
+class MapView:
+    coverage: Coverage
+    picture: bytes  # PNG
+
+
+@dataclass(frozen=True)
+class Assessment:
+    names: tuple[str, ...]  # the map's classes, then those that only the reference has
+    accuracy: Accuracy  # where the map has a class
+    unclassified: Ints  # the reference samples of each class where it has none
+    coverage: Coverage
+    from_points: bool
+
+    @property
+    def mapped(self) -> Floats:
+        """The mapped size of each of `names`, and last of the unclassified part."""
+        sizes = self.coverage.sizes
+        return np.insert(sizes, len(sizes) - 1, np.zeros(len(self.names) + 1 - len(sizes)))
+
+    @cached_property
+    def estimate(self) -> AreaEstimate | None:
+        """The unclassified part is a stratum like any other if it has points, and is left out if not."""
+        if not self.from_points:
+            return None
+        counts = np.pad(np.vstack([self.accuracy.matrix[:-1], self.unclassified]), ((0, 0), (0, 1)))
+        return estimate_areas(counts, np.append(self.mapped[:-1], self.mapped[-1] * self.unclassified.any()))

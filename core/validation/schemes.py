@@ -1,0 +1,99 @@
+"""The check: every sample is answered by a network that has not seen its observation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import listing
+from ..feedback import Feedback
+from ..holdout import observation_counts
+from ..i18n import tr
+from ..models.interface import Network, Prediction, Trainer
+from ..samples import Samples
+from ..settings import Validation
+from .accuracy import Accuracy
+
+
+@dataclass(frozen=True)
+class Scheme:
+    kind: Validation = Validation.LEAVE_ONE_OUT
+    folds: int = 5
+    draws: int = 30
+    draw_size: int = 50
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Check:
+    scheme: Scheme
+    samples: Samples
+    rows: Ints  # the samples that were checked; with resampling, once for each draw that held them
+    held_out: Prediction  # for `rows`
+    draws: tuple[float, ...] = ()  # the accuracy in each draw
+
+    @cached_property
+    def accuracy(self) -> Accuracy | None:
+        """None for a model without classes."""
+        if self.held_out.labels is None:
+            return None
+        truth = self.samples.labels[self.rows]
+        return Accuracy(truth, self.held_out.labels, self.samples.groups[self.rows], len(self.samples.classes))
+
+
+def run_check(trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback) -> Check | None:
+    """None when no sample can be checked."""
+    rows = np.flatnonzero(samples.holdout.checkable(samples.labels))
+    _note_unchecked(samples, rows, feedback)
+    if not len(rows):
+        return None
+    if scheme.kind is Validation.RESAMPLING:
+        return _resample(trainer, samples, scheme, feedback)
+    if scheme.kind is Validation.K_FOLD:
+        folds = samples.holdout.folds(samples.labels, scheme.folds, scheme.seed)
+        return Check(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
+    return Check(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
+
+
+def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Check | None:
+    """Leave-one-out within random draws of observations. One that is drawn twice is kept once."""
+    random, observations = np.random.default_rng(scheme.seed), np.unique(samples.groups)
+    checked, answers, accuracies = [], [], []
+    for _, part in feedback.quiet().each(range(scheme.draws)):
+        drawn = np.flatnonzero(np.isin(samples.groups, random.choice(observations, scheme.draw_size)))
+        draw = samples[drawn]
+        rows = np.flatnonzero(draw.holdout.checkable(draw.labels))
+        if len(rows):
+            answer = trainer.leave_out(draw, trainer.fit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
+            checked.append(drawn[rows])
+            answers.append(answer)
+            if answer.labels is not None:
+                accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
+    if not checked:
+        feedback.note(tr("No draw held two observations of one class, so nothing was checked. Use larger draws."))
+        return None
+    return Check(scheme, samples, np.concatenate(checked), Prediction.join(answers), tuple(accuracies))
+
+
+def _note_unchecked(samples: Samples, rows: Ints, feedback: Feedback) -> None:
+    observations = observation_counts(samples.labels, samples.groups, len(samples.classes))
+    lone = [name for name, count in zip(samples.classes.titles, observations) if count == 1]
+    if lone:
+        feedback.note(
+            tr(
+                "Classes with a single observation cannot be checked, and are not in the accuracy: {names}. "
+                "Label each in a second place.",
+                names=listing(lone, 20),
+            )
+        )
+    crowded = np.count_nonzero(observations[samples.labels] > 1) - len(rows)
+    if crowded:
+        feedback.note(
+            tr(
+                "Samples that cannot be checked because the buffer covers the rest of their class: {count}.",
+                count=crowded,
+            )
+        )
