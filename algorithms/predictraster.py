@@ -1,0 +1,49 @@
+"""pnn:predictraster"""
+
+from __future__ import annotations
+
+from ..core.i18n import tr
+from .shared import groups
+from .shared import parameters as p
+from .shared.algorithm import Algorithm
+from .shared.job import Job
+
+
+class PredictRaster(Algorithm):
+    def displayName(self) -> str:
+        return tr("Apply a model to a raster")
+
+    def help(self) -> list[str]:
+        return [
+            tr("Maps a raster with a saved model of any kind."),
+            tr(
+                "The raster needs the bands that the model was trained on, in the same units. Named bands may come in any "
+                "order. If the model was trained with further rasters, give those too."
+            ),
+            tr(
+                "A model knows only what it was shown: in another season, or under a cloud, it may be confidently wrong. "
+                "The novelty raster shows where. A model of numbers rather than classes writes a continuous raster."
+            ),
+        ]
+
+    def definitions(self) -> list[p.Definition]:
+        return [
+            groups.model(),
+            p.raster("INPUT", tr("Raster")),
+            *p.advanced(*groups.more_rasters(), groups.check_scale()),
+            *groups.mapping(),
+            *p.advanced(
+                p.explained(
+                    p.raster_output("OUTPUT_VALUES", tr("Values")),
+                    tr("The numbers that some models give beside their classes, such as an index."),
+                )
+            ),
+        ]
+
+    def execute(self, job: Job) -> None:
+        from ..core.models.file import load_model
+        from .shared.mapping import read_options, write_map
+
+        model = load_model(job.path("MODEL"))
+        stack = job.open_stack(nodata=model.features.nodata)
+        write_map(job, model, stack, read_options(job, stack, job.switch("CHECK_SCALE")), job.feedback)

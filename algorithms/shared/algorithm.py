@@ -1,0 +1,134 @@
+"""The base of all algorithms."""
+
+from __future__ import annotations
+
+import html
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsProcessingAlgorithm, QgsProcessingException
+from qgis.PyQt.QtGui import QIcon
+
+from ...core.errors import Cancelled, InputError
+from ...core.i18n import tr
+from .job import Job
+
+ICONS = Path(__file__).parents[2] / "icons"
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(ICONS / f"{name}.svg"))
+
+
+class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
+    """A subclass is named as its module is, and gives `displayName`, `help`, `definitions` and `execute`."""
+
+    GROUP = "classify"
+
+    def help(self) -> list[str]:
+        """Paragraphs of plain text."""
+        raise NotImplementedError
+
+    def definitions(self) -> list[Any]:
+        """The parameters and the outputs."""
+        raise NotImplementedError
+
+    def execute(self, job: Job) -> None:
+        raise NotImplementedError
+
+    def name(self) -> str:
+        return type(self).__module__.rpartition(".")[2]
+
+    def createInstance(self) -> Algorithm:
+        return type(self)()
+
+    def groupId(self) -> str:
+        return self.GROUP
+
+    def group(self) -> str:
+        return {
+            "classify": tr("Classify"),
+            "understand": tr("Understand and verify"),
+            "networks": tr("Other networks"),
+        }[self.GROUP]
+
+    def icon(self) -> QIcon:
+        return icon(self.name())
+
+    def svgIconPath(self) -> str:
+        return str(ICONS / f"{self.name()}.svg")
+
+    def shortDescription(self) -> str:
+        return self.help()[0]
+
+    def shortHelpString(self) -> str:
+        return "\n".join(html.escape(paragraph, quote=False) for paragraph in self.help())
+
+    def tags(self) -> list[str]:
+        return tr("classification,land cover,neural network,supervised,machine learning").split(",")
+
+    def initAlgorithm(self, config: Any = None) -> None:
+        for definition in self.definitions():
+            (self.addParameter if hasattr(definition, "defaultValue") else self.addOutput)(definition)
+
+    def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
+        """On the main thread, which alone may touch the project's layers."""
+        with _plain_errors():
+            import_module("scipy")
+            self._job = Job(self, parameters, context, feedback)
+        return True
+
+    def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
+        with _plain_errors(), self._job.running(context):
+            self.execute(self._job)
+        return self._job.results
+
+    def postProcessAlgorithm(self, context: Any, feedback: Any) -> dict[str, Any]:
+        self._job.style_loaded_layers(context)
+        return {}
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except Cancelled:
+        # Not an empty result, with which `qgis_process` would report success.
+        raise QgsProcessingException(tr("Cancelled. Nothing was written.")) from None
+    except InputError as error:
+        raise QgsProcessingException(str(error)) from None
+    except OSError as error:
+        raise QgsProcessingException(tr("A file could not be read or written: {reason}", reason=error)) from None
+    except MemoryError:
+        raise QgsProcessingException(tr("There is not enough memory. Use fewer samples or features.")) from None
+    except ImportError as error:
+        raise QgsProcessingException(installation_advice(error, sys.platform)) from None
+
+
+def installation_advice(error: ImportError, platform: str) -> str:
+    if (Path(sys.prefix) / "conda-meta").is_dir():
+        advice = tr("In the environment of QGIS, run: conda install -c conda-forge rasterio scipy")
+    elif platform == "win32":
+        advice = tr(
+            "Run OSGeo4W Setup from the Start menu, choose Advanced Install, and add python3-rasterio and python3-scipy. "
+            "Do not use pip: its rasterio brings a second GDAL, which can crash QGIS."
+        )
+    elif platform == "darwin":
+        advice = tr("Update to a current QGIS for macOS, which includes rasterio and scipy.")
+    elif Path("/.flatpak-info").exists():
+        advice = tr(
+            "The Flatpak of QGIS has neither rasterio nor scipy. Install QGIS from your distribution or from conda-forge."
+        )
+    else:
+        advice = tr(
+            "Install your distribution's packages. On Debian or Ubuntu, run: sudo apt install python3-rasterio python3-scipy"
+        )
+    return tr(
+        "PNN Classifier needs a Python package that could not be loaded ({reason}). {advice} Then restart QGIS.",
+        reason=error,
+        advice=advice,
+    )

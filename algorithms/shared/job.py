@@ -1,0 +1,181 @@
+"""One run of an algorithm: its parameter values, its input layers and its outputs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsProcessing, QgsProcessingOutputLayerDefinition, QgsProperty
+from qgis.PyQt.QtCore import QVariant
+
+from ...core.errors import InputError
+from ...core.feedback import Feedback
+from ...core.i18n import tr
+from ...core.outputs import Outputs
+from ...core.settings import Chosen
+
+if TYPE_CHECKING:
+    from ...core.raster.stack import Stack
+    from .rasters import RasterInput
+    from .vectors import VectorInput
+
+
+class Job:
+    def __init__(self, algorithm: Any, parameters: dict[str, Any], context: Any, feedback: Any) -> None:
+        """On the main thread. All that is needed of the project's layers is copied here."""
+        self.algorithm, self.parameters, self.context = algorithm, dict(parameters), context
+        self.feedback = Feedback(
+            lambda done: feedback.setProgress(max(100 * done, feedback.progress())),
+            feedback.isCanceled,
+            feedback.pushInfo,
+            feedback.pushWarning,
+        )
+        self.results: dict[str, Any] = {}
+        self.outputs = Outputs()
+        self.files: dict[str, Path] = {}  # where each output that was asked for is to be written
+        self.rasters: dict[str, list[RasterInput]] = {}
+        self.vectors: dict[str, VectorInput] = {}
+        self._styles: dict[str, str] = {}
+        for definition in algorithm.parameterDefinitions():
+            name = definition.name()
+            if definition.type() in ("raster", "multilayer") and self.given(name):
+                from .rasters import raster_inputs
+
+                self.rasters[name] = raster_inputs(self, name)
+            elif definition.type() == "source" and self.given(name):
+                from .vectors import VectorInput
+
+                self.vectors[name] = VectorInput(self, name)
+            elif definition.type() == "file" and self.given(name):
+                self.outputs.protect([self.path(name)])
+
+    @contextmanager
+    def running(self, context: Any) -> Iterator[None]:
+        """On the worker thread, which has a context of its own."""
+        self.context = context
+        try:
+            with self.outputs, ExitStack() as self._opened:
+                self._stage_outputs()
+                yield
+                self.feedback.step(1)
+        finally:
+            self.vectors.clear()
+
+    def _stage_outputs(self) -> None:
+        for definition in self.algorithm.destinationParameterDefinitions():
+            name, kind = definition.name(), definition.type()
+            if kind == "fileDestination":
+                path = self._read("FileOutput", name)
+            elif kind == "rasterDestination" or (kind == "sink" and self._is_file(name)):
+                path = self._read("OutputLayer", name)
+            else:
+                continue
+            if path:
+                stage = self.outputs.stage_raster if kind == "rasterDestination" else self.outputs.stage
+                self.files[name], self.results[name] = stage(path), path
+
+    def _is_file(self, name: str) -> bool:
+        """A table can also go to memory or to a database."""
+        return self.given(name) and not re.match(rf"{QgsProcessing.TEMPORARY_OUTPUT}$|\w\w+:", self.destination(name))
+
+    def destination(self, name: str) -> str:
+        value = self.raw(name)
+        if isinstance(value, QgsProcessingOutputLayerDefinition):
+            value = value.sink.valueAsString(self.context.expressionContext())[0]
+        return str(value)
+
+    def raw(self, name: str) -> Any:
+        """The value as it was given, or else the default; None if there is neither."""
+        definition = self.algorithm.parameterDefinition(name)
+        value = self.parameters.get(name) if definition else None
+        if isinstance(value, QgsProperty):
+            value = value.value(self.context.expressionContext())[0]
+        if value is None or isinstance(value, QVariant):
+            value = definition.defaultValue() if definition else None
+        return None if isinstance(value, QVariant) else value
+
+    def given(self, name: str) -> bool:
+        value = self.raw(name)
+        return value is not None and not (isinstance(value, (str, list)) and not value)
+
+    def _read(self, kind: str, name: str) -> Any:
+        return getattr(self.algorithm, f"parameterAs{kind}")(self.parameters, name, self.context)
+
+    def integer(self, name: str) -> int:
+        return int(self._read("Int", name))
+
+    def number(self, name: str) -> float:
+        return float(self._read("Double", name))
+
+    def optional_number(self, name: str) -> float | None:
+        return self.number(name) if self.given(name) else None
+
+    def switch(self, name: str) -> bool:
+        return bool(self._read("Boolean", name))
+
+    def text(self, name: str) -> str:
+        return str(self._read("String", name)) if self.given(name) else ""
+
+    def path(self, name: str) -> str:
+        return str(self._read("File", name))
+
+    def choice(self, name: str, among: type[Chosen]) -> Chosen:
+        return among(self._read("Enum", name))
+
+    def words(self, name: str, separators: str = ",;") -> list[str]:
+        """The items of a list, or of a text that stands for one."""
+        value = self.raw(name)
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        items = (
+            value
+            if isinstance(value, list)
+            else re.split(f"[{separators}]", value)
+            if isinstance(value, str)
+            else [value]
+        )
+        items = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
+        return [
+            str(item) for item in items if item is not None and not isinstance(item, QVariant) and str(item).strip()
+        ]
+
+    def fields(self, name: str) -> list[str]:
+        return list(dict.fromkeys(self.words(name, ";")))
+
+    def numbers(self, name: str) -> list[float]:
+        return [self.as_number(word, name) for word in self.words(name, r",;\s")]
+
+    @staticmethod
+    def as_number(word: str, name: str) -> float:
+        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d{1,2})?", word.strip()):
+            raise InputError(tr("{name} must hold numbers, and '{value}' is not one.", name=name, value=word))
+        return float(word.replace(",", "."))
+
+    def open_stack(self, name: str = "INPUT", nodata: tuple[float, ...] = ()) -> Stack:
+        """The raster with the further ones, open until the run ends. NODATA, if given, replaces `nodata`."""
+        from ...core.raster.stack import Stack
+
+        layers = self.rasters[name] + self.rasters.get("EXTRA_RASTERS", [])
+        stack = Stack([layer.source for layer in layers], (self.number("NODATA"),) if self.given("NODATA") else nodata)
+        self.outputs.protect(path for file in stack.files for path in file.files)
+        return self._opened.enter_context(stack)
+
+    def scratch_folder(self) -> Path:
+        """It is removed when the run ends."""
+        return Path(self._opened.enter_context(TemporaryDirectory()))
+
+    def set_style(self, name: str, style: str) -> None:
+        """For when the output is loaded now, and beside the file for when it is opened later."""
+        self._styles[name] = style
+        if name in self.files:
+            self.files[name].with_suffix(".qml").write_text(style, encoding="utf-8")
+
+    def style_loaded_layers(self, context: Any) -> None:
+        from .styles import style_on_loading
+
+        for name, style in self._styles.items():
+            style_on_loading(context, self.results[name], style)

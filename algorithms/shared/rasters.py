@@ -1,0 +1,85 @@
+"""Raster layers as sources that any thread can read."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsPalettedRasterRenderer,
+    QgsRasterLayer,
+)
+
+from ...core.classes import Classes
+from ...core.errors import InputError
+from ...core.i18n import tr
+from ...core.raster.source import Source
+
+if TYPE_CHECKING:
+    from .job import Job
+
+
+@dataclass(frozen=True)
+class RasterInput:
+    source: Source
+    legend: Classes | None = None  # if it is styled as a class map
+
+
+def raster_inputs(job: Job, name: str) -> list[RasterInput]:
+    value = job.raw(name)
+    return [_raster_input(job, name, item) for item in (value if isinstance(value, list) else [value])]
+
+
+def _raster_input(job: Job, name: str, value: Any) -> RasterInput:
+    layer = job.algorithm.parameterAsRasterLayer({name: value}, name, job.context)
+    if layer is None:
+        raise InputError(tr("'{name}' cannot be opened as a raster.", name=value))
+    if layer.providerType() != "gdal":
+        raise InputError(
+            tr(
+                "'{name}' is a web layer or another layer without a file of its own. "
+                "Export it as a GeoTIFF (Export > Save As) and use that.",
+                name=layer.name(),
+            )
+        )
+    provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
+    path, *options = provider.dataSourceUri().split("|option:")
+    source = Source(
+        path,
+        layer.name(),
+        wkt(layer.crs()) if layer.crs() != provider.crs() else "",
+        {band: [_closed(span) for span in provider.userNoDataValues(band)] for band in bands},
+        frozenset(
+            band for band in bands if provider.sourceHasNoDataValue(band) and not provider.useSourceNoDataValue(band)
+        ),
+        dict(option.partition("=")[::2] for option in options),
+    )
+    return RasterInput(source, _legend(layer))
+
+
+def _closed(span: Any) -> tuple[float, float]:
+    """QGIS marks an open end with NaN."""
+    return -math.inf if math.isnan(span.min()) else span.min(), math.inf if math.isnan(span.max()) else span.max()
+
+
+def _legend(layer: QgsRasterLayer) -> Classes | None:
+    if not isinstance(layer.renderer(), QgsPalettedRasterRenderer):
+        return None
+    rows = {
+        int(row.value): row
+        for row in layer.renderer().classes()
+        if row.value % 1 == 0 and row.label and row.label != str(int(row.value))
+    }
+    codes = sorted(rows)[:1000]
+    return Classes(
+        tuple(rows[code].label for code in codes),
+        tuple(codes),
+        colours=tuple(rows[code].color.name() for code in codes),
+    )
+
+
+def wkt(crs: QgsCoordinateReferenceSystem) -> str:
+    """Never an EPSG look-up: rasterio may have another PROJ database than QGIS."""
+    return str(crs.toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED)) if crs.isValid() else ""

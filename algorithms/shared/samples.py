@@ -1,0 +1,183 @@
+"""The "samples" parameters, read into training samples."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from qgis.core import QgsCoordinateReferenceSystem
+
+from ...core.arrays import Bools, Floats, Ints
+from ...core.cells import name_key, tidy, whole_number
+from ...core.classes import NO_CLASS, Classes, read_labels
+from ...core.errors import InputError, listing
+from ...core.features import Features
+from ...core.feedback import Feedback
+from ...core.holdout import Holdout
+from ...core.i18n import tr
+from ...core.samples import Samples, capped, ready_to_train, require_size
+from ...core.settings import Validation
+from ...core.tables import Table
+from . import geometry
+from .job import Job
+from .vectors import Layer, VectorInput
+
+if TYPE_CHECKING:
+    from ...core.raster.stack import Stack
+
+
+@dataclass(frozen=True)
+class TrainingData:
+    samples: Samples
+    layer: Layer
+    stack: Stack | None
+    crs: QgsCoordinateReferenceSystem  # of `samples.xy`
+    offered: Features  # before any was left out
+
+
+def read_samples(job: Job, feedback: Feedback, targets: Sequence[str] = ()) -> TrainingData:
+    """`targets` are fields with numbers to approximate. Without CLASS_FIELD the samples have no classes."""
+    source = job.vectors["SAMPLES"]
+    fields = _feature_fields(job, source, targets)
+    if "INPUT" not in job.rasters and (not fields or job.given("EXTRA_RASTERS")):
+        raise InputError(tr("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS)."))
+    require_size(0, len(fields))
+    named = [job.text(name) for name in ("CLASS_FIELD", "GROUP_FIELD", "X_FIELD", "Y_FIELD") if job.given(name)]
+    layer = source.read([*named, *fields, *targets], feedback)
+    if not len(layer.table):
+        raise InputError(
+            tr("'{name}' has no features. If only the selected ones are to be used, select some.", name=source.title)
+        )
+    rows = _table_samples(job, source, layer.table, fields, targets)
+    cap, seed = job.integer("MAX_SAMPLES"), job.integer("SEED")
+    buffered = job.given("VALIDATION") and job.choice("VALIDATION", Validation) is Validation.BUFFERED
+
+    stack, crs = None, layer.crs
+    if "INPUT" in job.rasters:
+        from ...core.raster.training import sample_raster
+
+        stack = job.open_stack()
+        crs, parts = geometry.grid_crs(stack.grid), geometry.parts_on_grid(job, layer, stack.grid)
+        bands = stack.choose([int(number) for number in job.numbers("BANDS")], feedback)
+        offered = replace(rows.features, band_names=stack.names, bands=tuple(bands))
+        samples = sample_raster(stack, bands, parts, rows, job.given("GROUP_FIELD"), cap, seed, feedback)
+    else:
+        offered, samples = rows.features, rows
+        if buffered:
+            layer = geometry.located(job, layer, crs)
+            samples, crs = _placed(job, rows, layer), layer.crs
+        samples = capped(samples, cap, seed, feedback)
+    samples = ready_to_train(samples, feedback)
+    if len(samples.classes):
+        samples = replace(samples, classes=source.styled(samples.classes, job.text("CLASS_FIELD")))
+    if buffered:
+        samples = _with_buffer(job, samples, crs)
+    elif job.given("BUFFER") and job.number("BUFFER"):
+        feedback.note(tr("The buffer was not used, because the check is not the one with a buffer (VALIDATION = 1)."))
+    feedback.info(
+        tr(
+            "Samples: {samples}; features: {features}; classes: {classes}.",
+            samples=len(samples),
+            features=len(samples.features),
+            classes=len(samples.classes),
+        )
+    )
+    return TrainingData(samples, layer, stack, crs, offered)
+
+
+def _feature_fields(job: Job, source: VectorInput, targets: Sequence[str]) -> list[str]:
+    """ "Select all" also picks the answer and the row number, which would make the check meaningless."""
+    barred = {
+        name_key(name) for name in (job.text("CLASS_FIELD"), job.text("GROUP_FIELD"), *targets, *source.key_fields)
+    }
+    left_out = [name for name in job.fields("FIELDS") if name_key(name) in barred]
+    if left_out:
+        job.feedback.note(
+            tr(
+                "Fields that are not used as features, because they are the answer, the group or the row number: {names}.",
+                names=listing(left_out),
+            )
+        )
+    return [name for name in job.fields("FIELDS") if name not in left_out]
+
+
+def _table_samples(
+    job: Job, source: VectorInput, table: Table, fields: Sequence[str], targets: Sequence[str]
+) -> Samples:
+    """The usable rows, with the fields as their only features."""
+    values = table.numbers([*fields, *targets])
+    nodata = (job.number("NODATA"),) if job.given("NODATA") and "INPUT" not in job.rasters else ()
+    values[np.isin(values, nodata)] = np.nan
+    values, answers = values[:, : len(fields)], values[:, len(fields) :]
+    filled = ~np.isnan(values).all(axis=0)
+    if not filled.all():
+        job.feedback.note(
+            tr("Fields left out because they are empty: {names}.", names=listing(np.array(fields)[~filled], 20))
+        )
+    complete = ~np.isnan(np.hstack([values[:, filled], answers])).any(axis=1)
+    if not complete.all():
+        job.feedback.note(tr("Rows left out because a value is missing: {count}.", count=int((~complete).sum())))
+
+    classes, labels = Classes(), np.where(complete, 0, NO_CLASS)
+    if job.given("CLASS_FIELD"):
+        if name_key(job.text("CLASS_FIELD")) in map(name_key, source.key_fields):
+            raise InputError(
+                tr(
+                    "The field '{name}' is the layer's row id. Choose the field that holds the class.",
+                    name=job.text("CLASS_FIELD"),
+                )
+            )
+        classes, labels = labels_of(job, table, complete)
+    features = Features(fields=tuple(tidy(table.names[table.place(name)]) for name in fields), nodata=nodata)
+    samples = Samples(
+        values,
+        labels,
+        classes,
+        features,
+        Holdout(_groups(job, table)),
+        np.arange(len(table)),
+        None,
+        answers if targets else None,
+        tuple(targets),
+    )
+    return samples.only_features(filled)[labels != NO_CLASS]
+
+
+def labels_of(job: Job, table: Table, usable: Bools) -> tuple[Classes, Ints]:
+    """The classes in CLASS_FIELD, among the usable rows."""
+    field = job.text("CLASS_FIELD")
+    cells = [cell if kept else None for cell, kept in zip(table.column(field), usable)]
+    classes, labels = read_labels(cells, field, job.feedback, job.given("KEEP_CASE") and job.switch("KEEP_CASE"))
+    blank = int(np.count_nonzero(usable & (labels == NO_CLASS)))
+    if blank:
+        job.feedback.note(tr("Rows left out because the field '{name}' is empty: {count}.", name=field, count=blank))
+    return classes, labels
+
+
+def _groups(job: Job, table: Table) -> Ints:
+    """A row without a group is a group of its own."""
+    if not job.given("GROUP_FIELD"):
+        return np.arange(len(table))
+    first: dict[object, int] = {}
+    keys = (
+        key if whole_number(key) is None else whole_number(key)
+        for key in map(name_key, table.column(job.text("GROUP_FIELD")))
+    )
+    return np.array([row if key == "" else first.setdefault(key, row) for row, key in enumerate(keys)])
+
+
+def _placed(job: Job, samples: Samples, layer: Layer) -> Samples:
+    xy: Floats = np.full((len(layer.table), 2), np.nan)
+    for part in geometry.parts(job, layer, layer.crs):
+        xy[part.row] = part.point
+    return replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows]).all(axis=1)]
+
+
+def _with_buffer(job: Job, samples: Samples, crs: QgsCoordinateReferenceSystem) -> Samples:
+    if samples.xy is None or not job.number("BUFFER") > 0:
+        raise InputError(tr("The check with a buffer needs a distance in metres (BUFFER)."))
+    return replace(
+        samples, holdout=Holdout(samples.groups, geometry.in_metres(job, samples.xy, crs), job.number("BUFFER"))
+    )

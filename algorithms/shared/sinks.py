@@ -1,0 +1,133 @@
+"""Tables and vector layers as outputs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsFeature,
+    QgsField,
+    QgsFields,
+    QgsGeometry,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtCore import QMetaType, QVariant
+
+from ...core.arrays import Array, Floats
+from ...core.cells import as_spreadsheet_text, name_key
+from ...core.classes import NO_CLASS, Classes
+from ...core.errors import InputError
+from ...core.i18n import tr
+from .geometry import point_geometry
+from .job import Job
+from .vectors import Layer
+
+
+@dataclass(frozen=True)
+class Column:
+    field: QgsField
+    cells: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class Shapes:
+    geometries: Sequence[QgsGeometry]
+    kind: Any
+    crs: QgsCoordinateReferenceSystem
+
+    @classmethod
+    def points(cls, xy: Floats, crs: QgsCoordinateReferenceSystem) -> Shapes:
+        return cls(list(map(point_geometry, xy)), QgsWkbTypes.Type.Point, crs)
+
+    @classmethod
+    def of(cls, layer: Layer, rows: Sequence[int]) -> Shapes | None:
+        return (
+            None
+            if layer.geometries is None
+            else cls([layer.geometries[row] for row in rows], layer.geometry_type, layer.crs)
+        )
+
+
+def column(name: str, kind: type, cells: Sequence[Any] | Array) -> Column:
+    """Of int, float or str. None and NaN are empty cells."""
+    old, new = {int: ("LongLong", "LongLong"), float: ("Double", "Double"), str: ("String", "QString")}[kind]
+    field = QgsField(name, getattr(QMetaType.Type, new) if Qgis.QGIS_VERSION_INT >= 33800 else getattr(QVariant, old))
+    return Column(
+        field, [None if cell is None or (kind is float and math.isnan(cell)) else kind(cell) for cell in cells]
+    )
+
+
+def class_column(name: str, classes: Classes, labels: Array, answered: Array | None = None) -> Column:
+    """The classes as the user wrote them. A refusal is "unclassified"; a row without an answer is empty."""
+    refusals = bool((labels == NO_CLASS if answered is None else (labels == NO_CLASS) & answered).any())
+    values = np.array([*classes.values, "unclassified"], object)[labels]
+    return column(
+        name,
+        int if classes.numeric and not refusals else str,
+        values if answered is None else np.where(answered, values, np.array(None)),
+    )
+
+
+def copied_columns(layer: Layer, rows: Sequence[int]) -> list[Column]:
+    cells = [[layer.table.rows[row][place] for row in rows] for place in range(len(layer.table.names))]
+    if layer.fields is None:
+        return [column(name, str, own) for name, own in zip(layer.table.names, cells)]
+    return [Column(QgsField(field), own) for field, own in zip(layer.fields, cells)]
+
+
+def write_table(
+    job: Job, name: str, kept: Sequence[Column], added: Sequence[Column], shapes: Shapes | None = None
+) -> None:
+    """The added columns have the names that were promised. A kept column that is in their way is renamed."""
+    staged = job.files.get(name)
+    safe = as_spreadsheet_text if staged and staged.suffix.lower() in (".csv", ".tsv") else str
+    columns = [*kept, *added]
+    titles = _distinct_names(kept, added)
+    fields = QgsFields()
+    for own, title in zip(columns, titles):
+        field = QgsField(own.field)
+        field.setName(safe(title))
+        fields.append(field)
+    shapes = shapes or Shapes([], QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem())
+    parameters: Mapping[str, Any] = {name: str(staged)} if staged else job.parameters
+    job.context.setDefaultEncoding("UTF-8")
+    sink, destination = job.algorithm.parameterAsSink(parameters, name, job.context, fields, shapes.kind, shapes.crs)
+    for number, cells in enumerate(zip(*(own.cells for own in columns))):
+        job.feedback.check()
+        feature = QgsFeature(fields)
+        feature.setAttributes([safe(cell) if isinstance(cell, str) else cell for cell in cells])
+        if shapes.geometries:
+            feature.setGeometry(shapes.geometries[number])
+        if not sink.addFeature(feature):
+            raise InputError(tr("A row could not be written to {name}: {reason}", name=name, reason=sink.lastError()))
+    del sink  # which closes the file
+    if not staged:
+        job.results[name] = destination
+    elif QgsVectorLayer(destination, name, "ogr").featureCount() != len(added[0].cells):
+        # What fails while the file is closed is not reported.
+        raise InputError(tr("The table '{name}' could not be written whole. Is the disk full?", name=staged.name))
+
+
+def _distinct_names(kept: Sequence[Column], added: Sequence[Column]) -> list[str]:
+    # A GeoPackage takes a column named fid for its own row number, which must be a whole number and not repeat.
+    taken = {
+        "fid"
+        for own in kept
+        if name_key(own.field.name()) == "fid"
+        and len({cell for cell in own.cells if isinstance(cell, int)}) < len(own.cells)
+    }
+    names = []
+    for own, suffix in [*((own, "_2") for own in added), *((own, "_input") for own in kept)]:
+        name = own.field.name()
+        while name.casefold() in taken:
+            name += suffix
+        taken.add(name.casefold())
+        names.append(name)
+    return names[len(added) :] + names[: len(added)]
