@@ -25,7 +25,8 @@ class Assess(Algorithm):
                 "Unclassified pixels are reported apart."
             ),
             tr(
-                "With points that were placed at random, over the map or within each class, the areas are also corrected "
+                "With points that were placed at random, over the map or within "
+                "each class, the areas are also corrected "
                 "for the map's errors and given with 95 % intervals (Olofsson et al. 2014)."
             ),
         ]

@@ -16,7 +16,8 @@ class Classify(Algorithm):
     def help(self) -> list[str]:
         return [
             tr(
-                "Makes a class map from a raster and your labelled points, lines or polygons, and tells you how far to trust it."
+                "Makes a class map from a raster and your labelled points, lines or "
+                "polygons, and tells you how far to trust it."
             ),
             tr(
                 "A probabilistic neural network (PNN) gives each pixel the class whose samples it most resembles. "
@@ -24,8 +25,10 @@ class Classify(Algorithm):
                 "A median filter then removes stray pixels."
             ),
             tr(
-                "Label each class in several separate places: some 30 points, or 5 polygons. The check holds out one point or "
-                "one whole polygon at a time. The method's authors ask for an accuracy of 0.90 before a map is interpreted; "
+                "Label each class in several separate places: some 30 points, or 5 "
+                "polygons. The check holds out one point or "
+                "one whole polygon at a time. The method's authors ask for an "
+                "accuracy of 0.90 before a map is interpreted; "
                 "the report says whether you have it, and which classes are confused."
             ),
         ]

@@ -33,8 +33,10 @@ class CompareSigma(Algorithm):
         return [
             tr("Shows the accuracy, the class areas and the maps for several values of σ side by side."),
             tr(
-                "σ is the width of the PNN's kernel, the same here for all features. Two values can be equally accurate and "
-                "still give different maps. If the area that you care about hardly changes with σ, you can rely on it more."
+                "σ is the width of the PNN's kernel, the same here for all features. "
+                "Two values can be equally accurate and "
+                "still give different maps. If the area that you care about hardly "
+                "changes with σ, you can rely on it more."
             ),
         ]
 
@@ -44,7 +46,8 @@ class CompareSigma(Algorithm):
             p.explained(
                 p.text("SIGMAS", tr("Values of σ")),
                 tr(
-                    "Such as 0.01, 0.02, 0.2. If it is empty: the best searched width, with a quarter and four times of it."
+                    "Such as 0.01, 0.02, 0.2. If it is empty: the best searched width, "
+                    "with a quarter and four times of it."
                 ),
             ),
             *groups.scaling_and_priors(),

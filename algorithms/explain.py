@@ -28,8 +28,10 @@ class Explain(Algorithm):
         return [
             tr("Shows, layer by layer, why a PNN gives one pixel or one table row its class."),
             tr(
-                "Click a point on the raster, or choose a table and a row. The report lists the scaled values, the nearest "
-                "samples with their kernels, the class sums and the probabilities, as in Table 1 of Korosov and Marfitsyna. "
+                "Click a point on the raster, or choose a table and a row. The "
+                "report lists the scaled values, the nearest "
+                "samples with their kernels, the class sums and the probabilities, "
+                "as in Table 1 of Korosov and Marfitsyna. "
                 "It also gives the verdict of their simpler distance-sum rule."
             ),
         ]

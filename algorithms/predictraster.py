@@ -17,11 +17,13 @@ class PredictRaster(Algorithm):
         return [
             tr("Maps a raster with a saved model of any kind."),
             tr(
-                "The raster needs the bands that the model was trained on, in the same units. Named bands may come in any "
+                "The raster needs the bands that the model was trained on, in the "
+                "same units. Named bands may come in any "
                 "order. If the model was trained with further rasters, give those too."
             ),
             tr(
-                "A model knows only what it was shown: in another season, or under a cloud, it may be confidently wrong. "
+                "A model knows only what it was shown: in another season, or under "
+                "a cloud, it may be confidently wrong. "
                 "The novelty raster shows where. A model of numbers rather than classes writes a continuous raster."
             ),
         ]

@@ -17,11 +17,13 @@ class PredictTable(Algorithm):
         return [
             tr("Classifies the rows of a table or layer with a saved model of any kind."),
             tr(
-                "Columns are matched by name, in any order or letter case. The output is a copy with the predicted class, "
+                "Columns are matched by name, in any order or letter case. The "
+                "output is a copy with the predicted class, "
                 "the confidence, and a probability for each class. A row with a missing value is kept, without a class."
             ),
             tr(
-                "If the model was trained on bands, give the raster to read them under each point, or have columns named as the bands are."
+                "If the model was trained on bands, give the raster to read them under each "
+                "point, or have columns named as the bands are."
             ),
         ]
 

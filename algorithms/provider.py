@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
+import pkgutil
+from importlib import import_module
+from pathlib import Path
+
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from .assess import Assess
-from .classify import Classify
-from .comparesigma import CompareSigma
-from .explain import Explain
-from .predictraster import PredictRaster
-from .predicttable import PredictTable
-from .shared.algorithm import ICONS, icon
-from .smooth import Smooth
-from .suggestsamples import SuggestSamples
-from .train import Train
-from .validate import Validate
+from .shared.algorithm import ICONS, Algorithm, icon
 
-ALGORITHMS = (
-    Classify,
-    Train,
-    Validate,
-    PredictRaster,
-    PredictTable,
-    Smooth,
-    Assess,
-    CompareSigma,
-    Explain,
-    SuggestSamples,
-)
+
+def algorithms() -> list[type[Algorithm]]:
+    """Every algorithm in this folder, so that a new one needs only its file."""
+    found = pkgutil.iter_modules([str(Path(__file__).parent)])
+    return [
+        member
+        for module in (import_module(f".{entry.name}", __package__) for entry in found)
+        for member in vars(module).values()
+        if isinstance(member, type) and issubclass(member, Algorithm) and member.__module__ == module.__name__
+    ]
 
 
 class Provider(QgsProcessingProvider):  # type: ignore[misc]
@@ -45,7 +37,7 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
         return str(ICONS / "classify.svg")
 
     def loadAlgorithms(self) -> None:
-        for algorithm in ALGORITHMS:
+        for algorithm in algorithms():
             self.addAlgorithm(algorithm())
 
     def supportedOutputRasterLayerExtensions(self) -> list[str]:

@@ -17,7 +17,8 @@ class Smooth(Algorithm):
         return [
             tr("Removes stray pixels from a class map with a median or majority filter."),
             tr(
-                "The result is always a class that occurs in the window. No-data and unclassified pixels neither spread nor "
+                "The result is always a class that occurs in the window. No-data and "
+                "unclassified pixels neither spread nor "
                 "get filled, and the border is kept. Class names and colours carry over."
             ),
         ]

@@ -19,7 +19,8 @@ class SuggestSamples(Algorithm):
         return [
             tr("Finds well-spread points where a new label would help the model most."),
             tr(
-                "Each point stands for many pixels that the model is unsure of, or that are unlike all its samples. The first "
+                "Each point stands for many pixels that the model is unsure of, or "
+                "that are unlike all its samples. The first "
                 "points matter most. Fill in their class, add them to your samples, and train again."
             ),
             tr("These points are the hard cases. Do not use them to assess a map."),

@@ -16,10 +16,12 @@ class Train(Algorithm):
     def help(self) -> list[str]:
         return [
             tr(
-                "Trains a probabilistic neural network (PNN), checks it, and saves it as a model for other rasters or tables."
+                "Trains a probabilistic neural network (PNN), checks it, and saves it "
+                "as a model for other rasters or tables."
             ),
             tr(
-                "The features are the bands under your samples, numeric fields such as measurements or abundances, or both. "
+                "The features are the bands under your samples, numeric fields such "
+                "as measurements or abundances, or both. "
                 "For a plain table, leave the raster empty and choose the fields."
             ),
             tr("The model file holds the samples' values but not their places, so it is safe to share."),

@@ -15,8 +15,10 @@ class Validate(Train):
         return [
             tr("Tells how well your classes can be told apart, before you make a map."),
             tr(
-                "Each observation (a row, a point, a whole polygon or line, or a whole group) is classified by a PNN built from "
-                "the others. Pixels of one polygon never vouch for each other. If your points lie close together, choose the "
+                "Each observation (a row, a point, a whole polygon or line, or a whole "
+                "group) is classified by a PNN built from "
+                "the others. Pixels of one polygon never vouch for each other. If "
+                "your points lie close together, choose the "
                 "check with a buffer, so that neighbours do not either."
             ),
             tr("Ask for the checked samples to see on the map which labels may be wrong."),

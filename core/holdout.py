@@ -41,7 +41,8 @@ class Holdout:
         if excluded.all():
             raise InputError(
                 tr(
-                    "Holding out one part of the samples leaves none to learn from. Add observations, or use a smaller buffer."
+                    "Holding out one part of the samples leaves none to learn from. Add "
+                    "observations, or use a smaller buffer."
                 )
             )
         return np.flatnonzero(~excluded)

@@ -114,18 +114,21 @@ def installation_advice(error: ImportError, platform: str) -> str:
         advice = tr("In the environment of QGIS, run: conda install -c conda-forge rasterio scipy")
     elif platform == "win32":
         advice = tr(
-            "Run OSGeo4W Setup from the Start menu, choose Advanced Install, and add python3-rasterio and python3-scipy. "
+            "Run OSGeo4W Setup from the Start menu, choose Advanced Install, and "
+            "add python3-rasterio and python3-scipy. "
             "Do not use pip: its rasterio brings a second GDAL, which can crash QGIS."
         )
     elif platform == "darwin":
         advice = tr("Update to a current QGIS for macOS, which includes rasterio and scipy.")
     elif Path("/.flatpak-info").exists():
         advice = tr(
-            "The Flatpak of QGIS has neither rasterio nor scipy. Install QGIS from your distribution or from conda-forge."
+            "The Flatpak of QGIS has neither rasterio nor scipy. Install QGIS "
+            "from your distribution or from conda-forge."
         )
     else:
         advice = tr(
-            "Install your distribution's packages. On Debian or Ubuntu, run: sudo apt install python3-rasterio python3-scipy"
+            "Install your distribution's packages. On Debian or Ubuntu, run: sudo "
+            "apt install python3-rasterio python3-scipy"
         )
     return tr(
         "PNN Classifier needs a Python package that could not be loaded ({reason}). {advice} Then restart QGIS.",

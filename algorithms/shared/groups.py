@@ -59,7 +59,8 @@ def more_rasters() -> list[Definition]:
                 "EXTRA_RASTERS", tr("Further rasters"), QgsProcessing.SourceType.TypeRaster, optional=True
             ),
             tr(
-                "Another season, a DEM, or one file per band. They are brought onto the first raster's grid by nearest neighbour."
+                "Another season, a DEM, or one file per band. They are brought onto the "
+                "first raster's grid by nearest neighbour."
             ),
         ),
         explained(
@@ -148,7 +149,8 @@ def smoothing() -> list[Definition]:
         explained(
             p.choice("FILTER", tr("Filter"), FilterKind),
             tr(
-                "The median is the published method's, and depends on the order of the class codes. The majority does not."
+                "The median is the published method's, and depends on the order of "
+                "the class codes. The majority does not."
             ),
         ),
         p.integer("FILTER_SIZE", tr("Filter size, in pixels (odd)"), 3, 1, limits.FILTER_SIZE),
@@ -208,7 +210,8 @@ def results() -> list[Definition]:
             explained(
                 p.table_output("OUTPUT_SAMPLES", tr("Checked samples")),
                 tr(
-                    "The samples with their held-out class and probability, styled so that likely labelling mistakes stand out."
+                    "The samples with their held-out class and probability, styled so "
+                    "that likely labelling mistakes stand out."
                 ),
             )
         ),

@@ -28,7 +28,8 @@ def read_reference(job: Job, classmap: ClassMap) -> Reference:
     if len(unknown) == len(own):
         raise InputError(
             tr(
-                "No reference label ({labels}) is the name or code of a map class ({classes}). Choose another field, or pair them in CLASS_MATCHES.",
+                "No reference label ({labels}) is the name or code of a map class ({classes}). "
+                "Choose another field, or pair them in CLASS_MATCHES.",
                 labels=listing(own.names),
                 classes=listing(classes.titles),
             )

@@ -96,7 +96,8 @@ def _feature_fields(job: Job, source: VectorInput, targets: Sequence[str]) -> li
     if left_out:
         job.feedback.note(
             tr(
-                "Fields that are not used as features, because they are the answer, the group or the row number: {names}.",
+                "Fields that are not used as features, because they are the answer, "
+                "the group or the row number: {names}.",
                 names=listing(left_out),
             )
         )

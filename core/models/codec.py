@@ -18,7 +18,14 @@ from ..arrays import Array, Floats, Ints
 from .interface import Network
 
 # Each kind is the name of its module here, which is imported only when a file needs it.
-NETWORKS = {"pnn": "PNNNetwork"}
+NETWORKS = {
+    "pnn": "PNNNetwork",
+    "rbf": "RBFNetwork",
+    "perceptron": "PerceptronNetwork",
+    "portrait": "PortraitNetwork",
+    "fuzzy": "FuzzyNetwork",
+    "encoder": "EncoderNetwork",
+}
 ARRAY_TYPES: dict[Any, str] = {Floats: "<f8", Ints: "<i8"}
 
 

@@ -85,7 +85,8 @@ def _read(archive: zipfile.ZipFile, path: PathLike) -> Model:
     if data["version"] > VERSION:
         raise InputError(
             tr(
-                "The model '{path}' was saved by a newer version of PNN Classifier (format {version}). Update the plugin.",
+                "The model '{path}' was saved by a newer version of PNN Classifier "
+                "(format {version}). Update the plugin.",
                 path=path,
                 version=data["version"],
             )

@@ -186,7 +186,8 @@ def _note(valid: int, fill: int, black: int, masked: bool, feedback: Feedback) -
     if black:
         feedback.note(
             tr(
-                "Pixels that are 0 in every band were classified as real black: {count}. If they are fill, set NODATA to 0.",
+                "Pixels that are 0 in every band were classified as real black: "
+                "{count}. If they are fill, set NODATA to 0.",
                 count=black,
             )
         )

@@ -86,7 +86,8 @@ class Sampler:
         (x0, y0), (x1, y1) = grid.to_map(0, 0), grid.to_map(grid.width, grid.height)
         return InputError(
             tr(
-                "Every feature lies outside the raster '{name}'. The first is at {point}, and the raster spans {start} to {end}. "
+                "Every feature lies outside the raster '{name}'. The first is at "
+                "{point}, and the raster spans {start} to {end}. "
                 "Check the CRS of both; for a table of coordinates, set XY_CRS and check that x and y are not swapped.",
                 name=self.stack.files[0].source.title,
                 point=f"({x:.8g}; {y:.8g})",

@@ -94,7 +94,8 @@ class RasterFile:
         if self.onto and not (self.onto.georeferenced and self.grid.georeferenced):
             raise InputError(
                 tr(
-                    "The raster '{name}' differs in size from the first, and without georeferencing they cannot be aligned.",
+                    "The raster '{name}' differs in size from the first, and without "
+                    "georeferencing they cannot be aligned.",
                     name=source.title,
                 )
             )

@@ -45,7 +45,8 @@ def sample_raster(
     if pixels.fill.any():
         feedback.note(
             tr(
-                "Samples that are 0 in every band: {count}. Such pixels are therefore classified, not taken as fill. If they are fill, set NODATA to 0.",
+                "Samples that are 0 in every band: {count}. Such pixels are therefore classified, "
+                "not taken as fill. If they are fill, set NODATA to 0.",
                 count=int(pixels.fill.sum()),
             )
         )

@@ -25,7 +25,8 @@ def verdict(accuracy: Accuracy) -> Verdict:
     if accuracy.overall < REQUIRED:
         return Verdict(
             tr(
-                "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a map is "
+                "The accuracy of {found} does not reach the 0.90 that the authors of "
+                "the PNN method ask for before a map is "
                 "interpreted. See below which classes are confused; add samples of them, merge them, or add features.",
                 found=found,
             ),

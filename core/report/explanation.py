@@ -67,7 +67,8 @@ def explanation_sections(model: Model, network: PNNNetwork, query: Floats, found
             tr("3. Summation layer and 4. output layer"),
             [
                 tr(
-                    "Each class's mean kernel is multiplied by its prior. The probabilities are the shares of these products."
+                    "Each class's mean kernel is multiplied by its prior. The "
+                    "probabilities are the shares of these products."
                 ),
                 Table(
                     [
@@ -99,7 +100,8 @@ def _patterns(model: Model, network: PNNNetwork, scaled: Floats, found: Explanat
         for row in np.argsort(found.distances, kind="stable")[:NEAREST]
     ]
     reading = tr(
-        "The nearest {shown} of {count} samples, with the differences (Δ) in scaled values. A sample at distance d has the kernel exp(−d²/2σ²), with σ = {sigma}.",
+        "The nearest {shown} of {count} samples, with the differences (Δ) in scaled values. A "
+        "sample at distance d has the kernel exp(−d²/2σ²), with σ = {sigma}.",
         shown=len(rows),
         count=len(found.distances),
         sigma=number(network.sigma, 6),

@@ -77,7 +77,8 @@ def assessment_sections(found: Assessment) -> list[Section]:
         refused, total = int(found.unclassified.sum()), found.accuracy.total + int(found.unclassified.sum())
         result += [
             tr(
-                "Reference samples on unclassified pixels are not in these figures: {count} ({share}). Counted as errors, they would make the accuracy {accuracy}.",
+                "Reference samples on unclassified pixels are not in these figures: {count} ({share}). "
+                "Counted as errors, they would make the accuracy {accuracy}.",
                 count=refused,
                 share=percent(refused / total),
                 accuracy=percent(found.accuracy.matrix.trace() / total),
@@ -101,8 +102,10 @@ def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
         for row, area, margin in zip(rows, estimate.areas, estimate.margins):
             row += [number(area), f"± {number(margin)}"]
         reading = tr(
-            "The estimates correct the mapped areas for the map's errors (Olofsson et al. 2014). Weighted by area, the accuracy "
-            "is {accuracy} ± {margin}. Both hold only if the points were placed at random, over the map or within each class.",
+            "The estimates correct the mapped areas for the map's errors (Olofsson "
+            "et al. 2014). Weighted by area, the accuracy "
+            "is {accuracy} ± {margin}. Both hold only if the points were placed at "
+            "random, over the map or within each class.",
             accuracy=f"{estimate.accuracy:.4f}",
             margin=number(estimate.accuracy_margin, 2),
         )

@@ -40,7 +40,8 @@ def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, 
         weights = weights * network.scaling(samples.values).std(axis=0)
         shape = [
             tr(
-                "How much a typical difference in each feature counts in the distance between two samples. The mean is 1."
+                "How much a typical difference in each feature counts in the "
+                "distance between two samples. The mean is 1."
             ),
             figures.figure(
                 [figures.bars(np.arange(len(weights)), weights / weights.mean())],

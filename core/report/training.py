@@ -42,15 +42,18 @@ def describe(check: Check) -> str:
     method = {
         Validation.LEAVE_ONE_OUT: tr("Leave-one-out: each observation was predicted without its own samples."),
         Validation.BUFFERED: tr(
-            "Leave-one-out with a buffer: each sample was predicted without its own observation and without any sample within {metres} m.",
+            "Leave-one-out with a buffer: each sample was predicted without its own "
+            "observation and without any sample within {metres} m.",
             metres=number(check.samples.holdout.buffer),
         ),
         Validation.K_FOLD: tr(
-            "The observations were dealt into {count} folds, and each fold was predicted by a model trained on the others.",
+            "The observations were dealt into {count} folds, and each fold was "
+            "predicted by a model trained on the others.",
             count=scheme.folds,
         ),
         Validation.RESAMPLING: tr(
-            "Repeated resampling: {size} observations were drawn at random, time and again, and leave-one-out was run within each draw.",
+            "Repeated resampling: {size} observations were drawn at random, time and "
+            "again, and leave-one-out was run within each draw.",
             size=scheme.draw_size,
         ),
     }[scheme.kind]
@@ -96,7 +99,8 @@ def _calibration(check: Check) -> list[Block]:
     axis = {"range": [0, 1.04], "tickformat": ".0%"}
     return [
         tr(
-            "Of the answers given with a confidence of 80 %, about 80 % should be right. Among the held-out samples the mean gap is {gap}.",
+            "Of the answers given with a confidence of 80 %, about 80 % should be right. "
+            "Among the held-out samples the mean gap is {gap}.",
             gap=percent(found.error),
         )
         + " "
@@ -152,7 +156,8 @@ def _profiles(samples: Samples) -> list[Block]:
         ]
     return [
         tr(
-            "The median of each class, and the range of its middle half. Classes whose profiles overlap are hard to tell apart."
+            "The median of each class, and the range of its middle half. Classes "
+            "whose profiles overlap are hard to tell apart."
         ),
         figures.figure(
             traces, tr("Feature"), tr("Value") if alike else tr("z-score"), figures.named_axis(samples.features.names)
