@@ -4,53 +4,43 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...core.arrays import Bools
 from ...core.classes import NO_CLASS
+from ...core.feedback import Feedback
 from ...core.i18n import tr
 from ...core.models.interface import Prediction
+from ...core.models.model import Model
+from ...core.samples import Samples
+from ...core.validation.regression import Errors
 from ...core.validation.schemes import Check
 from .job import Job
 from .samples import TrainingData
-from .sinks import Shapes, class_column, column, copied_columns, write_table
+from .sinks import Column, Shapes, class_column, column, copied_columns, write_table
 from .styles import category_style
 
 SUSPECT = 0.1  # a held-out probability of the sample's own class below this suggests a wrong label
 
 
-def write_checked_samples(job: Job, data: TrainingData, check: Check | None) -> None:
+def write_checked_samples(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
     samples = data.samples
-    checked, first = np.unique(check.rows if check else np.empty(0, np.int64), return_index=True)
-    answer = (check.held_out[first] if check else Prediction(first if len(samples.classes) else None)).spread_over(
-        checked, len(samples)
-    )
-    answered = np.isin(np.arange(len(samples)), checked)
+    answer, answered = _answers(samples, model, check)
     added = []
     if answer.labels is not None:
-        own = (
-            np.full(len(samples), np.nan)
-            if answer.probabilities is None
-            else answer.probabilities[np.arange(len(samples)), samples.labels]
-        )
-        status = np.select(
-            [~answered, answer.labels == samples.labels, answer.labels == NO_CLASS, own < SUSPECT],
-            ["unchecked", "right", "unclassified", "suspect"],
-            "wrong",
-        )
-        added += [
-            class_column("predicted", samples.classes, answer.labels, answered),
-            column("confidence", float, own if answer.confidence is None else answer.confidence),
-            column("p_label", float, own),
-            column("status", str, status),
-        ]
+        added.append(class_column("predicted", model.classes, answer.labels, answered))
+    if len(samples.classes):
+        added += _status_columns(samples, answer, answered)
     if answer.values is not None:
-        added += [
-            column(f"predicted_{name}", float, values) for name, values in zip(samples.target_names, answer.values.T)
-        ]
+        added += [column(name, float, values) for name, values in zip(model.network.value_names, answer.values.T)]
+        if samples.targets is not None and not len(samples.classes):
+            errors = Errors.of(samples.targets, answer.values)
+            residuals = (errors.predicted - errors.observed).T
+            added += [column(f"error_{name}", float, own) for name, own in zip(samples.target_names, residuals)]
     rows = samples.rows.tolist()
     shapes = (
         Shapes.points(samples.xy, data.crs) if data.stack and samples.xy is not None else Shapes.of(data.layer, rows)
     )
     write_table(job, "OUTPUT_SAMPLES", copied_columns(data.layer, rows), added, shapes)
-    if shapes and answer.labels is not None:
+    if shapes and len(samples.classes):
         categories = [
             ("unchecked", tr("not checked"), "#a0a0a0", 1.4),
             ("right", tr("right"), "#b8d8eb", 1.4),
@@ -59,3 +49,32 @@ def write_checked_samples(job: Job, data: TrainingData, check: Check | None) -> 
             ("suspect", tr("check the label"), "#e3172b", 4.2),
         ]
         job.set_style("OUTPUT_SAMPLES", category_style("status", shapes.kind, categories))
+
+
+def _answers(samples: Samples, model: Model, check: Check | None) -> tuple[Prediction, Bools]:
+    """An answer for each sample, and which of them are real."""
+    everyone = np.arange(len(samples))
+    if not len(samples.classes) and samples.targets is None:
+        # Each refit numbers its clusters anew, so only the trained model's mean anything.
+        return model.network.predict_pixels(samples.values, False, Feedback()), np.ones(len(samples), bool)
+    checked, first = np.unique(check.rows if check else everyone[:0], return_index=True)
+    held_out = check.held_out if check else model.network.predict(samples.values[:1])
+    return held_out[first].spread_over(checked, len(samples)), np.isin(everyone, checked)
+
+
+def _status_columns(samples: Samples, answer: Prediction, answered: Bools) -> list[Column]:
+    own = (
+        np.full(len(samples), np.nan)
+        if answer.probabilities is None
+        else answer.probabilities[np.arange(len(samples)), samples.labels]
+    )
+    status = np.select(
+        [~answered, answer.labels == samples.labels, answer.labels == NO_CLASS, own < SUSPECT],
+        ["unchecked", "right", "unclassified", "suspect"],
+        "wrong",
+    )
+    return [
+        column("confidence", float, own if answer.confidence is None else answer.confidence),
+        column("p_label", float, own),
+        column("status", str, status),
+    ]

@@ -19,6 +19,7 @@ from ...core.validation.schemes import Check, Scheme, run_check
 from .checked_samples import write_checked_samples
 from .job import Job
 from .samples import TrainingData
+from .targets import set_errors
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,11 @@ def train_and_check(job: Job, data: TrainingData, trainer: Trainer, feedback: Fe
     feedback.info(tr("Checking…"))
     check = run_check(trainer, data.samples, model.network, read_scheme(job), feedback.part(0.2, 1))
     set_accuracy(job, check.accuracy if check else None, len(data.samples))
+    set_errors(job, check)
     if "OUTPUT_MODEL" in job.files:
         save_model(model, job.files["OUTPUT_MODEL"])
     if job.given("OUTPUT_SAMPLES"):
-        write_checked_samples(job, data, check)
+        write_checked_samples(job, data, model, check)
     return Training(data, trainer, model, check)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..classes import NO_CLASS
 from ..colours import class_colours
 from ..holdout import observation_counts
 from ..i18n import tr
@@ -14,7 +15,7 @@ from ..scaling import Scaling
 from ..settings import Validation
 from ..validation.accuracy import Calibration
 from ..validation.schemes import Check
-from . import figures
+from . import figures, regression
 from .accuracy import by_class, class_cells, confusion, headline, verdict
 from .page import Block, Bullets, Section, Table, Verdict, number, percent
 
@@ -24,17 +25,37 @@ MOST_PROFILES = 30
 def result_section(check: Check | None) -> Section:
     if check is None:
         unchecked = tr(
-            "The accuracy is unknown: nothing could be checked. Label each class in at least two separate places."
+            "The accuracy is unknown: nothing could be checked. "
+            "That needs samples from at least two separate places, and for every class."
         )
         return Section(tr("Result"), [Verdict(unchecked, "bad")])
-    blocks: list[Block] = [verdict(check.accuracy), headline(check.accuracy)] if check.accuracy else []
-    blocks.append(describe(check))
+    if check.accuracy:
+        blocks: list[Block] = [verdict(check.accuracy), headline(check.accuracy), describe(check)]
+    elif check.errors:
+        names = check.samples.target_names
+        blocks = [*regression.verdicts(check.errors, names), regression.error_figures(check.errors, names)]
+        blocks.append(describe(check))
+    else:
+        blocks = _without_labels(check)
     if check.draws:
         draws = np.array(check.draws)
         figures_of_draws = [draws.min(), draws.mean(), draws.max(), draws.std(ddof=min(1, len(draws) - 1))]
         header = [tr("Draws"), tr("Lowest"), tr("Mean"), tr("Highest"), tr("Standard deviation")]
         blocks.append(Table(header, [[len(draws), *map(percent, figures_of_draws)]]))
     return Section(tr("Result"), blocks)
+
+
+def _without_labels(check: Check) -> list[Block]:
+    blocks: list[Block] = [
+        tr("The samples have no labels, so there is no accuracy. Judge for yourself what the classes mean.")
+    ]
+    refused = 0.0 if check.held_out.labels is None else float(np.mean(check.held_out.labels == NO_CLASS))
+    if refused:
+        blocks += [
+            tr("Of the held-out samples, {share} were left unclassified.", share=percent(refused)),
+            describe(check),
+        ]
+    return blocks
 
 
 def describe(check: Check) -> str:
@@ -68,6 +89,9 @@ def describe(check: Check) -> str:
 
 
 def error_sections(check: Check | None, grades: Sequence[int] = ()) -> list[Section]:
+    if check and check.errors:
+        plots = regression.scatter_plots(check.errors, check.samples.target_names)
+        return [Section(tr("Predicted against observed"), plots)]
     if check is None or check.accuracy is None:
         return []
     cells = class_cells(check.samples.classes)
@@ -79,9 +103,9 @@ def error_sections(check: Check | None, grades: Sequence[int] = ()) -> list[Sect
 
 
 def _calibration(check: Check) -> list[Block]:
-    if check.held_out.confidence is None:
+    if check.held_out.confidence is None or check.accuracy is None:
         return []
-    found = Calibration.of(check.held_out.confidence, check.held_out.labels == check.samples.labels[check.rows])
+    found = Calibration.of(check.held_out.confidence, np.equal(check.accuracy.predicted, check.accuracy.truth))
     reading = tr("Confidence and hit rate agree overall.")
     if abs(found.excess) > 0.05:
         reading = (

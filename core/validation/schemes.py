@@ -16,6 +16,7 @@ from ..models.interface import Network, Prediction, Trainer
 from ..samples import Samples
 from ..settings import Validation
 from .accuracy import Accuracy
+from .regression import Errors
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,18 @@ class Check:
 
     @cached_property
     def accuracy(self) -> Accuracy | None:
-        """None for a model without classes."""
-        if self.held_out.labels is None:
+        """None for numbers, and for clusters, which have no true classes."""
+        if self.held_out.labels is None or not len(self.samples.classes):
             return None
         truth = self.samples.labels[self.rows]
         return Accuracy(truth, self.held_out.labels, self.samples.groups[self.rows], len(self.samples.classes))
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        """None unless the model approximates numbers."""
+        if self.samples.targets is None or self.held_out.values is None or len(self.samples.classes):
+            return None
+        return Errors.of(self.samples.targets[self.rows], self.held_out.values)
 
 
 def run_check(trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback) -> Check | None:
@@ -70,7 +78,7 @@ def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feed
             answer = trainer.leave_out(draw, trainer.fit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
             checked.append(drawn[rows])
             answers.append(answer)
-            if answer.labels is not None:
+            if answer.labels is not None and len(samples.classes):
                 accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
     if not checked:
         feedback.note(tr("No draw held two observations of one class, so nothing was checked. Use larger draws."))

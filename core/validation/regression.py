@@ -1,0 +1,48 @@
+"""Figures of agreement between observed and predicted numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .accuracy import ratio
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Each figure is (t,), one for each target, and NaN where it has no meaning."""
+
+    observed: Floats  # (n, t)
+    predicted: Floats  # (n, t)
+
+    @classmethod
+    def of(cls, observed: Floats, values: Floats) -> Errors:
+        """A network's values begin with its targets. Others, such as a flag, may follow."""
+        return cls(observed, values[:, : observed.shape[1]])
+
+    @property
+    def rmse(self) -> Floats:
+        return np.sqrt(self._mean((self.predicted - self.observed) ** 2))
+
+    @property
+    def mae(self) -> Floats:
+        return self._mean(np.abs(self.predicted - self.observed))
+
+    @property
+    def r2(self) -> Floats:
+        """The share of the variance that is explained. It is below 0 if the mean would have been a better answer."""
+        # Rounding can leave a constant target with a variance just above 0.
+        return 1 - ratio(self.rmse**2, self.observed.var(axis=0) * (np.ptp(self.observed, axis=0) > 0))
+
+    @property
+    def relative(self) -> Floats:
+        """The mean of |error| / |observed|, over the observed values that are not 0."""
+        shares = ratio(np.abs(self.predicted - self.observed), np.abs(self.observed))
+        return ratio(np.nansum(shares, axis=0), np.count_nonzero(self.observed, axis=0))
+
+    @staticmethod
+    def _mean(values: Floats) -> Floats:
+        means: Floats = values.mean(axis=0)
+        return means
