@@ -58,6 +58,7 @@ class Explain(Algorithm):
         from ..core.models.file import load_model
         from ..core.models.pnn import PNNNetwork
         from ..core.pnn.explanation import Explanation
+        from ..core.pnn.network import winners
         from ..core.report.explanation import explanation_sections
         from .shared.training import write_job_report
 
@@ -70,13 +71,12 @@ class Explain(Algorithm):
         query = _pixel(job, model) if job.given("POINT") else _row(job, model)
         if np.isnan(query).any():
             raise InputError(tr("There is nothing to explain: the place is outside the raster, or a value is missing."))
-        answer = network.predict(query[None])
-        for name, probability in zip(model.classes.titles, np.ravel(answer.probabilities)):
+        point = network.in_sigmas(query[None])
+        probabilities = network.layers.probabilities(point)[0]
+        for name, probability in zip(model.classes.titles, probabilities):
             job.feedback.info(f"{name}: {probability:.6g}")
-        job.results.update(
-            PREDICTED=model.classes.names[np.ravel(answer.labels)[0]], CONFIDENCE=float(np.ravel(answer.confidence)[0])
-        )
-        found = Explanation.of(network.layers, network.in_sigmas(query[None])[0], query - network.exemplars)
+        job.results.update(PREDICTED=model.classes.names[winners(probabilities)], CONFIDENCE=float(probabilities.max()))
+        found = Explanation.of(network.layers, point[0], query - network.exemplars)
         write_job_report(job, tr("Why this class?"), explanation_sections(model, network, query, found))
 
 
@@ -106,4 +106,5 @@ def _row(job: Job, model: Model) -> Floats:
                 count=len(values),
             )
         )
-    return values[job.integer("ROW") - 1].ravel()
+    row: Floats = values[job.integer("ROW") - 1]
+    return row

@@ -61,10 +61,9 @@ class Classes:
 
     def only(self, kept: Bools) -> Classes:
         """Some of the classes, as if the others had never been there."""
-        names, codes, captions, colours = (
-            tuple(compress(own, kept)) for own in (self.names, self.codes, self.captions, self.colours)
-        )
-        return Classes(names, codes if self.numeric else tuple(range(1, len(names) + 1)), captions, colours)
+        names, captions, colours = (tuple(compress(own, kept)) for own in (self.names, self.captions, self.colours))
+        codes = compress(self.codes, kept) if self.numeric else range(1, len(names) + 1)
+        return Classes(names, tuple(codes), captions, colours)
 
     def find(self, label: object) -> int:
         """The class with this name, code or caption; NO_CLASS if there is none."""

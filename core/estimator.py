@@ -88,7 +88,7 @@ class PNN:
         pixels, network = self._queries(X), self._model.network
         parts = list(chunks(len(pixels), 2**20))
         answers = in_parallel(
-            lambda part, own: np.ravel(network.predict_pixels(pixels[part], False, own).labels), parts, Feedback()
+            lambda part, own: np.asarray(network.predict_pixels(pixels[part], False, own).labels), parts, Feedback()
         )
         labels: Array = self.classes_[np.argsort(self._columns)][np.concatenate(list(answers))]
         return labels
@@ -162,7 +162,7 @@ class PNN:
 
         legend, count = Legend.of(self._model.classes), len(self._model.classes)
         valid = (np.isfinite(np.ma.getdata(image)) & ~np.ma.getmaskarray(image)).all(axis=0)
-        labels = np.full(valid.shape, count + 1, legend.label_type)
+        labels: Array = np.full(valid.shape, count + 1, legend.label_type)
         if valid.any():
             pixels = self._queries(np.ma.getdata(image).transpose(1, 2, 0)[valid])
             labels[valid] = self._model.network.predict_pixels(pixels, False, Feedback()).labels

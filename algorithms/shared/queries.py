@@ -21,7 +21,7 @@ FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask a
 
 
 def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feedback) -> tuple[Layer, Floats]:
-    """(rows, features), with NaN for missing values. Bands come from the raster if there is one, or else from columns."""
+    """(rows, features), with NaN for missing values. Bands come from the raster, or without one from columns."""
     features, from_raster = model.features, raster in job.rasters and bool(model.features.bands)
     names = features.fields if from_raster else features.names
     coordinates = [job.text(name) for name in ("X_FIELD", "Y_FIELD") if job.given(name)]
@@ -56,7 +56,7 @@ def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feed
 
 
 def answer_columns(job: Job, model: Model, values: Floats, feedback: Feedback) -> list[Column]:
-    complete = ~np.isnan(values).any(axis=1)
+    complete = np.isnan(values).sum(axis=1) == 0
     queries = values[complete]
     if not complete.all():
         feedback.note(tr("Rows that get no answer because a value is missing: {count}.", count=int((~complete).sum())))

@@ -112,12 +112,12 @@ def _table_samples(
     nodata = (job.number("NODATA"),) if job.given("NODATA") and "INPUT" not in job.rasters else ()
     values[np.isin(values, nodata)] = np.nan
     values, answers = values[:, : len(fields)], values[:, len(fields) :]
-    filled = ~np.isnan(values).all(axis=0)
+    filled = np.isnan(values).sum(axis=0) < len(values)
     if not filled.all():
         job.feedback.note(
             tr("Fields left out because they are empty: {names}.", names=listing(np.array(fields)[~filled], 20))
         )
-    complete = ~np.isnan(np.hstack([values[:, filled], answers])).any(axis=1)
+    complete = np.isnan(np.hstack([values[:, filled], answers])).sum(axis=1) == 0
     if not complete.all():
         job.feedback.note(tr("Rows left out because a value is missing: {count}.", count=int((~complete).sum())))
 
@@ -173,7 +173,7 @@ def _placed(job: Job, samples: Samples, layer: Layer) -> Samples:
     xy: Floats = np.full((len(layer.table), 2), np.nan)
     for part in geometry.parts(job, layer, layer.crs):
         xy[part.row] = part.point
-    return replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows]).all(axis=1)]
+    return replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows].sum(axis=1))]
 
 
 def _with_buffer(job: Job, samples: Samples, crs: QgsCoordinateReferenceSystem) -> Samples:

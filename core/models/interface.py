@@ -70,7 +70,7 @@ class Network(ABC):
         """The float64 answers for the unscaled, finite queries (n, m)."""
 
     def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
-        """The same for many pixels (p, m) of any type, on one thread. Probabilities may be left out unless asked for."""
+        """The same for many pixels (p, m) of any type, on one thread. Probabilities are optional unless asked for."""
         parts = list(chunks(len(pixels), 2**13))
         return Prediction.join([self.predict(pixels[part].astype(np.float64)) for part, _ in feedback.each(parts)])
 

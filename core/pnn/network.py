@@ -57,7 +57,7 @@ class Layers:
     @cached_property
     def incidence(self) -> Floats:
         """(n, K): 1 where the exemplar is of the class."""
-        return (self.labels[:, None] == np.arange(self.class_count)).astype(np.float64)
+        return np.asarray(self.labels[:, None] == np.arange(self.class_count), np.float64)
 
 
 def shaped(points: Floats, shape: Floats) -> Floats:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Ints
 from ..classes import NO_CLASS, Classes
 from ..errors import InputError
 from ..feedback import Feedback
@@ -36,7 +36,7 @@ class Reference:
 def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
     count = len(classmap.legend.codes)
 
-    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats | None]:
+    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
         labels, areas = classmap.labels(block), classmap.stack.grid.pixel_areas(window)
         pixels = count_labels(labels, count)
         if areas is None:

@@ -108,7 +108,8 @@ class ClassMap:
                 )
             )
         own, unclassified, palette = self._described()
-        names, titles = dict(zip(own.codes, own.names)), {}
+        names = dict(zip(own.codes, own.names))
+        titles: dict[int, str] = {}
         for described in (own, styled or Classes()):
             titles.update(zip(described.codes, described.titles))
             palette.update(zip(described.codes, described.colours))
@@ -189,7 +190,7 @@ class ClassMap:
         values, count = block.values[:, 0], len(self.legend.classes)
         small = values.dtype in (np.uint8, np.uint16)
         keys = np.arange(np.iinfo(values.dtype).max + 1) if small else values
-        labels = np.searchsorted(self.legend.classes.codes, keys).astype(self.legend.label_type)
+        labels: Array = np.searchsorted(self.legend.classes.codes, keys).astype(self.legend.label_type)
         if self._unclassified is not None:
             labels[keys == self._unclassified] = count
         labels = labels.take(values) if small else labels

@@ -22,7 +22,7 @@ from ..models.model import Model
 from ..models.rejection import Rejection
 from ..parallel import in_parallel
 from . import geotiff
-from .classmap import Legend, strips, write_classes
+from .classmap import Legend, count_labels, strips, write_classes
 from .filters import Filter
 from .shapes import Footprints
 from .stack import Stack
@@ -91,8 +91,8 @@ def map_raster(model: Model, stack: Stack, files: MapFiles, options: MapOptions,
                 files.classes, stack.grid, mapper.legend, options.filter.stream(rows, len(model.classes), feedback)
             )
         else:
-            counts = sum(np.bincount(row.ravel(), minlength=len(model.classes) + 2) for row in rows)
-    _note(*totals.tolist(), masked=options.mask is not None, feedback=feedback)
+            counts = np.sum([count_labels(row, len(model.classes) + 2) for row in rows], axis=0)
+    _note(totals, options.mask is not None, feedback)
     return MapSummary(mapper.legend, counts, {name: (float(low), float(high)) for name, (low, high) in ranges.items()})
 
 
@@ -127,7 +127,7 @@ class _Mapper:
             return _Mapped(labels, floats)
         block = self.stack.read(self.bands, window)
         valid = block.valid(self.model.features.zero_is_data)
-        fill = 0 if self.model.features.zero_is_data else np.count_nonzero(block.fill)
+        fill = 0 if self.model.features.zero_is_data else int(np.count_nonzero(block.fill))
         if inside is not None:
             valid &= inside
         chosen: slice | Bools = slice(None) if valid.all() else valid
@@ -172,7 +172,8 @@ class _Mapper:
         self.scale_checked = True
 
 
-def _note(valid: int, fill: int, black: int, masked: bool, feedback: Feedback) -> None:
+def _note(totals: Ints, masked: bool, feedback: Feedback) -> None:
+    valid, fill, black = totals.tolist()
     if not valid:
         raise InputError(
             tr("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")

@@ -106,7 +106,7 @@ class Sampler:
         """
         counts: Counter[str] = Counter()
         inside, useful = np.zeros((2, len(self.parts)), bool)
-        found = [Pixels(*np.empty((2, 0), np.int64), np.empty((0, len(bands))), np.empty(0, bool))]
+        found = [Pixels(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, len(bands))), np.empty(0, bool))]
         held = room = 0
 
         def thinned(pixels: Ints, parts: Ints) -> Bools:
@@ -139,7 +139,7 @@ class Sampler:
         merged = Pixels.join(found)
         merged = merged[thinned(merged.numbers, merged.parts)]
         note_left_out(counts, int((~inside).sum()), feedback)
-        emptied = sum(bool(self.parts[part].rings) for part in np.flatnonzero(inside & ~useful))
+        emptied = sum(bool(self.parts[part].rings) for part in np.flatnonzero(inside & ~useful).tolist())
         if emptied:
             feedback.note(tr("Lines or polygons that are left without a pixel: {count}.", count=emptied))
         note_cap(counts["valid"] - len(merged.numbers), cap, feedback)

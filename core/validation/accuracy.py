@@ -16,9 +16,9 @@ Interval = tuple[float, float]
 
 def ratio(numerator: Array, denominator: Array) -> Floats:
     """NaN where there is nothing to divide by."""
-    return np.divide(
-        numerator, denominator, out=np.full(np.broadcast(numerator, denominator).shape, np.nan), where=denominator > 0
-    )
+    ratios = np.full(np.broadcast(numerator, denominator).shape, np.nan)
+    np.divide(numerator, denominator, out=ratios, where=denominator > 0)
+    return ratios
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Accuracy:
         return ratio(gross, self.matrix[:-1].sum(axis=1)), float(gross.sum() / self.total)
 
     def interval(self, among: Bools | None = None) -> Interval | None:
-        """The 95 % interval of the share correct, of all answers or of those `among`; None if one observation has them all.
+        """The 95 % interval of the share correct, of all answers or those `among`; None with one observation.
 
         It is Wilson's, at the number of independent answers that would vary as much as the observations do.
         """

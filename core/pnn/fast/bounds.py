@@ -40,7 +40,7 @@ class Space:
 
     def rounding(self, dtype: type) -> float:
         """The worst relative error of one log kernel's dot product (Higham's γ), inputs included."""
-        return (self.exemplars.shape[1] + 4) * float(np.finfo(dtype).eps) / 2
+        return float((self.exemplars.shape[1] + 4) * np.finfo(dtype).eps / 2)
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Cells:
         distances = np.sqrt(((points - self.anchors.T[:, cell]) ** 2).sum(axis=0, keepdims=True))
         self.radii: Floats = np.maximum(_means(distances, cell, self.count)[0], 1e-3)  # typical, not largest
 
-    def runs(self, pixels: Array, rows: Ints, length: int) -> tuple[Ints, Ints]:
+    def runs(self, pixels: Array, rows: Ints, length: int) -> tuple[Array, Ints]:
         """The rows in runs (r, length) of one cell each, and each run's cell, rising.
 
         A cell's last run is filled up by repeating a row.

@@ -28,7 +28,7 @@ def full_sums(
         feedback.step(part.start / len(rows))
         points = space.place(pixels.take(rows[part], axis=0))
         squares = np.einsum("mp,mp->p", points, points)
-        queries = np.empty((len(points) + 2, len(squares)), dtype)
+        queries: Array = np.empty((len(points) + 2, len(squares)), dtype)
         queries[:-2], queries[-2], queries[-1] = points, 1, -squares / 2
         sums = _class_sums(space, exemplars, queries, exp)
 
