@@ -1,0 +1,33 @@
+"""Run the tests with `scripts/test`, which makes this checkout importable as `pnn_classifier`."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+from qgis.core import QgsProject
+
+import pnn_classifier
+
+from support import Scene
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def plugin(qgis_app, qgis_processing):
+    plugin = pnn_classifier.classFactory(None)
+    plugin.initProcessing()
+    yield plugin
+    plugin.unload()
+
+
+@pytest.fixture(autouse=True)
+def empty_project():
+    yield
+    QgsProject.instance().clear()
+
+
+@pytest.fixture
+def scene(tmp_path):
+    return Scene(tmp_path)
