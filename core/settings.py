@@ -70,6 +70,16 @@ class Priors(Choice):
         return [tr("Equal"), tr("Proportional to the samples"), tr("Given for each class")]
 
 
+class Encoding(Choice):
+    CONTINUOUS = 0
+    INTERVALS = 1
+    PRESENCE = 2
+
+    @classmethod
+    def titles(cls) -> list[str]:
+        return [tr("Continuous values"), tr("Intervals with equal numbers of samples"), tr("Presence or absence")]
+
+
 class Validation(Choice):
     LEAVE_ONE_OUT = 0
     BUFFERED = 1  # the same, with a buffer in the samples' holdout

@@ -1,0 +1,79 @@
+"""The trained portrait: a class, an index of well-being, and perhaps a grade."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Array, Bools, Floats
+from ...errors import InputError
+from ...i18n import tr
+from ...samples import Samples
+from ..interface import Network, Prediction
+from .encoding import Coordinates
+from .plane import Plane
+
+
+@dataclass(frozen=True)
+class GradeScale:
+    """A straight line from the index to the grades of a quality scale."""
+
+    intercept: float
+    slope: float
+    lowest: float
+    highest: float
+
+    @classmethod
+    def fit(cls, index: Floats, grades: Floats) -> GradeScale:
+        """Grades that are NaN are unknown."""
+        index, grades = index[~np.isnan(grades)], grades[~np.isnan(grades)]
+        if len(np.unique(grades)) < 2 or not np.ptp(index) or (grades != np.rint(grades)).any():
+            raise InputError(
+                tr("The grades (GRADE_FIELD) must be whole numbers, and differ between samples of different index.")
+            )
+        slope, intercept = np.polyfit(index, grades, 1)
+        return cls(float(intercept), float(slope), float(grades.min()), float(grades.max()))
+
+    def __call__(self, index: Floats) -> Floats:
+        grades: Floats = np.clip(np.rint(self.intercept + self.slope * index), self.lowest, self.highest)
+        return grades
+
+
+@dataclass(frozen=True)
+class PortraitNetwork(Network):
+    coordinates: Coordinates
+    plane: Plane
+    favourable: int  # the label above the plane, 0 or 1
+    scales: tuple[GradeScale, ...] = ()  # one, if the index was calibrated
+
+    def __post_init__(self) -> None:
+        if (
+            self.plane.portrait.shape != self.coordinates.features.shape
+            or self.favourable not in (0, 1)
+            or len(self.scales) > 1
+            or any(scale.lowest > scale.highest for scale in self.scales)
+        ):
+            raise ValueError("the parts of the portrait do not agree")
+
+    def index(self, values: Array) -> Floats:
+        """h: the distance from the plane, positive on the favourable side."""
+        return self.coordinates.weighted_sum(values, self.plane.portrait) - self.plane.threshold
+
+    def predict(self, values: Floats) -> Prediction:
+        index = self.index(values)
+        labels = ((index > 0) == bool(self.favourable)).astype(np.int64)
+        return Prediction(labels, values=np.stack([index, *(scale(index) for scale in self.scales)]).T)
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        return ("wellbeing", "grade") if self.scales else ("wellbeing",)
+
+    def dropped(self, samples: Samples) -> Bools:
+        """Which of its training samples lie in the gap or beyond it. The plane is the widest one for all the others.
+
+        The model file must not name rows, and need not.
+        """
+        margins = np.where(samples.labels == self.favourable, 1, -1) * self.index(samples.values)
+        dropped: Bools = margins < self.plane.gap / 2 * (1 - 1e-5)
+        return dropped

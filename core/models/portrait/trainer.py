@@ -1,0 +1,133 @@
+"""The settings of the portrait, and its training."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ...classes import Classes
+from ...errors import InputError, listing
+from ...feedback import Feedback
+from ...holdout import subsample
+from ...i18n import tr
+from ...samples import Samples
+from ...settings import Encoding
+from ..interface import Prediction, Trainer
+from .encoding import Coordinates
+from .network import PortraitNetwork
+from .plane import Plane, separate
+from .selection import stepwise
+
+SIDES = Classes(("crisis", "favourable"), (1, 2), colours=("#d62f3a", "#2e9e4f"))
+SELECTION_ROWS, SELECTION_FOLDS = 1000, 5
+
+
+def two_sides(samples: Samples, favourable: Sequence[int]) -> Samples:
+    """The samples in two classes: "crisis", and "favourable" for the classes with these labels."""
+    return replace(samples, classes=SIDES, labels=np.isin(samples.labels, favourable).astype(np.int64))
+
+
+@dataclass(frozen=True)
+class PortraitTrainer(Trainer):
+    """For samples of two classes; `two_sides` makes them of more."""
+
+    favourable: int = 1  # the label with a positive index
+    encoding: Encoding = Encoding.CONTINUOUS
+    intervals: int = 5
+    least_gap: float = 0.01  # ρ₀
+    most_dropped: float = 0.2  # a share of the samples; with 1, training never fails
+    stepwise: bool = False
+    seed: int = 0
+
+    @property
+    def title(self) -> str:
+        return tr("Generalized portrait")
+
+    def fit(self, samples: Samples, feedback: Feedback) -> PortraitNetwork:
+        if len(samples.classes) != 2:
+            raise InputError(
+                tr(
+                    "The portrait separates two sides, and the classes are {classes}. "
+                    "Name the favourable ones (FAVOURABLE).",
+                    classes=listing(samples.classes.values, 20),
+                )
+            )
+        coordinates = Coordinates.of(samples.values, self.encoding, self.intervals)
+        points, sides = coordinates(samples.values), np.where(samples.labels == self.favourable, 1.0, -1.0)
+        used = np.ptp(points, axis=0) > 0
+        if self.stepwise and used.any():
+            used[used] = self._select(samples, points[:, used], coordinates.features[used], feedback.part(0, 0.9))
+            feedback = feedback.part(0.9, 1)
+        plane = separate(points[:, used], sides, self.least_gap, feedback) if used.any() else None
+        portrait = np.zeros(len(used))
+        if plane:
+            portrait[used] = plane.portrait
+        elif np.ptp(sides) and self.most_dropped < 1:
+            raise InputError(self._no_plane(used.any()))
+        else:
+            plane = Plane(portrait, -1.0 if sides.sum() > 0 else 1.0, 0.0)  # all is on the larger side
+        network = PortraitNetwork(coordinates, replace(plane, portrait=portrait), self.favourable)
+        dropped = network.dropped(samples)
+        if dropped.mean() > self.most_dropped:
+            raise InputError(self._too_many(float(dropped.mean())))
+        _note_dropped(samples, dropped, feedback)
+        return network
+
+    def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
+        """The limit on dropped rows is for the model. A fold that needs a few more must still answer."""
+        return Trainer.cross_predict(replace(self, most_dropped=1.0), samples, tests, feedback)
+
+    def _select(self, samples: Samples, points: Floats, features: Ints, feedback: Feedback) -> Bools:
+        rows = subsample(samples.labels, SELECTION_ROWS, self.seed)
+        labels = samples.labels[rows]
+        folds = samples.holdout[rows].folds(labels, SELECTION_FOLDS, self.seed)
+        sides = np.where(labels == self.favourable, 1.0, -1.0)
+        return np.isin(features, stepwise(points[rows], features, sides, folds, feedback))
+
+    def _no_plane(self, varies: bool) -> str:
+        if not varies:
+            return tr("With this encoding all samples look the same. Choose continuous values or intervals (ENCODING).")
+        return self._advice(
+            tr("The classes do not separate: no plane leaves a gap of {gap:g} (MIN_GAP).", gap=self.least_gap)
+        )
+
+    def _too_many(self, share: float) -> str:
+        return self._advice(
+            tr(
+                "The classes do not separate: a share of {share:.3f} of the samples would have to be dropped, "
+                "and {limit:g} is allowed (MAX_DROPPED).",
+                share=share,
+                limit=self.most_dropped,
+            )
+        )
+
+    def _advice(self, cause: str) -> str:
+        remedy = tr(
+            "Add features that tell the classes apart, try another encoding (ENCODING), relax that limit, "
+            "or train a PNN, which needs no plane."
+        )
+        selection = [tr("Stepwise selection (STEPWISE) may have kept too few features.")] if self.stepwise else []
+        return " ".join([cause, remedy, *selection])
+
+
+def _note_dropped(samples: Samples, dropped: Bools, feedback: Feedback) -> None:
+    if dropped.any():
+        feedback.note(
+            tr(
+                "Samples dropped because they obstruct the separation: {count} of {total}. The check still tests them.",
+                count=int(dropped.sum()),
+                total=len(samples),
+            )
+        )
+    for title, lost, size in zip(samples.classes.titles, np.bincount(samples.labels, dropped), samples.class_sizes):
+        if 2 * lost > size:
+            feedback.note(
+                tr(
+                    "Most samples of the class '{name}' were dropped, so the plane hardly describes it. "
+                    "Add samples of it, or features that tell it apart.",
+                    name=title,
+                )
+            )
