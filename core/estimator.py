@@ -156,15 +156,21 @@ class PNN:
         return feedback.notes
 
     def map_array(self, image: Any, filter: str = "median", filter_size: int = 3) -> Array:
-        """The class codes (rows, columns) of an image (features, rows, columns), with NaN or a mask for no-data."""
+        """The class codes (rows, columns) of an image (bands, rows, columns), with NaN or a mask for no-data."""
         from .raster.classmap import Legend
         from .raster.filters import Filter
 
         legend, count = Legend.of(self._model.classes), len(self._model.classes)
-        valid = (np.isfinite(np.ma.getdata(image)) & ~np.ma.getmaskarray(image)).all(axis=0)
+        features, values = self._model.features, np.ma.getdata(image)
+        # As in a file, 0 in every band of three or more is fill, unless 8 bits make it plain black.
+        may_be_fill = len(values) >= 3 and values.itemsize > 1 and not features.zero_is_data
+        valid = values.any(axis=0) if may_be_fill else np.ones(values.shape[1:], bool)
+        if len(values) == len(features.band_names) and not features.fields:
+            image, values = image[list(features.bands)], values[list(features.bands)]
+        valid &= (np.isfinite(values) & ~np.ma.getmaskarray(image)).all(axis=0)
         labels: Array = np.full(valid.shape, count + 1, legend.label_type)
         if valid.any():
-            pixels = self._queries(np.ma.getdata(image).transpose(1, 2, 0)[valid])
+            pixels = self._queries(values.transpose(1, 2, 0)[valid])
             labels[valid] = self._model.network.predict_pixels(pixels, False, Feedback()).labels
         codes: Array = legend.codes[Filter(_named(FilterKind, filter), filter_size)(labels, count)]
         return codes

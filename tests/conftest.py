@@ -1,12 +1,14 @@
 """Run the tests with `scripts/test`, which makes this checkout importable as `pnn_classifier`."""
 
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 from qgis.core import QgsProject
 
 import pnn_classifier
 
-from support import Scene
+from support import Scene, new_profile
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -15,7 +17,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def plugin(qgis_app, qgis_processing):
+def plugin(qgis_app, qgis_processing, tmp_path_factory):
+    # For `qgis_process`: the profile that pytest-qgis has set has no plugin enabled.
+    os.environ["QGIS_CUSTOM_CONFIG_PATH"] = str(new_profile(tmp_path_factory.mktemp("qgis")).parents[1])
     plugin = pnn_classifier.classFactory(None)
     plugin.initProcessing()
     yield plugin

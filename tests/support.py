@@ -25,6 +25,7 @@ from sets import DATA
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLE_DATA = ROOT / "sample_data"
 VIPERS = {"SAMPLES": SAMPLE_DATA / "vipers.csv", "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
+ITAIPU = {"INPUT": SAMPLE_DATA / "itaipu.tif", "SAMPLES": SAMPLE_DATA / "itaipu_points.geojson", "CLASS_FIELD": "class"}
 CRS = "EPSG:32633"
 TRANSFORM = Affine(10, 0, 500_000, 0, -10, 6_000_000)
 
@@ -78,6 +79,14 @@ def plain(value):
     return (
         [plain(item) for item in value] if isinstance(value, list) else str(value) if isinstance(value, Path) else value
     )
+
+
+def new_profile(folder):
+    """The folder of a QGIS profile in which the plugin is enabled."""
+    profile = folder / "profiles" / "default"
+    (profile / "QGIS").mkdir(parents=True)
+    (profile / "QGIS" / "QGIS3.ini").write_text("[PythonPlugins]\npnn_classifier=true\n")
+    return profile
 
 
 def qgis_process(algorithm, env=None, **parameters):

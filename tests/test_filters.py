@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+import rasterio
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.ndimage import median_filter
+
+from pnn_classifier.core.feedback import Feedback
+from pnn_classifier.core.raster.filters import Filter
+from pnn_classifier.core.settings import FilterKind
+
+from support import read_raster, refusal, run, write_raster
+
+
+def plain_filter(labels, classes, kind, size):
+    result, margin = labels.copy(), size // 2
+    for row, column in np.argwhere(labels < classes):
+        window = labels[max(row - margin, 0) : row + margin + 1, max(column - margin, 0) : column + margin + 1]
+        cells, centre = np.sort(window[window < classes]), labels[row, column]
+        votes = np.bincount(cells)
+        majority = centre if votes[centre] == votes.max() else votes.argmax()
+        result[row, column] = cells[(len(cells) - 1) // 2] if kind is FilterKind.MEDIAN else majority
+    return result
+
+
+@settings(max_examples=60)
+@given(
+    seed=st.integers(0, 99),
+    shape=st.tuples(st.integers(1, 25), st.integers(1, 25)),
+    classes=st.sampled_from([1, 2, 5, 40, 300]),
+    kind=st.sampled_from([FilterKind.MEDIAN, FilterKind.MAJORITY]),
+    size=st.sampled_from([1, 3, 5, 11, 13, 15, 17, 23]),
+    strips=st.integers(1, 25),
+)
+def test_a_streamed_filter_equals_its_definition(seed, shape, classes, kind, size, strips):
+    random = np.random.default_rng(seed)
+    labels = random.choice(classes + 2, shape, p=random.dirichlet([0.5] * (classes + 2)))
+    labels = labels.astype(np.uint8 if classes < 255 else np.uint16)
+    parts = np.array_split(labels, min(strips, len(labels)))
+    streamed = np.vstack(list(Filter(kind, size).stream(parts, classes, Feedback())))
+    assert np.array_equal(streamed, plain_filter(labels, classes, kind, size))
+    assert np.array_equal(streamed, Filter(kind, size)(labels, classes))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "codes"), [("uint8", [0, 3, 7]), ("int32", [-1, 0, 270, 70_000]), ("float32", [1, 2, 9])]
+)
+def test_smoothing_a_foreign_map_is_scipys_median_without_seams(tmp_path, dtype, codes):
+    classes = np.random.default_rng(0).choice(codes, (700, 600)).astype(dtype)
+    write_raster(tmp_path / "map.tif", classes, tiled=True, blockxsize=64, blockysize=64)
+    run("smooth", INPUT=tmp_path / "map.tif", FILTER_SIZE=5, OUTPUT=tmp_path / "smooth.tif")
+    assert np.array_equal(read_raster(tmp_path / "smooth.tif")[2:-2, 2:-2], median_filter(classes, 5)[2:-2, 2:-2])
+
+
+def test_no_data_neither_spreads_nor_is_filled(tmp_path):
+    write_raster(tmp_path / "map.tif", np.array([[4, 4, 4], [4, 0, 9], [4, 4, 4]], "uint8"), nodata=0)
+    run("smooth", INPUT=tmp_path / "map.tif", FILTER=1, OUTPUT=tmp_path / "smooth.tif")
+    assert read_raster(tmp_path / "smooth.tif", masked=True).tolist() == [[4, 4, 4], [4, None, 4], [4, 4, 4]]
+
+
+def test_smoothing_later_equals_filtering_at_once_and_keeps_the_names(scene):
+    paths = [scene.folder / f"{name}.tif" for name in ("raw", "later", "at_once")]
+    noisy = write_raster(scene.folder / "noisy.tif", np.random.default_rng(0).permuted(scene.bands, axis=2))
+    run("train", **scene.inputs, OUTPUT_MODEL=scene.folder / "model.pnn")
+    run("predictraster", MODEL=scene.folder / "model.pnn", INPUT=noisy, FILTER=2, OUTPUT=paths[0])
+    run("smooth", INPUT=paths[0], OUTPUT=paths[1])
+    run("predictraster", MODEL=scene.folder / "model.pnn", INPUT=noisy, OUTPUT=paths[2])
+    raw, later, at_once = map(read_raster, paths)
+    assert np.array_equal(later, at_once) and not np.array_equal(raw, later)
+    with rasterio.open(paths[1]) as smoothed, rasterio.open(paths[2]) as filtered:
+        assert smoothed.tags() == filtered.tags()
+
+
+def test_an_even_window_and_an_image_are_refused(scene):
+    output = scene.folder / "smooth.tif"
+    assert "odd number" in refusal("smooth", INPUT=scene.raster, FILTER_SIZE=4, OUTPUT=output)
+    assert "a class map has one" in refusal("smooth", INPUT=scene.raster, OUTPUT=output)
