@@ -1,0 +1,102 @@
+"""The trained perceptron."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import TILE, Array, Bools, Floats, chunks, product
+from ...feedback import Feedback
+from ...pnn.network import winners
+from ...scaling import Scaling
+from ..interface import Network, Prediction
+from .criteria import softmax
+from .layers import Layer, forward
+
+ROUNDING = float(np.finfo(np.float32).eps)
+
+
+@dataclass(frozen=True)
+class PerceptronNetwork(Network):
+    """With `names`, its outputs are these numbers. Without, one output tells two classes apart and K outputs K."""
+
+    scaling: Scaling
+    layers: tuple[Layer, ...]
+    names: tuple[str, ...] = ()
+    # For two classes: the second from a probability of `accept` on, the first below `reject`, a refusal between.
+    reject: float = 0.5
+    accept: float = 0.5
+
+    def __post_init__(self) -> None:
+        sizes = [len(self.scaling.offset), *(len(layer.biases) for layer in self.layers)]
+        if not (
+            self.layers
+            and [layer.weights.shape[1] for layer in self.layers] == sizes[:-1]
+            and len(self.names) in (0, sizes[-1])
+            and 0 <= self.reject <= self.accept <= 1
+        ):
+            raise ValueError("the parts of the perceptron do not agree")
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        return self.names
+
+    def predict(self, values: Floats) -> Prediction:
+        sums = forward(self.layers, self.scaling(values).T)[-1]
+        if self.names:
+            return Prediction(values=sums.T)
+        p = softmax(sums).T
+        return self._banded(p[:, 1], p) if len(sums) == 1 else Prediction(winners(p), p)
+
+    def _banded(self, second: Array, probabilities: Array) -> Prediction:
+        accepted = second >= self.accept
+        return Prediction(accepted.astype(np.int64), probabilities).refusing(~accepted & (second >= self.reject))
+
+    def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
+        widest = max(max(layer.weights.shape) for layer in self.layers)
+        parts = list(chunks(len(pixels), max(2 * TILE // widest, 256)))
+        return Prediction.join([self._quickly(pixels[part], probabilities) for part, _ in feedback.each(parts)])
+
+    def _quickly(self, pixels: Array, probabilities: bool) -> Prediction:
+        """In float32. Pixels whose class its rounding could have changed are answered again by `predict`."""
+        with np.errstate(all="ignore"):
+            sums, error = self._rounded_sums(pixels)
+        if not error < 1:  # values far beyond all samples
+            return self.predict(pixels.astype(np.float64))
+        if self.names:
+            return Prediction(values=sums.T)
+        labels, doubtful = self._rounded_labels(sums, error)
+        if doubtful.any():
+            labels[doubtful] = self.predict(pixels[doubtful].astype(np.float64)).labels
+        return Prediction(labels, softmax(sums).T if probabilities else None)
+
+    def _rounded_sums(self, pixels: Array) -> tuple[Array, float]:
+        """The outputs (outputs, p), and a bound on their error.
+
+        A sum of k terms is off by less than k roundings of the sum of the terms' sizes, and no activation is
+        steeper than 1, so none enlarges an error. Eight more roundings cover the weights and the activation.
+        """
+        signals = np.array(pixels.T, np.float64, order="C")
+        signals -= self.scaling.offset[:, None]
+        signals *= self.scaling.factor[:, None]
+        rounded: Array = signals.astype(np.float32)
+        error = np.zeros(len(rounded))
+        for layer in self.layers:
+            sizes = np.maximum(rounded.max(axis=1, initial=1), -rounded.min(axis=1, initial=0))
+            rounding = (len(sizes) + 8) * ROUNDING
+            error = np.abs(layer.weights) @ (error + rounding * sizes) + rounding * (np.abs(layer.biases) + 1)
+            rounded = product(layer.weights.astype(np.float32), rounded)
+            rounded += layer.biases.astype(np.float32)[:, None]
+            layer.fire(rounded)
+        return rounded, float(error.max())
+
+    def _rounded_labels(self, sums: Array, error: float) -> tuple[Array, Bools]:
+        if len(sums) == 1:
+            p = softmax(sums)
+            doubtful = (np.abs(p[1] - self.accept) <= error) | (np.abs(p[1] - self.reject) <= error)
+            return np.asarray(self._banded(p[1], p.T).labels), doubtful
+        # Counting the classes near the top, and adding up their labels, is faster than `argmax` down a column.
+        near = (sums >= sums.max(axis=0) - 2 * error).astype(np.float32)
+        count, label = product(np.array([np.ones(len(sums)), np.arange(len(sums))], np.float32), near)
+        return label.astype(np.int64), count > 1

@@ -1,0 +1,110 @@
+"""The perceptron's settings, and what it is asked to learn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Bools
+from ...errors import InputError
+from ...feedback import Feedback
+from ...i18n import tr
+from ...samples import Samples
+from ...scaling import Scaling
+from ..interface import Trainer
+from ..perceptron_settings import CONTROL_SHARE, HIDDEN_SIZE, STEPS, Activation, Criterion, Method, Plan
+from .criteria import Entropy, Loss, SquaredError, SquaredProbabilities
+from .descent import Objective
+from .layers import Layer, Layers, random_layers
+from .network import PerceptronNetwork
+from .schedule import Run, Schedule, control_set
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The network that learned without the control set, and how it did so."""
+
+    network: PerceptronNetwork
+    run: Run
+    control: Bools  # (n,)
+
+
+@dataclass(frozen=True)
+class PerceptronTrainer(Trainer):
+    """It classifies, or approximates the targets of samples that have no classes."""
+
+    hidden: Plan = ((HIDDEN_SIZE, Activation.RELU),)
+    criterion: Criterion = Criterion.ENTROPY  # for classes; numbers always have the squared error
+    method: Method = Method.AUTOMATIC
+    steps: int = STEPS
+    decay: float | None = None  # None to have the control set choose it
+    control_share: float = CONTROL_SHARE
+    refit: bool = True  # in the end, learn from the control set too
+    reject: float = 0.5
+    accept: float = 0.5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.reject <= self.accept <= 1:
+            raise InputError(
+                tr(
+                    "The refusal band runs from REJECT ({reject}) up to ACCEPT ({accept}). "
+                    "Give two probabilities, the lower one first.",
+                    reject=self.reject,
+                    accept=self.accept,
+                )
+            )
+
+    @property
+    def title(self) -> str:
+        return tr("Multilayer perceptron")
+
+    def fit(self, samples: Samples, feedback: Feedback) -> PerceptronNetwork:
+        control = control_set(samples, self.control_share, self.seed)
+        if self.control_share and not control.any():
+            feedback.note(tr("There are too few observations for a control set, so training went without one."))
+        if not self.refit:
+            return self.trial(samples, feedback).network
+        return self._network(samples, self._schedule.learn(self._objective(samples), control, feedback))
+
+    def trial(self, samples: Samples, feedback: Feedback) -> Trial:
+        control = control_set(samples, self.control_share, self.seed)
+        run = self._schedule.trial(self._objective(samples), control, feedback)
+        return Trial(self._network(samples, run.layers), run, control)
+
+    @property
+    def _schedule(self) -> Schedule:
+        return Schedule(self.method, self.steps, self.decay)
+
+    def _objective(self, samples: Samples) -> Objective:
+        count = len(samples.classes)
+        if count != 2 and (self.reject, self.accept) != (0.5, 0.5):
+            raise InputError(
+                tr(
+                    "A refusal band needs exactly two classes. Leave REJECT and ACCEPT at 0.5. "
+                    "With more classes, set MIN_CONFIDENCE when you apply the model."
+                )
+            )
+        loss: Loss
+        if count:
+            wanted = np.eye(count)[:, samples.labels]
+            loss = Entropy() if self.criterion is Criterion.ENTROPY else SquaredProbabilities()
+        elif samples.targets is not None:
+            wanted, loss = Scaling.z_score(samples.targets)(samples.targets).T, SquaredError()
+        else:
+            raise InputError(tr("A perceptron needs classes or numbers to learn."))
+        plan = (*self.hidden, (1 if count == 2 else len(wanted), Activation.LINEAR))
+        inputs = Scaling.z_score(samples.values)(samples.values).T.copy()
+        return Objective(random_layers(len(inputs), plan, self.seed), loss, inputs, wanted.copy())
+
+    def _network(self, samples: Samples, layers: Layers) -> PerceptronNetwork:
+        scaling = Scaling.z_score(samples.values)
+        if len(samples.classes) or samples.targets is None:
+            return PerceptronNetwork(scaling, layers, (), self.reject, self.accept)
+        # The targets were learned as z-scores. The last layer takes them back to their own units.
+        targets, last = Scaling.z_score(samples.targets), layers[-1]
+        sd = np.divide(1, targets.factor, out=np.zeros(len(last.biases)), where=targets.factor > 0)
+        output = Layer(last.weights * sd[:, None], last.biases * sd + targets.offset)
+        names = tuple(f"predicted_{name}" for name in samples.target_names)
+        return PerceptronNetwork(scaling, (*layers[:-1], output), names)
