@@ -158,10 +158,10 @@ def sample_sections(samples: Samples) -> list[Section]:
         )
         blocks.append(Table([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], list(counts)))
     title = tr("Spectral profiles") if samples.features.bands else tr("Class profiles")
-    return [Section(tr("Samples"), blocks), Section(title, _profiles(samples))]
+    return [Section(tr("Samples"), blocks), Section(title, profiles(samples))]
 
 
-def _profiles(samples: Samples) -> list[Block]:
+def profiles(samples: Samples) -> list[Block]:
     """In the features' own units if they share a scale, as bands do; otherwise in z-scores."""
     if not 0 < len(samples.classes) <= MOST_PROFILES:
         return []

@@ -1,0 +1,161 @@
+"""Training an RBF network: place the centres, choose the radii, solve for the weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...classes import Classes
+from ...errors import InputError
+from ...feedback import Feedback
+from ...holdout import Holdout, observation_counts, subsample
+from ...i18n import tr
+from ...samples import Samples
+from ...scaling import Scaling
+from ..interface import Network, Trainer
+from ..rbf_settings import CLUSTERS, MOST_UNITS, UNITS, UNITS_PER_CLASS, CentreRule, RadiusRule
+from . import weights
+from .centres import best_k_means, class_prototypes, neighbour_radii
+from .network import RBFNetwork
+
+SEARCH_FOLDS = 5
+SEARCH_SAMPLES = 5000  # that stand for all in k-means and in the search
+CLUSTERING_TRIES = 10
+
+
+@dataclass(frozen=True)
+class RBFTrainer(Trainer):
+    """It classifies samples that have classes, approximates their targets, or else finds clusters in them."""
+
+    centre_rule: CentreRule = CentreRule.K_MEANS
+    units: int | None = None
+    centres: Floats | None = None  # (J, m) unscaled; they win over the rule
+    radius_rule: RadiusRule = RadiusRule.SEARCHED
+    neighbours: int = 3
+    radii: Floats | None = None  # (1,) or (J,) in scaled units; they win over the rule
+    ridge: float | None = None  # if not given: searched with a searched radius, and otherwise 0
+    standardise: bool = True
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.radii is not None:
+            if not ((self.radii > 1e-15) & (self.radii < 1e100)).all():
+                raise InputError(tr("A radius must be above 0. Leave it empty to have it chosen."))
+            if len(self.radii) != 1 and (self.centres is None or len(self.radii) != len(self.centres)):
+                raise InputError(tr("Give one radius for all units, or one for each of the given centres."))
+
+    @property
+    def title(self) -> str:
+        return tr("Radial basis function network")
+
+    @property
+    def searches(self) -> bool:
+        return self.radii is None and self.radius_rule is RadiusRule.SEARCHED
+
+    def classes(self, samples: Samples, network: Network) -> Classes:
+        if not (_unlabelled(samples) and isinstance(network, RBFNetwork)):
+            return samples.classes
+        codes = tuple(range(1, len(network.centres) + 1))
+        return Classes(tuple(map(str, codes)), codes)
+
+    def fit(self, samples: Samples, feedback: Feedback) -> RBFNetwork:
+        scaling = (Scaling.z_score if self.standardise else Scaling.none)(samples.values)
+        some = samples[subsample(samples.labels, SEARCH_SAMPLES, self.seed)]
+        centres = self._centres(samples, some, scaling, feedback.part(0, 0.3))
+        points, places = scaling(samples.values), scaling(centres)
+        radii, ridge = self._radii(some if self.searches else samples, scaling, places, feedback.part(0.3, 0.9))
+
+        wanted, bias, spans = _wanted(samples), np.empty(0), np.empty(0)
+        names = () if len(samples.classes) else samples.target_names
+        if names:
+            # A ridge draws the outputs towards 0, so it needs a bias that makes this the mean.
+            bias, spans = wanted.mean(axis=0) * (ridge > 0), np.ptp(wanted, axis=0)
+            wanted = wanted - bias
+        found = (
+            np.eye(len(centres))  # the most active unit wins
+            if _unlabelled(samples)
+            else weights.least_squares(points, wanted, places, radii, ridge, feedback.part(0.9, 1))
+        )
+        low, high = samples.values.min(axis=0), samples.values.max(axis=0)
+        return RBFNetwork(scaling, centres, radii, found, ridge, low, high, names, bias, spans)
+
+    def _centres(self, samples: Samples, some: Samples, scaling: Scaling, feedback: Feedback) -> Floats:
+        """Unscaled. Those that a rule gives are sorted, since the order of samples could betray their places."""
+        if self.centres is not None:
+            return _few(self.centres)
+        if self.centre_rule is CentreRule.ALL_SAMPLES:
+            return _few(np.unique(samples.values, axis=0))
+        random = np.random.default_rng(self.seed)
+        count = self.units or (
+            CLUSTERS if _unlabelled(samples) else min(max(UNITS, UNITS_PER_CLASS * len(samples.classes)), MOST_UNITS)
+        )
+        if self.centre_rule is CentreRule.RANDOM_SAMPLES:
+            centres = random.permutation(np.unique(samples.values, axis=0))[:count]
+        else:
+            points = scaling(some.values)
+            if len(samples.classes):
+                found = class_prototypes(points, some.labels, count, random, feedback)
+            else:
+                found = best_k_means(points, count, CLUSTERING_TRIES if _unlabelled(samples) else 1, random, feedback)
+            centres = scaling.offset + np.divide(found, scaling.factor, out=found, where=scaling.factor > 0)
+        centres = np.unique(centres, axis=0)
+        if self.units and len(centres) != self.units:
+            feedback.note(
+                tr(
+                    "The network has {count} units instead of {asked}: k-means gives each class at least one, "
+                    "and there cannot be more units than different samples.",
+                    count=len(centres),
+                    asked=self.units,
+                )
+            )
+        return _few(centres)
+
+    def _radii(self, samples: Samples, scaling: Scaling, centres: Floats, feedback: Feedback) -> tuple[Floats, float]:
+        """With the ridge."""
+        points, same, ridge = scaling(samples.values), np.ones(len(centres)), self.ridge or 0.0
+        if self.radii is not None:
+            return self.radii * same, ridge
+        if self.radius_rule is RadiusRule.NEIGHBOURS:
+            return neighbour_radii(points, centres, self.neighbours, feedback), ridge
+        if _unlabelled(samples):
+            return weights.spread(points) * same, ridge  # with any common radius, the nearest centre wins
+        wanted, one_hot = _wanted(samples), bool(len(samples.classes))
+        if not one_hot:
+            # Each target gets the same say, whatever its units.
+            z_score = Scaling.z_score(wanted)
+            wanted = wanted * z_score.factor if self.ridge == 0 else z_score(wanted)
+        ridges = weights.RIDGES if self.ridge is None else np.array([ridge])
+        radius, ridge = weights.search(points, wanted, centres, self._folds(samples), ridges, one_hot, feedback)
+        return radius * same, ridge
+
+    def _folds(self, samples: Samples) -> list[Ints]:
+        """Whole observations, except in a class that has only one: holding it out whole would teach nothing."""
+        lone = observation_counts(samples.labels, samples.groups)[samples.labels] == 1
+        groups = np.where(lone, samples.groups.max() + 1 + np.arange(len(samples)), samples.groups)
+        return Holdout(groups).folds(samples.labels, SEARCH_FOLDS, self.seed)
+
+
+def _unlabelled(samples: Samples) -> bool:
+    return not len(samples.classes) and samples.targets is None
+
+
+def _wanted(samples: Samples) -> Floats:
+    """Y (n, outputs): the targets, or 1 for a sample's class and 0 for the others."""
+    if samples.targets is None or len(samples.classes):
+        return np.equal.outer(samples.labels, np.arange(len(samples.classes))).astype(np.float64)
+    return samples.targets
+
+
+def _few(centres: Floats) -> Floats:
+    if len(centres) > MOST_UNITS:
+        raise InputError(
+            tr(
+                "The network would have {count} units, and the limit is {limit}. "
+                "Use cluster centres or random samples as centres, or fewer samples (MAX_SAMPLES).",
+                count=len(centres),
+                limit=MOST_UNITS,
+            )
+        )
+    return centres
