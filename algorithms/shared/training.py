@@ -40,13 +40,17 @@ def train_and_check(job: Job, data: TrainingData, trainer: Trainer, feedback: Fe
     model = train(trainer, data.samples, feedback.part(0, 0.2))
     feedback.info(tr("Checking…"))
     check = run_check(trainer, data.samples, model.network, read_scheme(job), feedback.part(0.2, 1))
+    write_results(job, data, model, check)
+    return Training(data, trainer, model, check)
+
+
+def write_results(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
     set_accuracy(job, check.accuracy if check else None, len(data.samples))
     set_errors(job, check)
     if "OUTPUT_MODEL" in job.files:
         save_model(model, job.files["OUTPUT_MODEL"])
     if job.given("OUTPUT_SAMPLES"):
         write_checked_samples(job, data, model, check)
-    return Training(data, trainer, model, check)
 
 
 def set_accuracy(job: Job, accuracy: Accuracy | None, sample_count: int) -> None:
