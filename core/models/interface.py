@@ -93,6 +93,10 @@ class Trainer(ABC):
     def fit(self, samples: Samples, feedback: Feedback) -> Network:
         """Some classes may have no samples, and some features may be constant: a fold can be like that."""
 
+    def refit(self, samples: Samples, feedback: Feedback) -> Network:
+        """`fit` within a check. A network that gives up on poor samples must still answer for a fold."""
+        return self.fit(samples, feedback)
+
     def classes(self, samples: Samples, network: Network) -> Classes:
         """What the network's labels stand for."""
         return samples.classes
@@ -105,7 +109,7 @@ class Trainer(ABC):
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
         """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
         answers = [
-            self.fit(samples[samples.holdout.apart_from(test)], part).predict(samples.values[test])
+            self.refit(samples[samples.holdout.apart_from(test)], part).predict(samples.values[test])
             for test, part in feedback.quiet().each(tests)
         ]
         return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

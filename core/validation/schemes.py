@@ -75,7 +75,7 @@ def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feed
         draw = samples[drawn]
         rows = np.flatnonzero(draw.holdout.checkable(draw.labels))
         if len(rows):
-            answer = trainer.leave_out(draw, trainer.fit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
+            answer = trainer.leave_out(draw, trainer.refit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
             checked.append(drawn[rows])
             answers.append(answer)
             if answer.labels is not None and len(samples.classes):
