@@ -35,11 +35,7 @@ def write_checked_samples(job: Job, data: TrainingData, model: Model, check: Che
             errors = Errors.of(samples.targets, answer.values)
             residuals = (errors.predicted - errors.observed).T
             added += [column(f"error_{name}", float, own) for name, own in zip(samples.target_names, residuals)]
-    rows = samples.rows.tolist()
-    shapes = (
-        Shapes.points(samples.xy, data.crs) if data.stack and samples.xy is not None else Shapes.of(data.layer, rows)
-    )
-    write_table(job, "OUTPUT_SAMPLES", copied_columns(data.layer, rows), added, shapes)
+    shapes = write_samples(job, "OUTPUT_SAMPLES", data, added)
     if shapes and len(samples.classes):
         categories = [
             ("unchecked", tr("not checked"), "#a0a0a0", 1.4),
@@ -49,6 +45,14 @@ def write_checked_samples(job: Job, data: TrainingData, model: Model, check: Che
             ("suspect", tr("check the label"), "#e3172b", 4.2),
         ]
         job.set_style("OUTPUT_SAMPLES", category_style("status", shapes.kind, categories))
+
+
+def write_samples(job: Job, name: str, data: TrainingData, added: list[Column]) -> Shapes | None:
+    """A row for each sample: its place, the columns of its source, and the added ones."""
+    rows, xy = data.samples.rows.tolist(), data.samples.xy
+    shapes = Shapes.points(xy, data.crs) if data.stack and xy is not None else Shapes.of(data.layer, rows)
+    write_table(job, name, copied_columns(data.layer, rows), added, shapes)
+    return shapes
 
 
 def _answers(samples: Samples, model: Model, check: Check | None) -> tuple[Prediction, Bools]:

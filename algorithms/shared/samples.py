@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,12 @@ class TrainingData:
     offered: Features  # before any was left out
 
 
-def read_samples(job: Job, feedback: Feedback, targets: Sequence[str] = ()) -> TrainingData:
+def read_samples(
+    job: Job,
+    feedback: Feedback,
+    targets: Sequence[str] = (),
+    ready: Callable[[Samples, Feedback], Samples] = ready_to_train,
+) -> TrainingData:
     """`targets` are fields with numbers to approximate. Without CLASS_FIELD the samples have no classes."""
     source = job.vectors["SAMPLES"]
     fields = _feature_fields(job, source, targets)
@@ -69,7 +74,7 @@ def read_samples(job: Job, feedback: Feedback, targets: Sequence[str] = ()) -> T
             layer = geometry.located(job, layer, crs)
             samples, crs = _placed(job, rows, layer), layer.crs
         samples = capped(samples, cap, seed, feedback)
-    samples = ready_to_train(samples, feedback)
+    samples = ready(samples, feedback)
     if len(samples.classes):
         samples = replace(samples, classes=source.styled(samples.classes, job.text("CLASS_FIELD")))
     if buffered:

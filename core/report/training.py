@@ -170,6 +170,8 @@ def profiles(samples: Samples) -> list[Block]:
     values = samples.values if alike else Scaling.z_score(samples.values)(samples.values)
     x, traces = np.arange(values.shape[1]), []
     for label, (title, colour) in enumerate(zip(samples.classes.titles, class_colours(samples.classes))):
+        if not samples.class_sizes[label]:
+            continue
         low, middle, high = np.quantile(values[samples.labels == label], [0.25, 0.5, 0.75], axis=0)
         band = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip", "legendgroup": str(label)}
         traces += [
