@@ -49,6 +49,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     over: str = ""  # a heading over all columns but the first
+    prose: Sequence[int] = ()  # the columns of words, which are set flush left
 
 
 @dataclass(frozen=True)
