@@ -175,6 +175,13 @@ class PNN:
         codes: Array = legend.codes[Filter(_named(FilterKind, filter), filter_size)(labels, count)]
         return codes
 
+    @property
+    def map_nodata_(self) -> Any:
+        """The code of no-data in this model's maps, as a number of their type."""
+        from .raster.classmap import Legend
+
+        return Legend.of(self._model.classes).codes[-1]
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
 
