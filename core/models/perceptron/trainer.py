@@ -40,7 +40,7 @@ class PerceptronTrainer(Trainer):
     steps: int = STEPS
     decay: float | None = None  # None to have the control set choose it
     control_share: float = CONTROL_SHARE
-    refit: bool = True  # in the end, learn from the control set too
+    final_fit: bool = True  # in the end, learn from the control set too
     reject: float = 0.5
     accept: float = 0.5
     seed: int = 0
@@ -64,7 +64,7 @@ class PerceptronTrainer(Trainer):
         control = control_set(samples, self.control_share, self.seed)
         if self.control_share and not control.any():
             feedback.note(tr("There are too few observations for a control set, so training went without one."))
-        if not self.refit:
+        if not self.final_fit:
             return self.trial(samples, feedback).network
         return self._network(samples, self._schedule.learn(self._objective(samples), control, feedback))
 
