@@ -208,12 +208,16 @@ def results() -> list[Definition]:
         report(),
         *advanced(
             explained(
+                p.switch("SENSITIVITY", tr("Rank the features in the report (sensitivity table)")),
+                tr("How much the error rises without each feature. The network is trained again for each fold."),
+            ),
+            explained(
                 p.table_output("OUTPUT_SAMPLES", tr("Checked samples")),
                 tr(
                     "The samples with their held-out class and probability, styled so "
                     "that likely labelling mistakes stand out."
                 ),
-            )
+            ),
         ),
         *accuracy_numbers(),
     ]

@@ -13,9 +13,11 @@ from ...core.models.model import Model, train
 from ...core.report import training as sections
 from ...core.report.accuracy import verdict
 from ...core.report.page import Section, write_report
+from ...core.report.sensitivity import sensitivity_section
 from ...core.settings import Validation
 from ...core.validation.accuracy import Accuracy
 from ...core.validation.schemes import Check, Scheme, run_check
+from ...core.validation.sensitivity import Sensitivity, sensitivity
 from .checked_samples import write_checked_samples
 from .job import Job
 from .samples import TrainingData
@@ -28,6 +30,7 @@ class Training:
     trainer: Trainer
     model: Model
     check: Check | None
+    sensitivity: Sensitivity | None = None
 
 
 def read_scheme(job: Job) -> Scheme:
@@ -36,12 +39,29 @@ def read_scheme(job: Job) -> Scheme:
 
 def train_and_check(job: Job, data: TrainingData, trainer: Trainer, feedback: Feedback) -> Training:
     """It also writes the numbers, the model and the checked samples."""
+    split = 0.45 if _wants_sensitivity(job, data) else 1
     feedback.info(tr("Training…"))
-    model = train(trainer, data.samples, feedback.part(0, 0.2))
+    model = train(trainer, data.samples, feedback.part(0, 0.2 * split))
     feedback.info(tr("Checking…"))
-    check = run_check(trainer, data.samples, model.network, read_scheme(job), feedback.part(0.2, 1))
+    check = run_check(trainer, data.samples, model.network, read_scheme(job), feedback.part(0.2 * split, split))
     write_results(job, data, model, check)
-    return Training(data, trainer, model, check)
+    if split == 1:
+        return Training(data, trainer, model, check)
+    feedback.info(tr("Measuring the sensitivity to each feature…"))
+    found = sensitivity(trainer, data.samples, model.network, read_scheme(job), feedback.part(split, 1))
+    return Training(data, trainer, model, check, found)
+
+
+def _wants_sensitivity(job: Job, data: TrainingData) -> bool:
+    if not job.switch("SENSITIVITY"):
+        return False
+    if "OUTPUT_REPORT" not in job.files:
+        job.feedback.note(tr("The sensitivity table is a part of the report. Ask for one (OUTPUT_REPORT) to see it."))
+        return False
+    if not len(data.samples.classes) and data.samples.targets is None:
+        job.feedback.note(tr("There is no sensitivity table, because without labels there is no error to measure."))
+        return False
+    return True
 
 
 def write_results(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
@@ -72,6 +92,7 @@ def write_training_report(job: Job, training: Training, own: Sequence[Section], 
         *first,
         *sections.error_sections(training.check, classes.codes if job.switch("ORDERED") else ()),
         *own,
+        *([sensitivity_section(training.sensitivity, training.data.samples)] if training.sensitivity else []),
         *sections.sample_sections(training.data.samples),
     ]
     write_job_report(job, training.trainer.title, parts)
