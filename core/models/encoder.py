@@ -1,0 +1,161 @@
+"""The autoassociative network: non-linear principal components, and a perceptron chained to them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, Floats
+from ..errors import InputError
+from ..feedback import Feedback
+from ..i18n import tr
+from ..samples import Samples
+from ..scaling import Scaling
+from .interface import Network, Prediction, Trainer
+from .perceptron import PerceptronNetwork, PerceptronTrainer
+from .perceptron.criteria import SquaredError
+from .perceptron.descent import Objective
+from .perceptron.layers import Layer, Layers, forward, random_layers
+from .perceptron.schedule import Schedule, control_set
+from .perceptron_settings import CONTROL_SHARE, Activation
+
+COMPONENTS = 3
+FEWEST_HIDDEN, MOST_HIDDEN = 8, 32  # unless the user says otherwise
+DECAY = 0.1
+GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
+
+
+@dataclass(frozen=True)
+class EncoderNetwork(Network):
+    """Its values are the components. With a classifier, it gives classes too."""
+
+    encoder: PerceptronNetwork
+    classifier: tuple[PerceptronNetwork, ...] = ()  # one or none; its inputs are the components
+
+    def __post_init__(self) -> None:
+        if (
+            not self.encoder.names
+            or len(self.classifier) > 1
+            or any(own.names or len(own.scaling.offset) != len(self.encoder.names) for own in self.classifier)
+        ):
+            raise ValueError("the encoder and its classifier do not agree")
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        return self.encoder.names
+
+    def predict(self, values: Floats) -> Prediction:
+        encoded = self.encoder.predict(values)
+        return replace(self._chain.predict(values), values=encoded.values) if self.classifier else encoded
+
+    def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
+        encoded = self.encoder.predict_pixels(pixels, False, feedback.part(0, 0.4))
+        if not self.classifier:
+            return encoded
+        return replace(self._chain.predict_pixels(pixels, probabilities, feedback.part(0.4, 1)), values=encoded.values)
+
+    @cached_property
+    def _chain(self) -> PerceptronNetwork:
+        """Both as one perceptron, whose fast path then bounds the rounding from end to end."""
+        [head] = self.classifier
+        layers = (*self.encoder.layers, head.layers[0].after(head.scaling), *head.layers[1:])
+        return replace(head, scaling=self.encoder.scaling, layers=layers)
+
+
+@dataclass(frozen=True)
+class EncoderTrainer(Trainer):
+    components: int | None = None  # None for 3, or one fewer than the features
+    hidden: int | None = None  # on each side of the bottleneck; 0 for ordinary principal components
+    seed: int = 0
+
+    @property
+    def title(self) -> str:
+        return tr("Autoassociative network")
+
+    def fit(self, samples: Samples, feedback: Feedback) -> EncoderNetwork:
+        scaling = Scaling.z_score(samples.values)
+        layers = self._autoassociator(samples, scaling, feedback.part(0, 0.6))
+        half = _decorrelated(layers[: len(layers) // 2], scaling(samples.values).T)
+        names = tuple(f"component_{number + 1}" for number in range(len(half[-1].biases)))
+        encoder = PerceptronNetwork(scaling, half, names)
+        if not len(samples.classes):
+            return EncoderNetwork(encoder)
+        encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values))
+        return EncoderNetwork(encoder, (PerceptronTrainer(seed=self.seed).fit(encoded, feedback.part(0.6, 1)),))
+
+    def variation_kept(self, samples: Samples, feedback: Feedback) -> float | None:
+        """The share of held-out samples' variation that comes back from the components; None if none are spare."""
+        control = control_set(samples, CONTROL_SHARE, self.seed)
+        training = samples[~control]
+        scaling = Scaling.z_score(training.values)
+        inputs = scaling(samples.values[control]).T
+        if not inputs.any():
+            return None
+        restored = forward(self._autoassociator(training, scaling, feedback), inputs)[-1]
+        return float(1 - np.square(restored - inputs).sum() / np.square(inputs).sum())
+
+    def _autoassociator(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> Layers:
+        """m → H → p → H → m, trained to give back its input."""
+        inputs = scaling(samples.values).T.copy()
+        count, hidden = self._sizes(len(inputs))
+        axes = _principal_axes(inputs, count)
+        if not hidden:
+            return Layer(axes, np.zeros(count)), Layer(axes.T, np.zeros(len(inputs)))
+        objective = Objective(_nearly_linear(axes, inputs, hidden, self.seed), SquaredError(), inputs, inputs)
+        return Schedule(decay=DECAY).learn(objective, control_set(samples, CONTROL_SHARE, self.seed), feedback)
+
+    def _sizes(self, features: int) -> tuple[int, int]:
+        if self.components is not None and not 0 < self.components < features:
+            raise InputError(
+                tr(
+                    "There must be fewer components ({count}) than usable features ({features}). "
+                    "Lower COMPONENTS, or add features.",
+                    count=self.components,
+                    features=features,
+                )
+            )
+        count = self.components or max(min(COMPONENTS, features - 1), 1)
+        if self.hidden is None:
+            return count, max(min(2 * features, MOST_HIDDEN), FEWEST_HIDDEN, 2 * count)
+        if self.hidden and self.hidden < count:
+            raise InputError(
+                tr(
+                    "The hidden layers (HIDDEN) need at least as many neurons as there are components: {count}.",
+                    count=count,
+                )
+            )
+        return count, self.hidden
+
+
+def _principal_axes(centred: Floats, count: int) -> Floats:
+    """(count, m) for points (m, n), each with its largest loading positive. Those that n cannot give are 0."""
+    axes = np.linalg.svd(centred, full_matrices=False)[0].T[:count]
+    axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
+    return np.pad(axes, ((0, count - len(axes)), (0, 0)))
+
+
+def _nearly_linear(axes: Floats, inputs: Floats, hidden: int, seed: int) -> Layers:
+    """A start at ordinary principal components. From a random one, descent often ends at a worse fit than theirs.
+
+    The first neurons of both hidden layers carry the components. The others start random, and unheard.
+    """
+    count, features = axes.shape
+    side = (hidden, Activation.TANH)
+    layers = random_layers(features, (side, (count, Activation.LINEAR), side, (features, Activation.LINEAR)), seed)
+    sd = np.maximum((axes @ inputs).std(axis=1), 1e-3)
+    first, bottleneck, third, last = layers
+    first.weights[:count], third.weights[:count] = GENTLE * axes / sd[:, None], GENTLE * np.eye(count)
+    first.biases[:count] = third.biases[:count] = bottleneck.biases[:] = last.biases[:] = 0
+    bottleneck.weights[:] = np.eye(count, hidden) / GENTLE
+    last.weights[:] = axes.T * sd @ np.eye(count, hidden) / GENTLE
+    return layers
+
+
+def _decorrelated(layers: Layers, inputs: Floats) -> Layers:
+    """The linear bottleneck, centred and turned so that its outputs are uncorrelated and fall in variance."""
+    codes, last = forward(layers, inputs)[-1], layers[-1]
+    mean = codes.mean(axis=1)
+    axes = _principal_axes(codes - mean[:, None], len(codes))
+    return (*layers[:-1], Layer(axes @ last.weights, axes @ (last.biases - mean)))

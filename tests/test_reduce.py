@@ -1,0 +1,111 @@
+"""The autoassociative network and pnn:reduce."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+
+from pnn_classifier.core.feedback import Feedback
+from pnn_classifier.core.models.encoder import EncoderNetwork, EncoderTrainer
+from pnn_classifier.core.models.file import load_model
+
+from sets import from_arrays
+from support import ROOT, VIPERS, Log, read_raster, read_table, refusal, run, write_table
+
+
+@pytest.fixture(scope="module")
+def arc():
+    """Three taxa that peak one after another along a gradient: a curve, which one straight axis cannot follow."""
+    random = np.random.default_rng(0)
+    gradient = random.uniform(-1, 1, 160)
+    values = np.exp(-((gradient[:, None] - [-1, 0, 1]) ** 2) * 2) + random.normal(0, 0.01, (160, 3))
+    return from_arrays(values, np.digitize(gradient, [-0.3, 0.3]).tolist())
+
+
+@pytest.fixture(scope="module")
+def chained(arc):
+    return EncoderTrainer(2).fit(arc, Feedback())
+
+
+def test_the_linear_network_gives_ordinary_principal_components(arc):
+    encoder = EncoderTrainer(2, hidden=0).fit(arc, Feedback()).encoder
+    expected = PCA(2).fit_transform(encoder.scaling(arc.values))
+    assert np.abs(encoder.predict(arc.values).values) == pytest.approx(np.abs(expected), abs=1e-9)
+
+
+def test_one_non_linear_component_follows_a_curve_that_pca_cannot(arc):
+    assert EncoderTrainer(1).variation_kept(arc, Feedback()) > 0.97
+    assert EncoderTrainer(1, hidden=0).variation_kept(arc, Feedback()) < 0.7
+
+
+def test_components_are_centred_uncorrelated_and_fall_in_variance(arc, chained):
+    components = chained.predict(arc.values).values
+    covariance = np.cov(components.T)
+    assert [*components.mean(axis=0), covariance[0, 1]] == pytest.approx([0, 0, 0], abs=1e-9)
+    assert covariance[0, 0] > covariance[1, 1] > 0
+
+
+def test_the_chain_is_the_classifier_applied_to_the_components(arc, chained):
+    answer = chained.predict(arc.values)
+    assert answer.probabilities == pytest.approx(chained.classifier[0].predict(answer.values).probabilities, abs=1e-9)
+    assert np.mean(answer.labels == arc.labels) > 0.95
+    fast = chained.predict_pixels(arc.values, True, Feedback())
+    assert (fast.labels == answer.labels).all()
+    assert fast.values == pytest.approx(answer.values, abs=1e-4)
+
+
+def test_parts_that_do_not_agree_are_refused(chained):
+    for classifier in (chained.classifier * 2, (chained.encoder,)):
+        with pytest.raises(ValueError, match="do not agree"):
+            replace(chained, classifier=classifier)
+    with pytest.raises(ValueError, match="do not agree"):
+        EncoderNetwork(chained.classifier[0])
+
+
+def test_the_components_become_bands_and_columns_and_the_model_maps_the_classes(scene, tmp_path):
+    outputs = {
+        "OUTPUT_RASTER": tmp_path / "components.tif",
+        "OUTPUT_TABLE": tmp_path / "components.gpkg",
+        "OUTPUT_MODEL": tmp_path / "m.pnn",
+        "OUTPUT_REPORT": tmp_path / "r.html",
+    }
+    assert run("reduce", **scene.inputs, COMPONENTS=2, FOLDS=2, **outputs)["ACCURACY"] == 1
+    bands, columns = read_raster(outputs["OUTPUT_RASTER"]), read_table(outputs["OUTPUT_TABLE"])
+    assert len(bands) == 2
+    for number, band in enumerate(bands, 1):
+        assert columns[f"component_{number}"] == pytest.approx([band[cell] for cell in scene.cells], abs=1e-4)
+    applied = {"OUTPUT": tmp_path / "map.tif", "OUTPUT_VALUES": tmp_path / "values.tif"}
+    run("predictraster", MODEL=outputs["OUTPUT_MODEL"], INPUT=scene.raster, **applied)
+    assert (read_raster(applied["OUTPUT"]) == scene.truth).all()
+    assert read_raster(applied["OUTPUT_VALUES"]) == pytest.approx(bands)
+    assert '"name": "forest"' in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8").split("Confusion matrix")[0]
+
+
+def test_without_classes_the_model_gives_components_and_incomplete_rows_are_kept(tmp_path):
+    table = write_table(tmp_path / "t.csv", a=[1, 2, 3, 4, 5, 6], b=[2, 4, 5, "", 9, 13])
+    outputs = {
+        "OUTPUT_TABLE": tmp_path / "o.gpkg",
+        "OUTPUT_MODEL": tmp_path / "m.pnn",
+        "OUTPUT_REPORT": tmp_path / "r.html",
+    }
+    log = Log()
+    assert run("reduce", log, SAMPLES=table, FIELDS=["a", "b"], **outputs)["ACCURACY"] is None
+    run("predicttable", MODEL=outputs["OUTPUT_MODEL"], INPUT=table, OUTPUT=tmp_path / "again.gpkg")
+    component = read_table(outputs["OUTPUT_TABLE"])["component_1"]
+    assert read_table(tmp_path / "again.gpkg")["component_1"] == component
+    assert component.pop(3) is None
+    assert component == sorted(component)
+    assert "no classifier" in log.text
+
+
+def test_settings_that_cannot_work_say_what_to_change(scene, tmp_path):
+    assert "Lower COMPONENTS" in refusal("reduce", **VIPERS, COMPONENTS=2)
+    assert "HIDDEN" in refusal("reduce", **scene.inputs, HIDDEN=2)
+    assert "needs a raster" in refusal("reduce", **VIPERS, OUTPUT_RASTER=tmp_path / "c.tif")
+
+
+def test_a_model_file_of_version_1_keeps_its_answers():
+    answer = load_model(ROOT / "tests/models/v1/encoder.pnn").network.predict(np.array([[73.0, 70]]))
+    assert answer.labels.tolist() == [1]
+    assert [answer.values[0, 0], answer.probabilities[0, 1]] == pytest.approx([0.654946, 0.907607], abs=1e-6)
