@@ -76,7 +76,8 @@ def _children(masks: Bools, costs: Floats, random: np.random.Generator) -> Bools
     mothers, fathers = masks[np.where(costs[first] <= costs[second], first, second)]
     cuts = np.where(random.random(count) < CROSSOVER, random.integers(1, size, count), size)
     children: Bools = np.where(np.arange(size) < cuts[:, None], mothers, fathers)
-    return children ^ (random.random((count, size)) < 1 / size)
+    children ^= random.random((count, size)) < 1 / size
+    return children
 
 
 def _exhaust(cost: Cost, size: int, feedback: Feedback) -> Search:

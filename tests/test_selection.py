@@ -1,0 +1,167 @@
+"""The genetic selection of features, and pnn:selectfeatures alone and in a Processing model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from qgis.core import (
+    QgsProcessingContext,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
+)
+
+from pnn_classifier.core.errors import Cancelled
+from pnn_classifier.core.feedback import Feedback
+from pnn_classifier.core.holdout import Holdout
+from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.models.pnn import PNNTrainer
+from pnn_classifier.core.settings import Priors
+from pnn_classifier.core.validation.genetic import search
+from pnn_classifier.core.validation.selection import WIDTHS, HeldOutError, SelectingTrainer
+
+from sets import from_arrays
+from support import VIPERS, Log, plain, point, read_raster, refusal, run, write_layer, write_raster, write_table
+
+
+@pytest.mark.parametrize("priors", [Priors.EQUAL, Priors.PROPORTIONAL])
+@pytest.mark.parametrize("mask", [[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 1, 1]])
+def test_the_error_is_that_of_the_pnn_with_whole_observations_held_out(priors, mask):
+    random, mask = np.random.default_rng(0), np.array(mask, bool)
+    labels = np.repeat([0, 1, 2, 3], [45, 30, 12, 3])  # the last is one observation, and cannot be checked
+    samples = from_arrays(random.normal(size=(90, 4)) + labels[:, None] * [2, 1, 0, 0], labels.tolist())
+    samples = replace(samples, holdout=Holdout(np.arange(90) // 3))
+    chosen, errors = samples.only_features(mask), []
+    for width in WIDTHS:
+        pnn = PNNTrainer(sigma=width * 90 ** (-1 / (mask.sum() + 4)), priors=priors)
+        p = pnn.leave_out(chosen, pnn.fit(chosen, Feedback()), np.arange(87), Feedback()).probabilities
+        errors.append(((p - np.eye(4)[labels[:87]]) ** 2).sum(axis=1).mean() / 2)
+    assert HeldOutError(samples, PNNTrainer(priors=priors))(mask) == pytest.approx(min(errors), abs=1e-5)
+
+
+def test_few_features_are_searched_exhaustively():
+    needle = np.array([1, 0, 1, 1, 0, 0, 1], bool)
+    found = search(lambda mask: float((mask != needle).any()), 7, 100, 100, 0, Feedback())
+    assert (found.mask == needle).all()
+    assert found.tried == 127
+
+
+def test_the_generations_improve_and_never_lose_their_best_mask():
+    wanted = np.arange(60) % 3 == 0
+    found, again = (search(lambda mask: (mask != wanted).sum(), 60, 50, 60, 0, Feedback()) for _ in range(2))
+    assert (found.mask == wanted).all()
+    assert (np.diff(found.best) <= 0).all()
+    assert found.best[-1] <= found.best[0] / 4
+    assert (found.mean == again.mean).all()
+
+
+def test_the_mask_is_never_empty():
+    assert search(np.sum, 30, 20, 20, 0, Feedback()).mask.sum() == 1
+
+
+def test_cancel_stops_the_search_before_the_next_mask():
+    tried = []
+    with pytest.raises(Cancelled):
+        search(lambda mask: tried.append(mask) or 0, 30, 100, 100, 0, Feedback(is_cancelled=lambda: len(tried) >= 5))
+    assert len(tried) == 5
+
+
+def test_five_planted_features_are_found_among_fifty():
+    random = np.random.default_rng(5)
+    values, labels, planted = random.normal(size=(500, 50)), random.integers(2, size=500), [3, 11, 24, 25, 48]
+    values[:, planted] += labels[:, None]
+    selection = SelectingTrainer(PNNTrainer(sigma=0.7)).fit(from_arrays(values, labels.tolist()), Feedback())
+    assert selection.found.mask[planted].all()
+    assert selection.found.mask.sum() <= 7
+    assert selection.error < selection.error_of_all
+
+
+def test_random_labels_report_chance_although_the_selected_features_seem_good(tmp_path):
+    random = np.random.default_rng(0)
+    noise = {f"taxon{number}": random.normal(size=80) for number in range(100)}
+    inputs = {"SAMPLES": write_table(tmp_path / "t.csv", state=[0, 1] * 40, **noise), "CLASS_FIELD": "state"}
+    results = run("selectfeatures", **inputs, FIELDS=list(noise), POPULATION=40, OUTPUT_REPORT=tmp_path / "r.html")
+    flattered = run("validate", **inputs, FIELDS=results["SELECTED_FIELDS"], SIGMA_RULE=1)
+    assert 0.35 < results["ACCURACY"] < 0.65
+    assert flattered["ACCURACY"] > 0.75
+    for words in ("Selected features", "Error plus penalty", "The mask"):
+        assert words in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    """Eight classes from three yes-or-no features: bands 3 and 5, and the field "depth, m". Band 1 is constant."""
+    random = np.random.default_rng(0)
+    bands, fields = random.normal(50, 1, (5, 8, 12)), random.normal(size=(2, 96))
+    bits = np.arange(96) >> np.arange(3)[:, None] & 1
+    bands[0] = 7
+    bands[[2, 4]] += 12 * bits[:2].reshape(2, 8, 12)
+    columns = {"state": np.arange(96) % 8, "noise": fields[0], "depth, m": fields[1] + 12 * bits[2]}
+    return {
+        "INPUT": write_raster(tmp_path / "scene.tif", bands),
+        "SAMPLES": write_layer(tmp_path / "points.geojson", [point(*cell) for cell in np.ndindex(8, 12)], **columns),
+        "CLASS_FIELD": "state",
+    }
+
+
+def run_chain(folder, selecting, algorithm, **training):
+    """Selection and then a trainer as a Processing model, saved and opened again. The features of the model made."""
+    model, source = QgsProcessingModelAlgorithm("chain"), QgsProcessingModelChildParameterSource
+    training["OUTPUT_MODEL"] = folder / "m.pnn"
+    for name, parameters in (("selectfeatures", {**selecting, "FOLDS": 2}), (algorithm, training)):
+        child = QgsProcessingModelChildAlgorithm(f"pnn:{name}")
+        child.setChildId(name)
+        for parameter, value in plain(parameters).items():
+            child.addParameterSources(parameter, [source.fromStaticValue(value)])
+        model.addChildAlgorithm(child)
+    for parameter in ("BANDS", "FIELDS"):
+        link = source.fromChildOutput("selectfeatures", f"SELECTED_{parameter}")
+        model.childAlgorithm(algorithm).addParameterSources(parameter, [link])
+    opened, log = QgsProcessingModelAlgorithm(), Log()
+    assert model.toFile(str(folder / "chain.model3"))
+    assert opened.fromFile(str(folder / "chain.model3"))
+    assert opened.validate() == (True, [])
+    assert opened.run({}, QgsProcessingContext(), log)[1], log.text
+    return load_model(folder / "m.pnn").features
+
+
+def test_in_a_processing_model_the_selection_feeds_bands_and_fields_at_once(mixed, tmp_path):
+    features = run_chain(tmp_path, {**mixed, "FIELDS": ["noise", "depth, m"]}, "train", **mixed)
+    assert features.names == ("band_3", "band_5", "depth, m")
+
+
+def test_in_a_processing_model_the_selected_bands_make_a_map(mixed, tmp_path):
+    inputs = {**mixed, "SAMPLES": tmp_path / "four.geojson"}
+    write_layer(inputs["SAMPLES"], [point(*cell) for cell in np.ndindex(8, 12)], state=np.arange(96) % 4)
+    features = run_chain(tmp_path, inputs, "classify", **inputs, FILTER=2, OUTPUT=tmp_path / "map.tif")
+    assert features.names == ("band_3", "band_5")
+    assert (read_raster(tmp_path / "map.tif").ravel() == np.arange(96) % 4).all()
+
+
+def test_in_a_processing_model_the_selected_fields_of_a_table_feed_a_trainer(mixed, tmp_path):
+    random, state = np.random.default_rng(0), np.arange(60) % 4
+    columns = dict(
+        zip("abcd", random.normal(size=(4, 60)) + 12 * np.array([0 * state, state % 2, 0 * state, state // 2]))
+    )
+    inputs = {"SAMPLES": write_table(tmp_path / "t.csv", state=state, **columns), "CLASS_FIELD": "state"}
+    assert run_chain(tmp_path, {**inputs, "FIELDS": list(columns)}, "train", **inputs).names == ("b", "d")
+
+
+def test_bands_keep_their_numbers_and_what_bands_cannot_say_is_a_warning(mixed, tmp_path):
+    further = write_raster(tmp_path / "winter.tif", np.random.default_rng(1).normal(size=(8, 12)), ["snow"])
+    log = Log()
+    results = run(
+        "selectfeatures", log, **mixed, BANDS=[2, 3, 5], EXTRA_RASTERS=[further], FIELDS=["depth, m"], FOLDS=2
+    )
+    assert (results["SELECTED_BANDS"], results["SELECTED_FIELDS"], results["SELECTED_COUNT"]) == ("3;5", "depth, m", 3)
+    assert "further rasters were not selected: 'snow" in log.text
+    results = run(
+        "selectfeatures", log, **mixed, BANDS=[2], FIELDS=["depth, m"], PENALTY=0.02, SEARCH_SAMPLES=80, FOLDS=2
+    )
+    assert results["SELECTED_BANDS"] == ""
+    assert "an empty BANDS means all of them" in log.text
+    assert "80 of the 96 samples" in log.text
+
+
+def test_samples_that_cannot_be_held_out_are_refused():
+    assert "separate places" in refusal("selectfeatures", **VIPERS, GROUP_FIELD="sex")
