@@ -59,7 +59,7 @@ def _clusters(samples: Samples) -> list[Block]:
     return [
         tr("A sample belongs to the cluster of the unit that it activates most."),
         Table([tr("Cluster"), tr("Samples"), tr("Share")], rows),
-        *(profiles(samples) if sizes.all() else []),
+        *profiles(samples),
     ]
 
 
