@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from . import limits
 from .arrays import Floats
 from .errors import InputError, listing
 from .i18n import tr
 
-MISSING = {"", "na", "n/a", "nan", "null", "none", "#n/a", "-", "–", "—", ".", "?", "н/д", "#н/д"}
+# These are missing anywhere. "Na", "none" or "-" can be a class, so they are missing only among numbers.
+BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "н/д", "#Н/Д"}
+MISSING = {text.casefold() for text in BLANK} | {"none", "-", "--", "–", "—", ".", "?"}
+FLOAT32_LIMIT = 3.4028235e38  # the no-data of the raster that a column was sampled from
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
@@ -27,6 +31,8 @@ def tidy(cell: object) -> str:
     """A cell as text, without the differences that nobody can see."""
     if cell is None or cell != cell:
         return ""
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
     text = unicodedata.normalize("NFC", str(cell)).replace("\ufeff", "").replace("\u200b", "")
     text = " ".join(text.split())
     return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
@@ -43,10 +49,10 @@ def as_spreadsheet_text(text: str) -> str:
     return "'" + text if is_formula and _parse(_digits(text), ".") is None is _parse(_digits(text), ",") else text
 
 
-def require_decoded(texts: Sequence[str], place: str) -> None:
+def require_decoded(texts: Iterable[object], place: str) -> None:
     """Refuse text with the character that stands for bytes which could not be decoded."""
     for text in texts:
-        if "\ufffd" in text:
+        if isinstance(text, str) and "\ufffd" in text:
             raise InputError(
                 tr(
                     "The text '{text}' in {place} could not be decoded. Set the layer's encoding "
@@ -59,7 +65,7 @@ def require_decoded(texts: Sequence[str], place: str) -> None:
 
 def find_column(names: Sequence[str], wanted: str) -> int | None:
     """Where a column is, however its name is spaced or capitalised."""
-    if wanted in names:
+    if names.count(wanted) == 1:
         return names.index(wanted)
     found = [place for place, name in enumerate(names) if name_key(name) == name_key(wanted)]
     if len(found) > 1:
@@ -74,8 +80,8 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
 
 
 def whole_number(text: str) -> int | None:
-    """The value of "7", "7.0" or "7,0"; None for anything else."""
-    match = re.fullmatch(r"([+-]?[0-9]{1,18})([.,]0*)?", text.replace("−", "-"))
+    """The value of "7", "7.0", "7,0" or "7 000"; None for anything else."""
+    match = re.fullmatch(r"([+-]?[0-9]{1,18})([.,]0*)?", _digits(text))
     return int(match[1]) if match else None
 
 
@@ -101,7 +107,8 @@ def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
         values = {cell: _parse(text, mark) for cell, text in texts[name].items()}
         result.append([values[cell] if isinstance(cell, str) else _typed(name, cell) for cell in cells])
     table = np.array(result, np.float64).T
-    return np.where(np.isfinite(table), table, np.nan)
+    size = np.abs(table)
+    return np.where((size < limits.VALUE) & ~np.isclose(size, FLOAT32_LIMIT), table, np.nan)
 
 
 def _digits(cell: str) -> str:
@@ -153,11 +160,15 @@ def _settle(name: str, texts: Mapping[str, str], settled: set[str]) -> str:
         return next(iter(settled))
     if not commas and not (points and settled == {","}):
         return "."
-    raise InputError(
+    raise doubtful_mark(name, (commas or points)[0])
+
+
+def doubtful_mark(name: str, value: str) -> InputError:
+    return InputError(
         tr(
             "In the field '{name}', the mark in '{value}' may separate decimals or thousands. "
             "Save the numbers with one kind of decimal mark and without thousands separators.",
             name=name,
-            value=(commas or points)[0],
+            value=value,
         )
     )

@@ -98,19 +98,18 @@ def read_labels(
     written = ["" if label is None or label != label else str(label) for label in labels]
     counts = Counter(written)
     texts = {label: cells.tidy(label) for label in counts}
-    texts = {label: text for label, text in texts.items() if text not in ("", "NA", "N/A", "#N/A", "NULL")}
-    cells.require_decoded(list(texts.values()), tr("the field '{name}'", name=field))
-
-    codes = {label: cells.whole_number(text) for label, text in texts.items()}
-    _require_few(
-        len(set(codes.values())) if None not in codes.values() else len({text.casefold() for text in texts.values()}),
-        field,
-    )
-    if None in codes.values():
-        _refuse_measurements(list(texts.values()), field)
-        classes, positions = _text_classes(texts, counts, keep_case, feedback)
+    texts = {label: text for label, text in texts.items() if text not in cells.BLANK}
+    filled = {label: text for label, text in texts.items() if text.casefold() not in cells.MISSING}
+    codes = {label: code for label, text in filled.items() if (code := cells.whole_number(text)) is not None}
+    if len(codes) == len(filled) and len(set(codes.values())) > 1:
+        _refuse_thousands(list(filled.values()), field)
+        classes, positions = _numeric_classes(codes, field)
+    elif len(codes) == len(texts):
+        classes, positions = _numeric_classes(codes, field)
     else:
-        classes, positions = _numeric_classes({label: code or 0 for label, code in codes.items()}, field)
+        _require_few(len({text if keep_case else text.casefold() for text in texts.values()}), field)
+        _refuse_measurements(list(filled.values()), field)
+        classes, positions = _text_classes(texts, counts, keep_case, feedback)
     return classes, np.array([positions.get(label, NO_CLASS) for label in written], np.int64)
 
 
@@ -129,19 +128,28 @@ def _require_few(count: int, field: str) -> None:
 
 def _refuse_measurements(texts: Sequence[str], field: str) -> None:
     """Fractions are measurements. A few dotted codes such as 3.1 and 3.2 are class names."""
-    if all(map(cells.is_number, texts)) and len(texts) > 12:
+    fractions = [text for text in texts if cells.whole_number(text) is None]
+    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12:
         raise InputError(
             tr(
                 "The field '{name}' holds measurements such as {value}, not classes. "
                 "Choose a field with class names or whole numbers.",
                 name=field,
-                value=next(text for text in texts if cells.whole_number(text) is None),
+                value=fractions[0],
             )
         )
 
 
+def _refuse_thousands(texts: Sequence[str], field: str) -> None:
+    """70,000 is 70 only if the other labels have decimals too."""
+    doubtful = [text for text in texts if re.fullmatch(r".?[1-9]\d{0,2}[.,]000", text)]
+    if doubtful and any(text.isdigit() for text in texts):
+        raise cells.doubtful_mark(field, doubtful[0])
+
+
 def _numeric_classes(codes: dict[str, int], field: str) -> tuple[Classes, dict[str, int]]:
     rising = sorted(set(codes.values()))
+    _require_few(len(rising), field)
     if any(abs(code) > LARGEST_CODE for code in rising):
         raise InputError(tr("The field '{name}' has numbers too large to be the codes of a class raster.", name=field))
     position = {code: place for place, code in enumerate(rising)}

@@ -5,8 +5,9 @@ from __future__ import annotations
 import errno
 import glob
 import os
+import secrets
 import shutil
-import tempfile
+import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
@@ -20,7 +21,11 @@ STAGING = ".unfinished"
 RASTER_SUFFIXES = (".tif", ".tiff")
 # Files that describe an older output of the same name, and would misdescribe the new one.
 RASTER_SIDECARS = (".aux.xml", ".ovr", ".msk", ".vat.dbf")
-VECTOR_SIDECARS = {".shp": (".qix", ".sbn", ".sbx", ".prj", ".cpg"), ".csv": (".csvt",)}
+VECTOR_SIDECARS = {
+    ".shp": (".qix", ".sbn", ".sbx", ".prj", ".cpg"),
+    ".csv": (".csvt",),
+    ".gpkg": (".gpkg-wal", ".gpkg-shm"),
+}
 
 
 class Outputs:
@@ -35,13 +40,16 @@ class Outputs:
 
     def protect(self, inputs: Iterable[PathLike]) -> None:
         """Refuse any output, staged before or after, that is one of these files."""
-        self._inputs += [Path(path) for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (it takes any text)
+        files = [Path(path) for path in inputs if os.path.isfile(path)]  # noqa: PTH113 (it takes any text)
+        tables = [file.with_suffix(".dbf") for file in files if file.suffix.lower() == ".shp"]
+        self._inputs += [*files, *filter(Path.is_file, tables)]
         for target in self._staged:
             self._refuse_input(target)
 
     def _refuse_input(self, target: Path) -> None:
-        if target.exists() and any(map(target.samefile, self._inputs)):
-            raise InputError(tr("The output '{path}' is also an input. Choose another name.", path=target))
+        for file in (target, target.with_suffix(".dbf")) if target.suffix.lower() == ".shp" else (target,):
+            if file.exists() and any(map(file.samefile, self._inputs)):
+                raise also_an_input(file)
 
     def stage(self, path: PathLike) -> Path:
         """Where to write the file meant for `path`. Files written beside it move with it."""
@@ -56,7 +64,9 @@ class Outputs:
                 if not (target.is_file() and os.access(target, os.W_OK)):
                     raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
                 target.replace(target)  # on Windows this fails while another program holds the file
-            folder = tempfile.mkdtemp(STAGING, _prefix(target), target.parent)
+            # Not `mkdtemp`: on Windows, files keep the private access rights that it gives its folder.
+            folder = target.with_name(f"{_prefix(target)}{secrets.token_hex(4)}{STAGING}")
+            folder.mkdir()
         except OSError as error:
             raise InputError(
                 tr(
@@ -66,7 +76,7 @@ class Outputs:
                     reason=error.strerror,
                 )
             ) from error
-        self._staged[target] = Path(folder) / target.name
+        self._staged[target] = folder / target.name
         return self._staged[target]
 
     def stage_raster(self, path: PathLike) -> Path:
@@ -83,25 +93,32 @@ class Outputs:
         try:
             if error is None:
                 for target, staged in self._staged.items():
-                    _move(staged, target)
+                    _move(staged, target, self._inputs)
         finally:
             for staged in self._staged.values():
                 shutil.rmtree(staged.parent, ignore_errors=True)
 
 
+def also_an_input(output: PathLike) -> InputError:
+    return InputError(tr("The output '{path}' is also an input. Choose another name.", path=output))
+
+
 def _prefix(target: Path) -> str:
-    return f".{target.name[:60]}."
+    """Short enough for any file system, and different for long names that begin alike."""
+    return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}."
 
 
-def _move(staged: Path, target: Path) -> None:
+def _move(staged: Path, target: Path, inputs: Iterable[Path]) -> None:
+    sidecars = [file for file in staged.parent.iterdir() if file != staged]
     if not staged.exists():
         return
-    sidecars = [file for file in staged.parent.iterdir() if file != staged]
     staged.replace(target)
     is_raster = target.suffix.lower() in RASTER_SUFFIXES
-    # `site.qml` serves `site.tif` and `site.gpkg` alike. One of the other kind is not ours to replace.
+    # `site.qml` serves `site.tif` and `site.gpkg` alike. An input's, or one of the other kind, is not ours to replace.
     style = target.with_suffix(".qml")
-    if style.is_file() and (b"<rasterrenderer" in style.read_bytes()) != is_raster:
+    if any(file.resolve().with_suffix(".qml") == style for file in inputs) or (
+        style.is_file() and (b"<rasterrenderer" in style.read_bytes()) != is_raster
+    ):
         sidecars = [file for file in sidecars if file.suffix != ".qml"]
     elif is_raster:
         style.unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -105,12 +106,15 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     varies = np.ptp(samples.values, axis=0) > 0
     if not varies.any():
         raise InputError(tr("Every feature has one value in all samples, so there is nothing to learn from."))
-    if not varies.all():
-        constant = [name for name, kept in zip(samples.features.names, varies) if not kept]
-        feedback.note(
-            tr("Features left out because they are the same in every sample: {names}.", names=listing(constant, 20))
-        )
+    note_constant([name for name, kept in zip(samples.features.names, varies) if not kept], feedback)
     return samples.only_features(varies)
+
+
+def note_constant(names: Sequence[str], feedback: Feedback) -> None:
+    if names:
+        feedback.note(
+            tr("Features left out because they are the same in every sample: {names}.", names=listing(names, 20))
+        )
 
 
 def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
@@ -122,15 +126,20 @@ def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
 
 
 def _require_classes(samples: Samples, feedback: Feedback) -> None:
-    sizes, present = samples.class_sizes, len(samples.classes)
-    if present < 2:
+    if len(samples.classes) < 2:
         single = tr(
             "All samples are of one class, '{name}'. At least two classes are needed.", name=samples.classes.titles[0]
         )
         raise InputError(" ".join([single, *feedback.notes]))
+    refuse_ids(samples.labels, samples.groups)
+
+
+def refuse_ids(labels: Ints, groups: Ints) -> None:
+    sizes = np.bincount(labels)
+    present = np.count_nonzero(sizes)
     # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
-    lone_observations = np.count_nonzero(observation_counts(samples.labels, samples.groups) == 1)
-    if (present > 10 and 2 * np.count_nonzero(sizes == 1) > len(samples)) or (
+    lone_observations = np.count_nonzero(observation_counts(labels, groups) == 1)
+    if (present > 10 and 2 * np.count_nonzero(sizes == 1) > len(labels)) or (
         present > 30 and lone_observations > 0.9 * present
     ):
         raise InputError(

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import csv
+import io
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from . import cells
 from .arrays import Floats
@@ -11,6 +14,7 @@ from .errors import InputError, listing
 from .i18n import tr
 
 HEADER_ROWS = 30  # how far down a header is looked for
+SEPARATORS = ",;\t| "
 PLANE_COLUMNS = (("x", "y"), ("х", "у"), ("easting", "northing"), ("xcoord", "ycoord"), ("point_x", "point_y"))
 DEGREE_COLUMNS = (
     *((east, "lat") for east in ("lon", "long", "lng")),
@@ -47,16 +51,23 @@ class Table:
         cells.require_decoded(self.names, tr("the header of '{name}'", name=self.title))
 
     def column(self, name: str) -> list[object]:
-        place = self.place(name)
-        return [row[place] for row in self.rows]
+        return self.column_at(self.place(name))
+
+    def column_at(self, place: int) -> list[object]:
+        column = [row[place] for row in self.rows]
+        where = tr("the field '{name}' of '{table}'", name=self.names[place], table=self.title)
+        cells.require_decoded([self.names[place], *column], where)
+        return column
 
     def numbers(self, names: Sequence[str]) -> Floats:
         """(rows, names), with NaN for missing values."""
         columns = {name: self.column(name) for name in names}
         try:
-            return cells.numbers(columns).reshape(len(self), len(names))
+            values = cells.numbers(columns).reshape(len(self), len(columns))
         except InputError as error:
             raise InputError(f"{self.title}: {error}") from error
+        places = {name: place for place, name in enumerate(columns)}
+        return values.take([places[name] for name in names], axis=1)
 
     def matches(self, wanted: Sequence[str]) -> int:
         """How many of the wanted columns it has."""
@@ -64,15 +75,71 @@ class Table:
 
     def with_header(self, wanted: Sequence[str]) -> Table:
         """The table from its real header down, if a row further down names more of the wanted columns."""
-        found = [self.matches(wanted), *(_matches(row, wanted) for row in self.rows[:HEADER_ROWS])]
+        found = [_header_fit(row, wanted) for row in (self.names, *self.rows[:HEADER_ROWS])]
         skipped = found.index(max(found))
         if not skipped:
             return self
-        names = [cells.tidy(cell) or f"field_{number}" for number, cell in enumerate(self.rows[skipped - 1], 1)]
-        return Table(self.title, names, self.rows[skipped:])
+        return Table(self.title, _names(self.rows[skipped - 1]), self.rows[skipped:])
 
-    def coordinate_names(self) -> tuple[str, str] | None:
-        return next((pair for pair in PLANE_COLUMNS + DEGREE_COLUMNS if self.matches(pair) == 2), None)
+    @classmethod
+    def from_text(cls, title: str, text: str, wanted: Sequence[str]) -> Table:
+        """Delimited text, split at the separator and from the line with which the wanted columns are found."""
+        try:
+            separator, start, header = max(
+                (
+                    (separator, start, row)
+                    for separator in SEPARATORS
+                    for start, row in enumerate(islice(_split(text, separator), HEADER_ROWS))
+                ),
+                key=lambda found: (
+                    _header_fit(found[2], wanted),
+                    bool(found[2]),
+                    -found[1],
+                    found[0] != " ",
+                    len(found[2]),
+                ),
+            )
+            *rows, end = islice(_split(text, separator), start + 1, None)
+            if end:
+                raise csv.Error
+        except (csv.Error, ValueError) as error:
+            raise InputError(tr("'{table}' has a quotation mark that is never closed.", table=title)) from error
+        table = cls(title, _names(header), [])
+        for row in rows:
+            if not is_blank(row[len(header) :]):
+                table.require_decoded()
+                raise InputError(
+                    tr(
+                        "Data row {row} of '{table}' has more cells than the header: {cells}. "
+                        "Give every column a name, and put quotation marks around cells that hold the separator.",
+                        row=len(table) + 1,
+                        table=title,
+                        cells=listing(row),
+                    )
+                )
+            if not is_blank(row):
+                table.rows.append([*(cell or None for cell in row[: len(header)]), *[None] * (len(header) - len(row))])
+        return table
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    """The last row is empty, unless an open quotation mark has swallowed it."""
+    return csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def _names(header: Sequence[object]) -> list[str]:
+    return [cells.tidy(cell) or f"field_{number}" for number, cell in enumerate(header, 1)]
+
+
+def coordinate_names(names: Sequence[object]) -> list[tuple[str, str]]:
+    """The pairs of columns that are named as coordinates are."""
+    keys = set(map(cells.name_key, names))
+    return [pair for pair in PLANE_COLUMNS + DEGREE_COLUMNS if keys.issuperset(pair)]
+
+
+def _header_fit(row: Sequence[object], wanted: Sequence[str]) -> tuple[int, bool]:
+    """The greater, the more the row looks like the header."""
+    return _matches(row, wanted), bool(coordinate_names(row))
 
 
 def is_blank(row: Sequence[object]) -> bool:

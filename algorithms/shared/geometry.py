@@ -21,7 +21,7 @@ from ...core.earth import geocentric
 from ...core.errors import InputError
 from ...core.geometry import Part
 from ...core.i18n import tr
-from ...core.tables import names_degrees
+from ...core.tables import coordinate_names, names_degrees
 from .job import Job
 from .vectors import Layer
 
@@ -45,23 +45,24 @@ def located(job: Job, layer: Layer, assumed: QgsCoordinateReferenceSystem) -> La
         raise InputError(tr("Choose both the X field and the Y field, or neither."))
     if layer.geometries is not None and not job.given("X_FIELD"):
         return layer
-    names = (job.text("X_FIELD"), job.text("Y_FIELD")) if job.given("X_FIELD") else layer.table.coordinate_names()
-    if names is None:
+    pairs = (
+        [(job.text("X_FIELD"), job.text("Y_FIELD"))] if job.given("X_FIELD") else coordinate_names(layer.table.names)
+    )
+    if not pairs:
+        layer.table.require_decoded()
         raise InputError(
             tr(
                 "'{name}' has no geometry, and no columns named x and y or lon and lat. Choose the X and Y fields.",
                 name=layer.table.title,
             )
         )
-    xy = layer.table.numbers(names)
+    xy = layer.table.numbers(pairs[0])
     if job.given("XY_CRS"):
         crs = job.algorithm.parameterAsCrs(job.parameters, "XY_CRS", job.context)
+    elif names_degrees(pairs[0][0]) and (np.abs(xy) <= 360).all(axis=1).any():
+        crs = QgsCoordinateReferenceSystem(DEGREES)
     else:
-        crs = (
-            QgsCoordinateReferenceSystem(DEGREES)
-            if names_degrees(names[0]) and not (np.abs(xy) > 360).all()
-            else assumed
-        )
+        crs = assumed
     return replace(layer, geometries=list(map(point_geometry, xy)), geometry_type=QgsWkbTypes.Type.Point, crs=crs)
 
 
@@ -78,9 +79,12 @@ def parts_on_grid(job: Job, layer: Layer, grid: Grid) -> list[Part]:
     found = parts(job, layer, crs)
     if not found:
         raise InputError(
-            tr("'{name}' has no feature with a geometry that can be placed on the raster.", name=layer.table.title)
+            tr(
+                "'{name}' has no feature with a geometry that can be placed on the raster. Check the CRS of both.",
+                name=layer.table.title,
+            )
         )
-    if not grid.georeferenced and all(part.point[1] > 0 for part in found):
+    if not grid.georeferenced and all(part.point[1] >= 0 for part in found):
         # Row numbers, which count downwards; QGIS draws such a raster at negative y.
         found = [
             replace(part, point=(part.point[0], -part.point[1]), rings=tuple(ring * [1, -1] for ring in part.rings))

@@ -9,13 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsProcessing, QgsProcessingOutputLayerDefinition, QgsProperty
+from qgis.core import (
+    QgsDataSourceUri,
+    QgsProcessing,
+    QgsProcessingOutputLayerDefinition,
+    QgsProperty,
+    QgsVectorFileWriter,
+)
 from qgis.PyQt.QtCore import QVariant
 
 from ...core.errors import InputError
 from ...core.feedback import Feedback
 from ...core.i18n import tr
-from ...core.outputs import Outputs
+from ...core.outputs import Outputs, also_an_input
 from ...core.settings import Chosen
 
 if TYPE_CHECKING:
@@ -40,6 +46,7 @@ class Job:
         self.rasters: dict[str, list[RasterInput]] = {}
         self.vectors: dict[str, VectorInput] = {}
         self._styles: dict[str, str] = {}
+        self._input_tables: set[tuple[Path, str]] = set()
         for definition in algorithm.parameterDefinitions():
             name = definition.name()
             if definition.type() in ("raster", "multilayer") and self.given(name):
@@ -63,24 +70,46 @@ class Job:
                 yield
                 self.feedback.step(1)
         finally:
+            # The algorithm holds this job. Were the job to hold on to it, the context and its open layers
+            # would be left to the garbage collector, which may close them on any thread, or after QGIS is gone.
             self.vectors.clear()
+            self.parameters.clear()
+            self.algorithm = self.context = None
 
     def _stage_outputs(self) -> None:
         for definition in self.algorithm.destinationParameterDefinitions():
             name, kind = definition.name(), definition.type()
             if kind == "fileDestination":
                 path = self._read("FileOutput", name)
-            elif kind == "rasterDestination" or (kind == "sink" and self._is_file(name)):
+            elif kind == "rasterDestination":
                 path = self._read("OutputLayer", name)
+            elif kind == "sink" and self.given(name):
+                path = self._table_file(name)
             else:
                 continue
             if path:
                 stage = self.outputs.stage_raster if kind == "rasterDestination" else self.outputs.stage
                 self.files[name], self.results[name] = stage(path), path
 
-    def _is_file(self, name: str) -> bool:
-        """A table can also go to memory or to a database."""
-        return self.given(name) and not re.match(rf"{QgsProcessing.TEMPORARY_OUTPUT}$|\w\w+:", self.destination(name))
+    def _table_file(self, name: str) -> str:
+        """Empty for a table that goes to memory or into a database."""
+        destination = self.destination(name)
+        if destination.startswith("ogr:"):
+            address = QgsDataSourceUri(destination.removeprefix("ogr:"))
+            if (Path(address.database()).resolve(), address.table().casefold()) in self._input_tables:
+                raise also_an_input(address.table())
+        if re.match(rf"{QgsProcessing.TEMPORARY_OUTPUT}$|\w\w+:", destination):
+            return ""
+        path = str(self._read("OutputLayer", name))
+        if not QgsVectorFileWriter.driverForExtension(Path(path).suffix):
+            raise InputError(
+                tr("No table can be written under the name '{path}'. Let it end in .gpkg, .csv or .xlsx.", path=path)
+            )
+        return path
+
+    def protect_table(self, path: str, table: str) -> None:
+        """An output may be another table of an input's GeoPackage, but not the same one."""
+        self._input_tables.add((Path(path).resolve(), table.casefold()))
 
     def destination(self, name: str) -> str:
         value = self.raw(name)

@@ -25,7 +25,7 @@ def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feed
     features, from_raster = model.features, raster in job.rasters and bool(model.features.bands)
     names = features.fields if from_raster else features.names
     coordinates = [job.text(name) for name in ("X_FIELD", "Y_FIELD") if job.given(name)]
-    layer = job.vectors[table].read([*names, *coordinates] or ["x", "y", "lon", "lat"], feedback)
+    layer = job.vectors[table].read([*names, *coordinates], feedback)
     missing = [name for name in names if not layer.table.matches([name])]
     if len(missing) > 1:
         layer.table.require_decoded()

@@ -12,10 +12,11 @@ from qgis.core import (
     QgsRasterLayer,
 )
 
-from ...core.classes import Classes
+from ...core import limits
+from ...core.classes import LARGEST_CODE, Classes
 from ...core.errors import InputError
 from ...core.i18n import tr
-from ...core.raster.source import Source
+from ...core.raster.source import Source, web_layer
 
 if TYPE_CHECKING:
     from .job import Job
@@ -37,13 +38,7 @@ def _raster_input(job: Job, name: str, value: Any) -> RasterInput:
     if layer is None:
         raise InputError(tr("'{name}' cannot be opened as a raster.", name=value))
     if layer.providerType() != "gdal":
-        raise InputError(
-            tr(
-                "'{name}' is a web layer or another layer without a file of its own. "
-                "Export it as a GeoTIFF (Export > Save As) and use that.",
-                name=layer.name(),
-            )
-        )
+        raise web_layer(layer.name())
     provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
     path, *options = provider.dataSourceUri().split("|option:")
     source = Source(
@@ -70,9 +65,9 @@ def _legend(layer: QgsRasterLayer) -> Classes | None:
     rows = {
         int(row.value): row
         for row in layer.renderer().classes()
-        if row.value % 1 == 0 and row.label and row.label != str(int(row.value))
+        if row.value % 1 == 0 and abs(row.value) <= LARGEST_CODE and row.label and row.label != str(int(row.value))
     }
-    codes = sorted(rows)[:1000]
+    codes = sorted(rows)[: limits.CLASSES]
     return Classes(
         tuple(rows[code].label for code in codes),
         tuple(codes),

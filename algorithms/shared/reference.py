@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...core.cells import name_key
 from ...core.classes import NO_CLASS
 from ...core.errors import InputError, listing
 from ...core.i18n import tr
 from ...core.raster.assessment import Reference
 from ...core.raster.classmap import ClassMap
+from ...core.samples import refuse_ids
 from ...core.validation.assessment import Assessment
 from .geometry import parts_on_grid
 from .job import Job
@@ -17,15 +19,16 @@ from .sinks import column, write_table
 
 
 def read_reference(job: Job, classmap: ClassMap) -> Reference:
-    layer = job.vectors["REFERENCE"].read([job.text("CLASS_FIELD")], job.feedback)
-    own, labels = labels_of(job, layer.table, np.ones(len(layer.table), bool))
+    layer = job.vectors["REFERENCE"].read_labelled(job, [], job.feedback)
     classes, words = classmap.legend.classes, job.words("CLASS_MATCHES", ",;=")
+    keep_case = len(set(map(name_key, classes.names))) < len(classes)
+    own, labels = labels_of(job, layer.table, np.ones(len(layer.table), bool), keep_case)
     if len(words) % 2:
         raise InputError(tr("CLASS_MATCHES needs pairs of a reference label and a map class."))
     given = {own.require(label): classes.require(mapped) for label, mapped in zip(words[::2], words[1::2])}
     matched = np.array([given.get(label, classes.find(name)) for label, name in enumerate(own.names)], np.int64)
     unknown = own.only(matched == NO_CLASS).names
-    if len(unknown) == len(own):
+    if unknown and len(unknown) == len(own):
         raise InputError(
             tr(
                 "No reference label ({labels}) is the name or code of a map class ({classes}). "
@@ -35,6 +38,8 @@ def read_reference(job: Job, classmap: ClassMap) -> Reference:
             )
         )
     if unknown:
+        strangers = np.flatnonzero(np.isin(labels, np.flatnonzero(matched == NO_CLASS)))
+        refuse_ids(labels[strangers], strangers)
         job.feedback.note(
             tr(
                 "Reference classes that the map lacks, whose samples all count as errors: {names}.",

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem
 
 from ...core.arrays import Bools, Floats, Ints
-from ...core.cells import name_key, tidy, whole_number
+from ...core.cells import BLANK, name_key, tidy, whole_number
 from ...core.classes import NO_CLASS, Classes, read_labels
 from ...core.errors import InputError, listing
 from ...core.features import Features
@@ -19,7 +20,7 @@ from ...core.holdout import Holdout
 from ...core.i18n import tr
 from ...core.samples import Samples, capped, ready_to_train, require_size
 from ...core.settings import Validation
-from ...core.tables import Table
+from ...core.tables import Table, coordinate_names
 from . import geometry
 from .job import Job
 from .vectors import Layer, VectorInput
@@ -45,16 +46,11 @@ def read_samples(
 ) -> TrainingData:
     """`targets` are fields with numbers to approximate. Without CLASS_FIELD the samples have no classes."""
     source = job.vectors["SAMPLES"]
-    fields = _feature_fields(job, source, targets)
+    require_size(0, len(job.fields("FIELDS")))
+    layer = source.read_labelled(job, [*job.fields("FIELDS"), *targets], feedback)
+    fields = _without_places(job, layer, _feature_fields(job, source, targets))
     if "INPUT" not in job.rasters and (not fields or job.given("EXTRA_RASTERS")):
         raise InputError(tr("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS)."))
-    require_size(0, len(fields))
-    named = [job.text(name) for name in ("CLASS_FIELD", "GROUP_FIELD", "X_FIELD", "Y_FIELD") if job.given(name)]
-    layer = source.read([*named, *fields, *targets], feedback)
-    if not len(layer.table):
-        raise InputError(
-            tr("'{name}' has no features. If only the selected ones are to be used, select some.", name=source.title)
-        )
     rows = _table_samples(job, source, layer.table, fields, targets)
     cap, seed = job.integer("MAX_SAMPLES"), job.integer("SEED")
     buffered = job.given("VALIDATION") and job.choice("VALIDATION", Validation) is Validation.BUFFERED
@@ -109,6 +105,26 @@ def _feature_fields(job: Job, source: VectorInput, targets: Sequence[str]) -> li
     return [name for name in job.fields("FIELDS") if name not in left_out]
 
 
+def _without_places(job: Job, layer: Layer, fields: list[str]) -> list[str]:
+    """A model keeps its samples' features, so coordinates among them would give the places away."""
+    places = {name_key(job.text("X_FIELD")), name_key(job.text("Y_FIELD"))}
+    for pair in coordinate_names(layer.table.names):
+        # A plain x and y may be any two measurements, unless the rows have places and other features.
+        has_others = any(name_key(name) not in pair for name in fields)
+        if len(pair[0]) > 1 or "INPUT" in job.rasters or (layer.geometries is not None and has_others):
+            places.update(pair)
+    left_out = [name for name in fields if name_key(name) in places]
+    if left_out:
+        job.feedback.note(
+            tr(
+                "Fields that are not used as features, because they are coordinates, "
+                "which a model must not give away: {names}.",
+                names=listing(left_out),
+            )
+        )
+    return [name for name in fields if name not in left_out]
+
+
 def _table_samples(
     job: Job, source: VectorInput, table: Table, fields: Sequence[str], targets: Sequence[str]
 ) -> Samples:
@@ -122,9 +138,17 @@ def _table_samples(
         job.feedback.note(
             tr("Fields left out because they are empty: {names}.", names=listing(np.array(fields)[~filled], 20))
         )
-    complete = np.isnan(np.hstack([values[:, filled], answers])).sum(axis=1) == 0
+    gaps = np.isnan(np.hstack([values, answers]))
+    gaps[:, : len(fields)] &= filled
+    complete = gaps.sum(axis=1) == 0
     if not complete.all():
-        job.feedback.note(tr("Rows left out because a value is missing: {count}.", count=int((~complete).sum())))
+        job.feedback.note(
+            tr(
+                "Rows left out because a value is missing: {count}. The gaps are in {names}.",
+                count=int((~complete).sum()),
+                names=listing(compress([*fields, *targets], gaps.sum(axis=0))),
+            )
+        )
 
     classes, labels = Classes(), np.where(complete, 0, NO_CLASS)
     if job.given("CLASS_FIELD"):
@@ -135,7 +159,7 @@ def _table_samples(
                     name=job.text("CLASS_FIELD"),
                 )
             )
-        classes, labels = labels_of(job, table, complete)
+        classes, labels = labels_of(job, table, complete, job.given("KEEP_CASE") and job.switch("KEEP_CASE"))
     features = Features(fields=tuple(tidy(table.names[table.place(name)]) for name in fields), nodata=nodata)
     samples = Samples(
         values,
@@ -151,11 +175,11 @@ def _table_samples(
     return samples.only_features(filled)[labels != NO_CLASS]
 
 
-def labels_of(job: Job, table: Table, usable: Bools) -> tuple[Classes, Ints]:
+def labels_of(job: Job, table: Table, usable: Bools, keep_case: bool) -> tuple[Classes, Ints]:
     """The classes in CLASS_FIELD, among the usable rows."""
     field = job.text("CLASS_FIELD")
     cells = [cell if kept else None for cell, kept in zip(table.column(field), usable)]
-    classes, labels = read_labels(cells, field, job.feedback, job.given("KEEP_CASE") and job.switch("KEEP_CASE"))
+    classes, labels = read_labels(cells, field, job.feedback, keep_case)
     blank = int(np.count_nonzero(usable & (labels == NO_CLASS)))
     if blank:
         job.feedback.note(tr("Rows left out because the field '{name}' is empty: {count}.", name=field, count=blank))
@@ -167,10 +191,8 @@ def _groups(job: Job, table: Table) -> Ints:
     if not job.given("GROUP_FIELD"):
         return np.arange(len(table))
     first: dict[object, int] = {}
-    keys = (
-        key if whole_number(key) is None else whole_number(key)
-        for key in map(name_key, table.column(job.text("GROUP_FIELD")))
-    )
+    texts = ("" if text in BLANK else text for text in map(tidy, table.column(job.text("GROUP_FIELD"))))
+    keys = (text.casefold() if whole_number(text) is None else whole_number(text) for text in texts)
     return np.array([row if key == "" else first.setdefault(key, row) for row, key in enumerate(keys)])
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,8 @@ def column(name: str, kind: type, cells: Sequence[Any] | Array) -> Column:
 def class_column(name: str, classes: Classes, labels: Array, answered: Array | None = None) -> Column:
     """The classes as the user wrote them. A refusal is "unclassified"; a row without an answer is empty."""
     refusals = bool((labels == NO_CLASS if answered is None else (labels == NO_CLASS) & answered).any())
-    values = np.array([*classes.values, "unclassified"], object)[labels]
+    refusal = "(unclassified)" if "unclassified" in map(name_key, classes.names) else "unclassified"
+    values = np.array([*classes.values, refusal], object)[labels]
     return column(
         name,
         int if classes.numeric and not refusals else str,
@@ -76,7 +78,7 @@ def class_column(name: str, classes: Classes, labels: Array, answered: Array | N
 
 
 def copied_columns(layer: Layer, rows: Sequence[int]) -> list[Column]:
-    cells = [[layer.table.rows[row][place] for row in rows] for place in range(len(layer.table.names))]
+    cells = [[whole[row] for row in rows] for whole in map(layer.table.column_at, range(len(layer.table.names)))]
     if layer.fields is None:
         return [column(name, str, own) for name, own in zip(layer.table.names, cells)]
     return [Column(QgsField(field), own) for field, own in zip(layer.fields, cells)]
@@ -89,7 +91,8 @@ def write_table(
     staged = job.files.get(name)
     safe = as_spreadsheet_text if staged and staged.suffix.lower() in (".csv", ".tsv") else str
     columns = [*kept, *added]
-    titles = _distinct_names(kept, added)
+    in_geopackage = ".gpkg" in str(staged or job.destination(name)).lower()
+    titles = _distinct_names(kept, added, {"geom"} if shapes and in_geopackage else set())
     fields = QgsFields()
     for own, title in zip(columns, titles):
         field = QgsField(own.field)
@@ -110,14 +113,25 @@ def write_table(
     del sink  # which closes the file
     if not staged:
         job.results[name] = destination
-    elif QgsVectorLayer(destination, name, "ogr").featureCount() != len(added[0].cells):
-        # What fails while the file is closed is not reported.
+    elif not staged.exists():
+        raise InputError(
+            tr("'{name}' cannot hold a table without geometry. Use .gpkg, .csv or .xlsx.", name=staged.name)
+        )
+    elif not _is_whole(staged, len(added[0].cells)):
         raise InputError(tr("The table '{name}' could not be written whole. Is the disk full?", name=staged.name))
 
 
-def _distinct_names(kept: Sequence[Column], added: Sequence[Column]) -> list[str]:
+def _is_whole(path: Path, rows: int) -> bool:
+    """What fails while a file is being closed is not reported."""
+    if path.suffix.lower() == ".csv" and not path.read_bytes().endswith(b"\n"):
+        return False
+    layer = QgsVectorLayer(str(path), "", "ogr")
+    return sum(1 for _ in layer.getFeatures()) >= rows  # a header of numbers is read as one more row
+
+
+def _distinct_names(kept: Sequence[Column], added: Sequence[Column], reserved: set[str]) -> list[str]:
     # A GeoPackage takes a column named fid for its own row number, which must be a whole number and not repeat.
-    taken = {
+    taken = reserved | {
         "fid"
         for own in kept
         if name_key(own.field.name()) == "fid"

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import codecs
+import locale
+import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
 
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
@@ -20,7 +23,7 @@ from qgis.core import (
     QgsVectorLayer,
     QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QUrl, QVariant
+from qgis.PyQt.QtCore import QVariant
 
 from ...core.cells import name_key
 from ...core.classes import NO_CLASS, Classes
@@ -33,13 +36,14 @@ from ...core.tables import Table, is_blank
 if TYPE_CHECKING:
     from .job import Job
 
-SEPARATORS = (";", "\\t", ",", "|")
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
 @dataclass(frozen=True)
 class Layer:
     table: Table
-    fields: QgsFields | None  # None if the header was not where QGIS took it to be; all columns are text then
+    fields: QgsFields | None  # None if the columns are not those that QGIS found; all are text then
     geometries: list[QgsGeometry] | None  # None for a table
     geometry_type: Any
     crs: QgsCoordinateReferenceSystem
@@ -58,17 +62,22 @@ class VectorInput:
         self.title: str = self._source.sourceName()
         self.key_fields: list[str] = []  # numbers that the format gives to rows
         self._categories: dict[str, list[tuple[Any, str, str]]] = {}
-        self._text_file: tuple[str, str] | None = None
+        self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
+        self._is_sheet = False  # people space out its rows
         if layer is None:
             return
-        path = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path") or ""
+        address = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        path = address.get("path") or ""
         job.outputs.protect([path])
+        job.protect_table(path, address.get("layerName") or _first_table(layer))
         self.key_fields = [
             layer.fields()[key].name() for key in layer.primaryKeyAttributes() if layer.providerType() == "ogr"
         ]
-        whole = not (layer.subsetString() or layer.isModified() or (is_part and value.selectedFeaturesOnly))
-        if whole and Path(path).suffix.lower() in (".csv", ".tsv", ".txt"):
-            self._text_file = path, layer.dataProvider().encoding() or "UTF-8"
+        self._is_sheet = Path(path).suffix.lower() in SHEET_SUFFIXES
+        if _is_plain_text(layer, path) and not (is_part and _takes_some(value)):
+            with suppress(LookupError):  # an encoding that only Qt knows
+                encoding = layer.dataProvider().encoding() or "UTF-8"
+                self._text_file = Path(path), "" if encoding == "System" else codecs.lookup(encoding).name
         if isinstance(value, str) and layer.project() is None and not layer.renderer():
             layer.loadDefaultStyle()  # Processing opens files without their styles
         renderer = layer.renderer()
@@ -82,6 +91,9 @@ class VectorInput:
     def read(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
         """`wanted` are the columns by which a header is recognised, if it is not the first row."""
         source, names = self._source, self._source.fields().names()
+        if self._text_file:
+            table = Table.from_text(self.title, _decoded(*self._text_file), wanted)
+            return Layer(table, None, None, source.wkbType(), source.sourceCrs())
         # Invalid geometries are still good for telling which pixels are meant.
         features = source.getFeatures(
             QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
@@ -90,35 +102,24 @@ class VectorInput:
         for feature in features:
             feedback.check()
             row = _cells(feature)
-            if feature.hasGeometry() or not is_blank(row):
+            if feature.hasGeometry() or not (self._is_sheet and is_blank(row)):
                 rows.append(row)
                 geometries.append(feature.geometry())
         table = Table(self.title, names, rows)
         if source.wkbType() != QgsWkbTypes.Type.NoGeometry:
             return Layer(table, source.fields(), geometries, source.wkbType(), source.sourceCrs())
         best = table.with_header(wanted)
-        if best.matches(wanted) < len({name_key(name) for name in wanted}):
-            best = max(
-                [best, *(other.with_header(wanted) for other in self._split_otherwise(feedback))],
-                key=lambda found: found.matches(wanted),
-            )
         return Layer(best, source.fields() if best is table else None, None, source.wkbType(), source.sourceCrs())
 
-    def _split_otherwise(self, feedback: Feedback) -> Iterator[Table]:
-        """QGIS guesses a text file's separator from the first line, which may be a title."""
-        for separator in SEPARATORS if self._text_file else ():
-            path, encoding = self._text_file or ("", "")
-            address = bytes(QUrl.fromLocalFile(path).toEncoded()).decode()
-            options = (
-                f"type=csv&delimiter={quote(separator)}&useHeader=no&detectTypes=no&geomType=none&encoding={encoding}"
+    def read_labelled(self, job: Job, wanted: Sequence[str], feedback: Feedback) -> Layer:
+        """Samples or reference data, of which there must be some."""
+        named = [job.text(name) for name in ("CLASS_FIELD", "GROUP_FIELD", "X_FIELD", "Y_FIELD") if job.given(name)]
+        layer = self.read([*named, *wanted], feedback)
+        if not len(layer.table):
+            raise InputError(
+                tr("'{name}' has no features. If only the selected ones are to be used, select some.", name=self.title)
             )
-            layer = QgsVectorLayer(f"{address}?{options}", self.title, "delimitedtext")
-            feedback.check()
-            yield Table(
-                self.title,
-                layer.fields().names(),
-                [row for row in map(_cells, layer.getFeatures()) if not is_blank(row)],
-            )
+        return layer
 
     def styled(self, classes: Classes, field: str) -> Classes:
         """The classes with the names and colours of the layer's style, if it is categorised by their field."""
@@ -129,6 +130,38 @@ class VectorInput:
             if label != NO_CLASS:
                 captions[label], colours[label] = caption.strip() or captions[label], colour
         return replace(classes, captions=tuple(captions), colours=tuple(colours)) if categories else classes
+
+
+def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
+    """A CSV file that was just opened, with nothing set or added.
+
+    QGIS takes the separator from its first line, which may be a title, and silently cuts all rows to that line's length.
+    """
+    return (
+        layer.storageType() == "CSV"
+        and not re.search(r"\|(?!layername=)", layer.source())  # a filter, or options
+        and Path(path).is_file()
+        and not (layer.isSpatial() or layer.isModified())
+        and layer.fields().names() == layer.dataProvider().fields().names()
+        and all(field.typeName() == "String" for field in layer.fields())
+    )
+
+
+def _decoded(path: Path, encoding: str) -> str:
+    """As in Qt, a byte-order mark wins over the layer's encoding."""
+    data = path.read_bytes()
+    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
+    return data.decode(next(marked, encoding or locale.getpreferredencoding()), "replace")
+
+
+def _takes_some(source: QgsProcessingFeatureSourceDefinition) -> bool:
+    return bool(source.selectedFeaturesOnly or source.featureLimit >= 0 or getattr(source, "filterExpression", ""))
+
+
+def _first_table(layer: QgsVectorLayer) -> str:
+    """The table that a GeoPackage opens at."""
+    tables = layer.dataProvider().subLayers() if layer.storageType() == "GPKG" else []
+    return str(tables[0].split(layer.dataProvider().sublayerSeparator())[1]) if tables else ""
 
 
 def _cells(feature: Any) -> list[object]:

@@ -74,14 +74,20 @@ class Novelty:
         """A feature that shows the queries to be in other units than the samples, if there is one.
 
         A dark lake or a bright cloud is 10 times off in a band or two, but hardly a whole scene in most.
+        Where the samples span a wide range, their typical value tells, if no query is like any of them.
         """
         sizes, known = np.abs(queries.astype(np.float64)), np.abs(self.samples)
         with np.errstate(all="ignore"):
             larger = np.median(sizes, axis=0) / known.max(axis=0)
             smaller = np.quantile(known, 0.25, axis=0) / np.quantile(sizes, 0.995, axis=0)
-        # A feature that is simply absent, as taxa are, is on no scale at all.
-        ratio = np.nan_to_num(np.fmax(larger, smaller), nan=0, posinf=0)
-        return int(ratio.argmax()) if ratio.max() > 200 or np.mean(ratio > 6) > 0.6 else None
+            typical = np.median(sizes, axis=0) / np.median(known, axis=0)
+            # A feature that is simply absent, as taxa are, is on no scale at all.
+            ratio, shift = np.nan_to_num([np.fmax(larger, smaller), np.fmax(typical, 1 / typical)], nan=0, posinf=0)
+        if ratio.max() > 200 or np.mean(ratio > 6) > 0.6:
+            return int(ratio.argmax())
+        if np.mean(shift > 6) > 0.6 and np.mean(self(queries[:: len(queries) // 200 + 1], Feedback()) > 1) > 0.95:
+            return int(shift.argmax())
+        return None
 
     def require_scale(self, queries: Array, names: Sequence[str]) -> None:
         feature = self.off_scale(queries)

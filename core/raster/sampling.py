@@ -15,7 +15,7 @@ from ..feedback import Feedback
 from ..geometry import Part
 from ..holdout import spread
 from ..i18n import tr
-from ..samples import note_cap, require_size
+from ..samples import note_cap, note_constant, require_size
 from .shapes import Footprints, locate
 from .stack import Block, Stack
 
@@ -57,15 +57,17 @@ class Sampler:
         return Block(block.values[places], block.missing[places], block.fill[places], 0)
 
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
-        """Those of the bands that have a value under some sample."""
-        seen, touched = np.zeros(len(bands), bool), False
+        """Those of the bands that have values under the samples, and not just one. The others' no-data costs nothing."""
+        low, high, touched = np.full(len(bands), np.inf), np.full(len(bands), -np.inf), False
         for pixels, _ in self.covered(feedback):
-            seen |= ~self.read(bands, pixels).missing.all(axis=0)
-            touched = True
-            if seen.all():
+            block, touched = self.read(bands, pixels), True
+            low = np.minimum(low, np.where(block.missing, np.inf, block.values).min(axis=0))
+            high = np.maximum(high, np.where(block.missing, -np.inf, block.values).max(axis=0))
+            if (low < high).all():
                 break
         if not touched:
             raise self.all_outside()
+        seen, titles = low <= high, band_titles(self.stack.names)
         alive = [band for band, kept in zip(bands, seen) if kept]
         for file in {self.stack.bands[band][0]: None for band in bands}:
             if all(self.stack.bands[band][0] is not file for band in alive):
@@ -76,10 +78,11 @@ class Sampler:
                     )
                 )
         if not seen.all():
-            titles = band_titles(self.stack.names)
             empty = listing((titles[band] for band in bands if band not in alive), 20)
             feedback.note(tr("Bands left out because they are no-data under every sample: {names}.", names=empty))
-        return alive
+        varied = [band for band, kept in zip(bands, low < high) if kept] or alive
+        note_constant([titles[band] for band in alive if band not in varied], feedback)
+        return varied
 
     def all_outside(self) -> InputError:
         grid, (x, y) = self.stack.grid, self.parts[0].point

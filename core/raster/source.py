@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,6 +28,9 @@ from .grid import Grid
 
 CACHE_BYTES = 2**26
 LARGEST_VALUE = 1e37  # beyond it lie only infinity and no-data values that lost their tag
+WEB_DRIVERS = ("WMS", "WMTS", "WCS", "OGCAPI")
+# Some programs name a band after its file. Band names go into models, which hold no paths.
+FOLDERS = re.compile(r"(?<![\w)])(?:[A-Za-z]:)?[\\/](?=\S).*[\\/]")
 
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 
@@ -65,6 +69,16 @@ class Source:
             return rasterio.open(self.path, **self.options)
 
 
+def web_layer(name: str) -> InputError:
+    return InputError(
+        tr(
+            "'{name}' is a web layer or another layer without a file of its own. "
+            "Export it as a GeoTIFF (Export > Save As) and use that.",
+            name=name,
+        )
+    )
+
+
 class RasterFile:
     """The bands of one source, read on the grid `onto` (by nearest neighbour) or on its own."""
 
@@ -77,7 +91,7 @@ class RasterFile:
             self.block = _block(dataset)
             self.alpha = [band for band in dataset.indexes if dataset.colorinterp[band - 1] == ColorInterp.alpha]
             self.bands = [band for band in dataset.indexes if band not in self.alpha]
-            self.names = dict(zip(dataset.indexes, map(tidy, dataset.descriptions)))
+            self.names = {band: FOLDERS.sub("", tidy(name)) for band, name in enumerate(dataset.descriptions, 1)}
             self.types = dict(zip(dataset.indexes, map(np.dtype, dataset.dtypes)))
             self.units = dict(zip(dataset.indexes, zip(dataset.scales, dataset.offsets)))
             flags = dict(zip(dataset.indexes, map(set, dataset.mask_flag_enums)))
@@ -104,6 +118,8 @@ class RasterFile:
 
     def _require_usable(self, dataset: Any) -> None:
         name = self.source.title
+        if dataset.driver in WEB_DRIVERS:
+            raise web_layer(name)
         if not dataset.count:
             raise InputError(tr("'{name}' holds several rasters. Add the one you need as a layer.", name=name))
         if any("complex" in dtype for dtype in dataset.dtypes):

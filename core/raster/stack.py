@@ -125,14 +125,14 @@ class Stack:
         return Block(values.reshape(-1, len(bands)), missing.reshape(-1, len(bands)), fill, black)
 
     def _all_zero(self, scene: Sequence[int], raw: dict[int, Array], window: Window) -> Array:
-        """The pixels that are 0 in every band. Unused bands are read only while some are left."""
+        """The pixels that are 0 in every band that has a number. Unused bands are read only while some are left."""
         first, *others = sorted(scene, key=lambda position: position not in raw)
         zero = np.flatnonzero(raw[first] == 0)
         for position in others:
             if len(zero):
                 file, band = self.bands[position]
                 values = raw[position] if position in raw else file.raw([band], window).ravel()
-                zero = zero[values[zero] == 0]
+                zero = zero[(values[zero] == 0) | np.isnan(values[zero])]
         return zero
 
     def scan(
