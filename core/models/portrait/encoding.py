@@ -37,6 +37,15 @@ class Coordinates:
         """(d,) the feature that each coordinate comes from."""
         return np.repeat(np.arange(len(self.scaling.offset)), [len(cuts) + 1 for cuts in self.cuts] or 1)
 
+    def bounds(self) -> Floats:
+        """(d, 2) the values that each coordinate spans: a feature's range, or an interval with NaN for an open end."""
+        if self.encoding == Encoding.CONTINUOUS:
+            offset, factor = self.scaling.offset, self.scaling.factor
+            return np.column_stack([offset, offset + 1 / np.where(factor > 0, factor, np.inf)])
+        if self.encoding == Encoding.PRESENCE:
+            return np.tile([0, np.nan], (len(self.features), 1))
+        return np.vstack([np.column_stack([np.append(np.nan, cuts), np.append(cuts, np.nan)]) for cuts in self.cuts])
+
     def __call__(self, values: Floats) -> Floats:
         """(n, d) for the values (n, m)."""
         if self.encoding == Encoding.CONTINUOUS:
@@ -70,6 +79,6 @@ def _cuts(values: Floats, intervals: int) -> Floats:
     """Intervals of about equal numbers of rows. The largest value keeps one, however common it is."""
     lower = values[values < values.max()]
     if not len(lower):
-        return lower
+        return np.empty(0)
     cuts = np.quantile(values, np.arange(1, intervals) / intervals)
     return np.unique(np.where(cuts < values.max(), cuts, lower.max()))

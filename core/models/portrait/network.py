@@ -7,8 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Array, Bools, Floats
-from ...errors import InputError
-from ...i18n import tr
 from ...samples import Samples
 from ..interface import Network, Prediction
 from .encoding import Coordinates
@@ -28,11 +26,9 @@ class GradeScale:
     def fit(cls, index: Floats, grades: Floats) -> GradeScale:
         """Grades that are NaN are unknown."""
         index, grades = index[~np.isnan(grades)], grades[~np.isnan(grades)]
-        if len(np.unique(grades)) < 2 or not np.ptp(index) or (grades != np.rint(grades)).any():
-            raise InputError(
-                tr("The grades (GRADE_FIELD) must be whole numbers, and differ between samples of different index.")
-            )
-        slope, intercept = np.polyfit(index, grades, 1)
+        if not len(grades):
+            return cls(0.0, 0.0, 0.0, 0.0)
+        slope, intercept = np.polyfit(index, grades, 1) if np.ptp(index) else (0, grades.mean())
         return cls(float(intercept), float(slope), float(grades.min()), float(grades.max()))
 
     def __call__(self, index: Floats) -> Floats:

@@ -73,7 +73,8 @@ def soft_plane(rows: Floats, softness: float, start: Floats, feedback: Feedback)
         fall = rows @ step
         if ((shortfall > fall) == short).all():
             return solution + step
-        length = _best_length(shortfall, fall, softness * solution[:-1] @ step[:-1], softness * step[:-1] @ step[:-1])
+        slope, curvature = softness * np.array([solution[:-1], step[:-1]]) @ step[:-1]
+        length = _best_length(shortfall, fall, slope, curvature)
         if length * np.abs(fall).max() < 1e-13:
             break
         solution, shortfall = solution + length * step, shortfall - length * fall

@@ -15,9 +15,9 @@ from ...holdout import subsample
 from ...i18n import tr
 from ...samples import Samples
 from ...settings import Encoding
-from ..interface import Prediction, Trainer
+from ..interface import Trainer
 from .encoding import Coordinates
-from .network import PortraitNetwork
+from .network import GradeScale, PortraitNetwork
 from .plane import Plane, separate
 from .selection import stepwise
 
@@ -38,15 +38,27 @@ class PortraitTrainer(Trainer):
     encoding: Encoding = Encoding.CONTINUOUS
     intervals: int = 5
     least_gap: float = 0.01  # ρ₀
-    most_dropped: float = 0.2  # a share of the samples; with 1, training never fails
+    most_dropped: float = 0.2  # a share of the samples
     stepwise: bool = False
     seed: int = 0
+    grades: Floats | None = None  # to calibrate the index to: one for each row of the source, NaN if unknown
 
     @property
     def title(self) -> str:
         return tr("Generalized portrait")
 
     def fit(self, samples: Samples, feedback: Feedback) -> PortraitNetwork:
+        network = self.refit(samples, feedback)
+        if not network.plane.gap and samples.class_sizes.all():
+            raise InputError(self._no_plane(bool(np.ptp(network.coordinates(samples.values), axis=0).any())))
+        dropped = network.dropped(samples)
+        if dropped.mean() > self.most_dropped:
+            raise InputError(self._too_many(float(dropped.mean())))
+        _note_dropped(samples, dropped, feedback)
+        return network
+
+    def refit(self, samples: Samples, feedback: Feedback) -> PortraitNetwork:
+        """It drops as many rows as it takes. If there is no plane at all, everything is on the larger side."""
         if len(samples.classes) != 2:
             raise InputError(
                 tr(
@@ -61,24 +73,15 @@ class PortraitTrainer(Trainer):
         if self.stepwise and used.any():
             used[used] = self._select(samples, points[:, used], coordinates.features[used], feedback.part(0, 0.9))
             feedback = feedback.part(0.9, 1)
-        plane = separate(points[:, used], sides, self.least_gap, feedback) if used.any() else None
-        portrait = np.zeros(len(used))
-        if plane:
-            portrait[used] = plane.portrait
-        elif np.ptp(sides) and self.most_dropped < 1:
-            raise InputError(self._no_plane(used.any()))
-        else:
-            plane = Plane(portrait, -1.0 if sides.sum() > 0 else 1.0, 0.0)  # all is on the larger side
-        network = PortraitNetwork(coordinates, replace(plane, portrait=portrait), self.favourable)
-        dropped = network.dropped(samples)
-        if dropped.mean() > self.most_dropped:
-            raise InputError(self._too_many(float(dropped.mean())))
-        _note_dropped(samples, dropped, feedback)
-        return network
-
-    def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
-        """The limit on dropped rows is for the model. A fold that needs a few more must still answer."""
-        return Trainer.cross_predict(replace(self, most_dropped=1.0), samples, tests, feedback)
+        found = separate(points[:, used], sides, self.least_gap, feedback) if used.any() else None
+        plane = Plane(np.zeros(len(used)), -1.0 if sides.sum() > 0 else 1.0, 0.0)
+        if found:
+            plane.portrait[used] = found.portrait
+            plane = replace(found, portrait=plane.portrait)
+        network = PortraitNetwork(coordinates, plane, self.favourable)
+        if self.grades is None:
+            return network
+        return replace(network, scales=(GradeScale.fit(network.index(samples.values), self.grades[samples.rows]),))
 
     def _select(self, samples: Samples, points: Floats, features: Ints, feedback: Feedback) -> Bools:
         rows = subsample(samples.labels, SELECTION_ROWS, self.seed)
