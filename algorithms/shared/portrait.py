@@ -27,7 +27,7 @@ from .training import train_and_check, write_training_report
 def train_portrait(job: Job) -> None:
     _keep_grades_out_of_features(job)
     data = read_samples(job, job.feedback.part(0, 0.1))
-    samples, favourable = _sides(job, data.samples)
+    samples, favourable = read_sides(job, data.samples)
     data = replace(data, samples=samples)
     stations, grades = _stations(job, data), _grades(job, data)
     trainer = PortraitTrainer(
@@ -56,7 +56,7 @@ def train_portrait(job: Job) -> None:
     write_training_report(job, training, own, [sections.plane_section(network, samples)])
 
 
-def favourable_labels(job: Job, classes: Classes) -> list[int]:
+def _favourable_labels(job: Job, classes: Classes) -> list[int]:
     """The classes named in FAVOURABLE. A comma separates too, unless it is part of a name."""
     words = job.words("FAVOURABLE", ";")
     if any(classes.find(word) == NO_CLASS for word in words):
@@ -67,9 +67,9 @@ def favourable_labels(job: Job, classes: Classes) -> list[int]:
     return labels
 
 
-def _sides(job: Job, samples: Samples) -> tuple[Samples, int]:
+def read_sides(job: Job, samples: Samples) -> tuple[Samples, int]:
     """Two classes keep their names, and more are merged. With the favourable label."""
-    labels, titles = favourable_labels(job, samples.classes), samples.classes.titles
+    labels, titles = _favourable_labels(job, samples.classes), samples.classes.titles
     if not labels and len(titles) == 2:
         job.feedback.note(tr("No favourable class was named, so the index is positive for '{name}'.", name=titles[1]))
     if not labels or len(titles) == 2:

@@ -23,9 +23,10 @@ from .growth import ROUNDING, Limits, grow
 from .rules import Condition, Rule, compete
 
 TAIL = 0.05  # the share of rows at each end of a feature that may not stretch its range
+ROOM = 0.5  # standard deviations beyond the extremes of a class, where its next rows may well fall
 MOST_REFUSED = 0.05  # a layer that refuses more of its rows is grown again on fewer features
 GROWTH_ROWS = 500  # growth takes rows one by one; so many find the classes, and all are then dealt to them
-DOUBT = 2.0  # a smaller difference in log evidence is no reason to give up a feature
+DOUBT = 2.0  # a smaller difference in log evidence does not tell two layers apart
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Layer:
 
     def for_strays(self, strays: Bools) -> tuple[Rule, ...]:
         """For rows that the rules so far refuse, on the features that tell them from the rest."""
-        return self._covering(self._points if strays.all() else strays[:, None] * 1.0, strays, fewest_rules=1)
+        return self._covering(self._points if strays.all() else strays[:, None].astype(float), strays, fewest_rules=1)
 
     def by_labels(self, must_divide: bool) -> tuple[Rule, ...]:
         """On the features that say most about the labels; no rules if the labels are no better explained with them."""
@@ -59,7 +60,9 @@ class Layer:
         best = max((evidence for evidence, _ in found), default=-math.inf)
         if not found or (not must_divide and best < _evidence(np.zeros_like(labels), targets)):
             return ()
-        return next(rules for evidence, rules in found if evidence >= best - DOUBT)
+        # Short rules read best, but those on a single feature cover all its range and can refuse nothing.
+        good = [rules for evidence, rules in found if evidence >= best - DOUBT]
+        return min(good, key=lambda rules: abs(len(rules[0].conditions) - 2))
 
     @cached_property
     def _range(self) -> tuple[Floats, Floats]:
@@ -75,7 +78,7 @@ class Layer:
         best: tuple[Rule, ...] = ()
         fewest_refused = math.inf
         for rules, winners in self._candidates(targets, among):
-            refused = np.count_nonzero(winners == NO_CLASS)
+            refused = int(np.count_nonzero(winners == NO_CLASS))
             if len(rules) >= fewest_rules and refused < fewest_refused:
                 best, fewest_refused = rules, refused
                 if refused <= math.ceil(MOST_REFUSED * len(winners)):
@@ -99,13 +102,14 @@ class Layer:
 
     def _rules(self, rows: Ints, features: list[int]) -> tuple[Rule, ...]:
         shown = rows[subsample(self.labels[rows], GROWTH_ROWS, self.seed)]
-        points, (low, high) = self._points[np.ix_(shown, features)], self._range
+        points, (low, high) = self._points[shown][:, features], self._range
         members, weights = grow(points, self.limits, self.feedback)
-        terms = np.ceil(2 * points - 0.5 - ROUNDING).astype(int)  # the best-fitting term; the lower one on a tie
         rules = []
         for neuron in np.flatnonzero(np.bincount(members) * len(rows) >= self.limits.rows * len(shown)):
-            own = terms[members == neuron]
-            parts = (features, low[features], high[features], own.min(axis=0), own.max(axis=0), weights[neuron])
+            own = points[members == neuron]
+            ends = np.clip([own.min(axis=0) - ROOM * own.std(axis=0), own.max(axis=0) + ROOM * own.std(axis=0)], 0, 1)
+            first, last = np.ceil(2 * ends - 0.5 - ROUNDING).astype(int)  # the best-fitting terms; the lower on a tie
+            parts = (features, low[features], high[features], first, last, weights[neuron])
             conditions = tuple(map(Condition, *(np.asarray(part).tolist() for part in parts)))
             rules.append(Rule(conditions, self.values[shown[members == neuron]].mean(axis=0)))
         # The earliest rule wins a tie, so a wide one would hide the narrow ones inside it.

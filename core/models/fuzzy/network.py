@@ -34,6 +34,10 @@ class FuzzyNetwork(Network):
     def numbered(self) -> dict[str, Rule]:
         return dict(walk(self.rules))
 
+    @property
+    def depth(self) -> int:
+        return max((number.count(".") + 1 for number in self.numbered), default=0)
+
     def descend(self, values: Floats) -> tuple[Ints, Floats]:
         """Each query's last accepted rule, as a place in `numbered`, and the least membership on the way to it.
 
@@ -57,8 +61,14 @@ class FuzzyNetwork(Network):
 
     def predict(self, values: Floats) -> Prediction:
         reached, membership = self.descend(values)
-        labels = np.array([*(rule.label for rule in self.numbered.values()), NO_CLASS])
-        return Prediction(labels[reached], values=membership[:, None])
+        return Prediction(self._labels[reached], values=membership[:, None])
+
+    def labels(self, values: Floats) -> Ints:
+        return self._labels[self.descend(values)[0]]
+
+    @cached_property
+    def _labels(self) -> Ints:
+        return np.array([*(rule.label for rule in self.numbered.values()), NO_CLASS], np.int64)
 
     @property
     def value_names(self) -> tuple[str, ...]:

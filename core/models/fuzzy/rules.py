@@ -17,7 +17,7 @@ FITS = 0.5  # every value has at least this membership in the term that fits it 
 
 @dataclass(frozen=True)
 class Condition:
-    """A feature is one of the terms from `first` to `last`. The terms are triangles with peaks at low, between, high."""
+    """A feature is one of the terms from `first` to `last`. They peak at `low`, halfway, and at `high`."""
 
     feature: int
     low: float
@@ -34,8 +34,11 @@ class Condition:
     def restricts(self) -> bool:
         return (self.first, self.last) != (LOW, HIGH)
 
-    def value_at(self, term: float) -> float:
-        return self.low + term * (self.high - self.low) / 2
+    @property
+    def span(self) -> tuple[float | None, float | None]:
+        """The values with a membership of at least a half. None is an open end."""
+        start, stop = (self.low + term * (self.high - self.low) / 2 for term in (self.first - FITS, self.last + FITS))
+        return None if self.first == LOW else start, None if self.last == HIGH else stop
 
     def membership(self, values: Floats) -> Floats:
         """The sum of the terms' triangles: 1 between their peaks, and falling to 0 at the next peak."""
@@ -65,7 +68,7 @@ class Rule:
 def compete(
     rules: Sequence[Rule], values: Floats, rows: Ints, least: float = FITS, lead: float = 0.0
 ) -> tuple[Array, Floats]:
-    """For these rows: the winning rule, or NO_CLASS if none is accepted; and its membership. The earliest wins a tie."""
+    """Each row's winning rule, the earliest on a tie or NO_CLASS if it is not accepted; and its membership."""
     winners, best, second = np.full(len(rows), NO_CLASS), np.full(len(rows), -1.0), np.zeros(len(rows))
     for place, rule in enumerate(rules):
         membership = rule.membership(values, rows)

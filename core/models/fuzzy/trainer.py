@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,32 +10,21 @@ from itertools import count
 import numpy as np
 
 from ... import limits
-from ...arrays import Bools, Floats, Ints
 from ...classes import NO_CLASS, Classes
 from ...errors import InputError
 from ...feedback import Feedback
 from ...i18n import tr
 from ...samples import Samples
 from ..interface import Network, Trainer
+from .extension import Base
 from .growth import Limits
 from .layer import Layer
+from .lesson import Lesson
 from .network import FuzzyNetwork
 from .rules import FITS, Rule, compete, walk
 
 LEVELS, UNNAMED_LEVELS = 10, 2
 LEAST_ROWS, UNNAMED_SHARE = 3, 0.02  # without labels every rule is a class of the map, so they must be few
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """The rows to learn from."""
-
-    values: Floats
-    labels: Ints
-    unexplained: Bools  # rules grow only where there are such rows
-
-    def __getitem__(self, kept: Bools) -> Lesson:
-        return Lesson(self.values[kept], self.labels[kept], self.unexplained[kept])
 
 
 @dataclass(frozen=True)
@@ -44,13 +34,14 @@ class FuzzyTrainer(Trainer):
     deviation: tuple[float, ...] = (0.2,)  # P1
     similarity: tuple[float, ...] = (0.7,)  # P2
     neuron_lead: tuple[float, ...] = (0.0,)  # P3
-    least_rows: tuple[int, ...] = ()  # P4; automatic if empty
+    least_rows: tuple[float, ...] = ()  # P4; automatic if empty
     least_membership: float = FITS  # P5
     least_lead: float = 0.0  # P6
     most_features: int = 4  # in one rule; 0 for all
     levels: int = 0  # automatic if 0
     guided: bool = True  # labels choose each layer's features; otherwise they only name the classes
     seed: int = 0
+    base: Base | None = None  # a model to extend
 
     def __post_init__(self) -> None:
         for name, shares in (("P1", self.deviation), ("P2", self.similarity), ("P3", self.neuron_lead)):
@@ -70,7 +61,7 @@ class FuzzyTrainer(Trainer):
                 tr(
                     "No two classes of at least {rows} similar rows were found. Lower the least number of rows (P4), "
                     "change the allowed deviation (P1), lower P2 or P3, or add samples.",
-                    rows=self.settled(samples).least_rows[0],
+                    rows=self.settled(samples).limits_at(0).rows,
                 )
             )
         if network.class_count > limits.CLASSES:
@@ -84,8 +75,16 @@ class FuzzyTrainer(Trainer):
         return network
 
     def refit(self, samples: Samples, feedback: Feedback) -> FuzzyNetwork:
+        old: tuple[Rule, ...] = ()
         lesson = Lesson(samples.values, samples.labels, np.ones(len(samples), bool))
-        return self.settled(samples).develop((), lesson, len(samples.classes), feedback)
+        if self.base:
+            old, lesson = self.base.resumed(samples, feedback.part(0, 0))
+        named = len(samples.classes) > 0
+        rules = self.settled(samples)._develop(old, lesson, 0, named, feedback)
+        if not named:
+            rules = _numbered(rules, count(len(list(walk(old)))))
+        class_count = len(samples.classes) or len(list(walk(rules)))
+        return FuzzyNetwork(rules, class_count, named, self.least_membership, self.least_lead)
 
     def classes(self, samples: Samples, network: Network) -> Classes:
         if not isinstance(network, FuzzyNetwork) or network.named:
@@ -96,8 +95,9 @@ class FuzzyTrainer(Trainer):
     def settled(self, samples: Samples) -> FuzzyTrainer:
         """With values for the automatic settings."""
         named = len(samples.classes) > 0
-        rows = LEAST_ROWS if named else max(LEAST_ROWS, int(UNNAMED_SHARE * len(samples)))
-        levels = self.levels or (LEVELS if named else UNNAMED_LEVELS)
+        rows = max(min(LEAST_ROWS, len(samples) // 2), 1 if named else math.ceil(UNNAMED_SHARE * len(samples)))
+        deeper = self.base.network.depth + 1 if self.base else 0  # an extension may divide any leaf
+        levels = self.levels or max(LEVELS if named else UNNAMED_LEVELS, deeper)
         return replace(self, least_rows=self.least_rows or (rows,), levels=levels, guided=self.guided and named)
 
     def limits_at(self, level: int) -> Limits:
@@ -105,22 +105,16 @@ class FuzzyTrainer(Trainer):
         deviation, similarity, lead, rows = (values[min(level, len(values) - 1)] for values in own)
         return Limits(deviation, similarity, lead, int(rows))
 
-    def develop(self, rules: tuple[Rule, ...], lesson: Lesson, class_count: int, feedback: Feedback) -> FuzzyNetwork:
-        """Grow a hierarchy, or add to one. With no classes to name them by, the rules are numbered."""
-        rules, named = self._develop(rules, lesson, 0, class_count > 0, feedback), class_count > 0
-        if not named:
-            rules = _numbered(rules, count(sum(rule.label != NO_CLASS for _, rule in walk(rules))))
-            class_count = len(list(walk(rules)))
-        return FuzzyNetwork(rules, class_count, named, self.least_membership, self.least_lead)
-
     def _develop(
         self, old: tuple[Rule, ...], lesson: Lesson, level: int, named: bool, feedback: Feedback
     ) -> tuple[Rule, ...]:
+        """One set of siblings with all below it: the `old` rules, and those that the lesson calls for."""
         if level >= self.levels or not lesson.unexplained.any():
             return old
         rules = old + self._new_rules(old, lesson, level, feedback)
         # Each class goes on with the rows that its rule takes: these are the ones it will be asked about.
         winners = compete(rules, lesson.values, np.arange(len(lesson.values)))[0]
+        shares = (np.bincount(winners + 1, minlength=len(rules) + 1).cumsum() / len(winners)).tolist()
         developed = []
         for place, rule in enumerate(rules):
             own, is_new = lesson[winners == place], place >= len(old)
@@ -129,9 +123,7 @@ class FuzzyTrainer(Trainer):
             if is_new:
                 label = int(np.bincount(own.labels).argmax()) if named else NO_CLASS
                 rule = replace(rule, prototype=own.values.mean(axis=0), size=len(own.values), label=label)
-            part = feedback.part(
-                np.mean((winners >= 0) & (winners < place)), np.mean((winners >= 0) & (winners <= place))
-            )
+            part = feedback.part(*shares[place : place + 2])
             children = self._develop(rule.children, own, level + 1, named, part)
             idle = self.guided and not rule.children and all(child.label == rule.label for _, child in walk(children))
             developed.append(replace(rule, children=() if idle else children))

@@ -1,0 +1,184 @@
+"""The report's sections on the growing classifier and its rules."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..arrays import Ints
+from ..classes import NO_CLASS
+from ..colours import PALETTE, class_colours
+from ..errors import listing
+from ..i18n import tr
+from ..models.fuzzy import FuzzyNetwork, FuzzyTrainer, wording
+from ..models.fuzzy.rules import HIGH, LOW
+from ..models.model import Model
+from ..samples import Samples
+from ..scaling import Scaling
+from ..validation.accuracy import Accuracy
+from . import figures
+from .accuracy import class_cells
+from .page import Block, Figure, Section, Table, number, percent
+
+MOST_RULES, MOST_CONDITIONS, MOST_ROWS = 300, 45, 200
+
+
+def errors_section(sets: Mapping[str, Accuracy], model: Model) -> Section:
+    """`sets` are the training, control and test sets by their titles."""
+    rows: list[list[object]] = []
+    for title, found in sets.items():
+        answered, right, refused = found.matrix[:NO_CLASS], found.matrix.diagonal(), found.matrix[NO_CLASS]
+        counts = np.array(
+            [found.matrix.sum(axis=0), right, answered.sum(axis=0) - right, answered.sum(axis=1) - right, refused]
+        )
+        rows.append([title, tr("all"), *counts.sum(axis=1), percent(found.overall)])
+        rows += [
+            ["", cell, *own, percent(share)]
+            for cell, own, share in zip(class_cells(model.classes), counts.T, found.producers)
+        ]
+    header = [tr("Set"), tr("Class"), tr("Rows"), tr("Right"), tr("First kind"), tr("Second kind"), tr("Unclassified")]
+    blocks: list[Block] = [
+        tr(
+            "An error of the first kind is a row of the class that was given to another. One of the second kind is a "
+            "row of another class that was given to this one. The control set is the rows held out in the check."
+        ),
+        Table([*header, tr("Share right")], rows, prose=(1,)),
+    ]
+    return Section(tr("Errors of both kinds"), blocks if sets else [])
+
+
+def rule_sections(network: FuzzyNetwork, model: Model, trainer: FuzzyTrainer, samples: Samples) -> list[Section]:
+    return [
+        Section(tr("Rules"), _rules(network, model)),
+        Section(tr("Terms of the rules"), _terms(network, model)),
+        Section(tr("Prototypes"), _prototypes(network, model)),
+        Section(tr("Unclassified rows"), _unclassified(samples.rows[network.labels(samples.values) == NO_CLASS])),
+        Section(tr("Settings"), _settings(network, trainer.settled(samples))),
+    ]
+
+
+def _upper_rules(network: FuzzyNetwork, most: int) -> list[str]:
+    """The numbers of at most so many rules, the deepest left out first."""
+    kept = set(sorted(network.numbered, key=lambda own: own.count("."))[:most])
+    return [own for own in network.numbered if own in kept]
+
+
+def _rules(network: FuzzyNetwork, model: Model) -> list[Block]:
+    numbers, cells = _upper_rules(network, MOST_RULES), class_cells(model.classes)
+    rules = [network.numbered[own] for own in numbers]
+    premises = [wording.premise(rule, model.features.names) for rule in rules]
+    tree = {
+        "type": "icicle",
+        "ids": numbers,
+        "parents": [own.rpartition(".")[0] for own in numbers],
+        "labels": [
+            f"{own} {figures.text(cells[rule.label].text)}" if network.named else own
+            for own, rule in zip(numbers, rules)
+        ],
+        # The rows that no child takes, since an extension can make the children outgrow their parent.
+        "values": [max(rule.size - sum(child.size for child in rule.children), 0) for rule in rules],
+        "hovertext": [figures.text(premise[:200]) for premise in premises],
+        "hoverinfo": "label+text",
+        "marker": {"colors": [cells[rule.label].colour for rule in rules]},
+        "tiling": {"orientation": "v"},
+        "sort": False,
+    }
+    blocks: list[Block] = [
+        tr(
+            "Of the rules 1, 2, … the one that fits best wins, and the earliest of equals. Then its own rules, such as "
+            "2.1 and 2.2, compete. If none of them fits, the class stays that of rule 2. If no top rule fits, "
+            "the row is unclassified. In brackets are the values that fit at least by half."
+        ),
+        Figure([tree], {"height": 90 + 45 * network.depth, "margin": dict.fromkeys("tblr", 5)}),
+        Table(
+            [tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")],
+            [
+                ["\u2003" * own.count(".") + own, premise, cells[rule.label], rule.size]
+                for own, premise, rule in zip(numbers, premises, rules)
+            ],
+            prose=(1, 2),
+        ),
+    ]
+    if len(numbers) < len(network.numbered):
+        blocks.append(tr("The deepest rules are not shown. OUTPUT_RULES has all {count}.", count=len(network.numbered)))
+    return blocks
+
+
+def _terms(network: FuzzyNetwork, model: Model) -> list[Block]:
+    colours, names = class_colours(model.classes), model.features.names
+    shown = [
+        (own, network.numbered[own], condition)
+        for own in _upper_rules(network, max(len(network.rules), 12))
+        for condition in network.numbered[own].conditions
+        if condition.restricts
+    ][:MOST_CONDITIONS]
+    traces, titles = [], []
+    for place, (own, rule, condition) in enumerate(shown):
+        ends = np.clip([condition.first - 0.5, condition.last + 0.5], LOW, HIGH)
+        middle = 2 * (rule.prototype[condition.feature] - condition.low) / (condition.high - condition.low)
+        line = {"color": colours[rule.label], "width": 11}
+        traces += [
+            figures.trace(ends, [place] * 2, mode="lines", line=line, hoverinfo="skip"),
+            figures.trace([np.clip(middle, LOW, HIGH)], [place], "", "#1d2428", "markers", hoverinfo="skip"),
+        ]
+        titles.append(figures.text(f"{own}  {names[condition.feature][:30]}  {wording.span(condition)}"))
+    return [
+        tr(
+            "The conditions of the upper rules, in the colour of their class. The dot is the prototype. "
+            "Low, medium and high are relative to the rows that a rule and its siblings divide."
+        ),
+        figures.figure(
+            traces,
+            "",
+            "",
+            {"tickvals": [0, 1, 2], "ticktext": wording.term_names(), "range": [-0.05, 2.05], "zeroline": False},
+            {"tickvals": np.arange(len(titles)), "ticktext": titles, "range": [len(titles), -1], "zeroline": False},
+            height=90 + 20 * len(titles),
+        ),
+    ]
+
+
+def _prototypes(network: FuzzyNetwork, model: Model) -> list[Block]:
+    names, scaling = model.features.names, Scaling.min_max(model.novelty.samples)
+    titles = [
+        f"{place} {model.classes.titles[rule.label]}" if network.named else str(place)
+        for place, rule in enumerate(network.rules, 1)
+    ]
+    prototypes = np.array([rule.prototype for rule in network.rules])
+    mode = "lines+markers" if len(names) < 40 else "lines"
+    traces = [
+        figures.trace(np.arange(len(names)), scaling(prototype), title, colour, mode)
+        for prototype, title, colour in zip(prototypes, titles, PALETTE)
+    ]
+    telling = np.argsort(-np.ptp(scaling(prototypes), axis=0), kind="stable")[:15]
+    return [
+        tr("The mean of each top rule's rows. The table has the features in which the prototypes differ most."),
+        figures.figure(traces, tr("Feature"), tr("Share of the range"), figures.named_axis(names)),
+        Table([tr("Feature"), *titles], [[names[own], *map(number, prototypes[:, own])] for own in telling]),
+    ]
+
+
+def _unclassified(rows: Ints) -> list[Block]:
+    if not len(rows):
+        return [tr("Every training sample has a class.")]
+    return [
+        tr(
+            "Training samples that no top rule accepts (the R-set): {count}. They come from the rows {rows}.",
+            count=len(rows),
+            rows=listing(np.unique(rows) + 1, MOST_ROWS).replace("'", ""),
+        )
+    ]
+
+
+def _settings(network: FuzzyNetwork, trainer: FuzzyTrainer) -> list[Block]:
+    header = [tr("Level"), tr("P1, deviation"), tr("P2, similarity"), tr("P3, lead"), tr("P4, rows")]
+    rows = [[level + 1, *map(number, vars(trainer.limits_at(level)).values())] for level in range(network.depth)]
+    return [
+        Table(header, rows),
+        tr(
+            "A rule is accepted with a membership of at least {p5:g} (P5) and a lead of at least {p6:g} (P6).",
+            p5=network.least_membership,
+            p6=network.least_lead,
+        ),
+    ]
