@@ -11,19 +11,21 @@ from scipy.special import softmax
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.models.pnn import PNNNetwork
 from pnn_classifier.core.pnn.fast import cascade
-from pnn_classifier.core.pnn.fast.exponentials import ROUGH
+from pnn_classifier.core.pnn.fast.colours import distinct_colours
+from pnn_classifier.core.pnn.fast.exponentials import EXACT, ROUGH
 from pnn_classifier.core.pnn.fast.full import full_sums
-from pnn_classifier.core.pnn.fast.local import local_sums
+from pnn_classifier.core.pnn.fast.rings import ring_sums
+from pnn_classifier.core.pnn.fast.tangents import tangent_bounds
 from pnn_classifier.core.scaling import Scaling
 
 from support import log_scores
 
-LOCAL = partial(local_sums, cell_size=150, worthwhile=0)
+RINGS = partial(ring_sums, cell_size=150, worthwhile=0)
 # Each step is made to go first, however few the pixels are.
 STEPS = {
-    "bounds alone": partial(LOCAL, shortlist=0),
-    "short list": partial(LOCAL, shortlist=7),
-    "long list": partial(LOCAL, shortlist=104),
+    "tangents": partial(tangent_bounds, cell_size=150, worthwhile=0),
+    "rough rings": partial(RINGS, ends=[5, 20, 60], exp=ROUGH),
+    "exact rings": partial(RINGS, ends=[30, 60, 100], exp=EXACT),
     "rough sums": partial(full_sums, dtype=np.float32, exp=ROUGH),
     "float32 sums": cascade.PLAIN[0][1],
 }
@@ -84,11 +86,19 @@ def test_each_step_settles_much_of_an_ordinary_scene(step):
 @pytest.mark.parametrize("probabilities", [False, True])
 @pytest.mark.parametrize("dtype", ["int16", "float32"])
 def test_the_planned_steps_give_the_formulas_answer(dtype, probabilities):
-    network, queries = problem(2, count=600, pixels=40_000, classes=5, matrix=True)
+    network, queries = problem(2, count=1500, pixels=40_000, classes=5, matrix=True)
     queries = queries.clip(-30_000, 30_000).astype(dtype)
     assert len(cascade.plan(network.space, probabilities)) > len(cascade.PLAIN)
     answer = network.predict_pixels(queries, probabilities, Feedback())
     assert_exact(network, queries[:8000], answer[np.arange(8000)])
+
+
+@pytest.mark.parametrize(("dtype", "bands"), [("uint8", 3), ("int8", 2), ("int16", 1)])
+def test_repeated_colours_get_the_formulas_answer(dtype, bands):
+    network, queries = problem(3, bands, offset=60, pixels=70_000)
+    queries = queries.clip(-100, 127).astype(np.int64).astype(dtype)
+    assert len(distinct_colours(queries)[0]) == len(np.unique(queries, axis=0)) < 50_000
+    assert_exact(network, queries[:5000], network.predict_pixels(queries, True, Feedback())[np.arange(5000)])
 
 
 def test_a_tie_goes_to_the_first_class():

@@ -15,6 +15,7 @@ from ..pnn import widths
 from ..pnn.fast import cascade
 from ..pnn.fast.bounds import Space
 from ..pnn.fast.cells import MOST_PIXELS
+from ..pnn.fast.colours import distinct_colours
 from ..pnn.jackknife import jackknife
 from ..pnn.network import Layers, shaped, winners
 from ..samples import Samples
@@ -70,17 +71,17 @@ class PNNNetwork(Network):
         steps = cascade.plan(self.space, probabilities) if steps is None else steps
         answers = []
         for part, own in feedback.each(list(chunks(len(pixels), MOST_PIXELS))):
-            verdict = cascade.settle(self.space, pixels[part], probabilities, own, steps)
+            colours, which = distinct_colours(pixels[part])
+            verdict = cascade.settle(self.space, colours, probabilities, own, steps)
             ties = np.flatnonzero(~verdict.settled)
             for some in chunks(len(ties), 2**26 // self.exemplars.size):
                 feedback.check()
-                exact = self.predict(pixels[part][ties[some]].astype(np.float64))
+                exact = self.predict(colours[ties[some]].astype(np.float64))
                 verdict.labels[ties[some]] = exact.labels
                 if verdict.probabilities is not None:
                     verdict.probabilities.T[ties[some]] = exact.probabilities
-            answers.append(
-                Prediction(verdict.labels, None if verdict.probabilities is None else verdict.probabilities.T)
-            )
+            shares = None if verdict.probabilities is None else verdict.probabilities[:, which].T
+            answers.append(Prediction(verdict.labels[which], shares))
         return Prediction.join(answers)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import PAIRS, Bools, Floats, Ints, chunks, product
 
 TIE = 1e-10  # scores this close, relative to the best, differ by rounding alone
+FEW = 2**17  # differences that are not worth importing scipy.spatial for, which would add a tenth to a map's time
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,12 @@ class Layers:
         The nearest distance is a factor common to all classes. Taking it out keeps one kernel at 1,
         so that a remote query has probabilities too.
         """
-        from scipy.spatial.distance import cdist
+        if len(queries) * self.exemplars.size < FEW:
+            squared: Floats = np.square(queries[:, None] - self.exemplars).sum(axis=2)
+        else:
+            from scipy.spatial.distance import cdist
 
-        squared: Floats = cdist(queries, self.exemplars, "sqeuclidean")
+            squared = cdist(queries, self.exemplars, "sqeuclidean")
         if excluded is not None:
             squared[excluded] = np.inf
         squared -= np.nan_to_num(squared.min(axis=1, keepdims=True))

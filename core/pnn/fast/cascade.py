@@ -12,7 +12,8 @@ from ...feedback import Feedback
 from .bounds import Space, Verdict
 from .exponentials import EXACT, ROUGH
 from .full import full_sums
-from .local import local_sums
+from .rings import ring_sums
+from .tangents import tangent_bounds
 
 Step = Callable[[Space, Array, Ints, bool, Feedback], Iterator[tuple[Ints, Verdict]]]
 Plan = Sequence[tuple[int, Step]]  # each step with the fewest pixels that it is worth starting for
@@ -22,6 +23,7 @@ PLAIN: Plan = (
     (1, partial(full_sums, dtype=np.float64, exp=EXACT)),
 )
 FEWEST_CELLS = 8
+FIRST_RING = 64
 
 
 def settle(space: Space, pixels: Array, probabilities: bool, feedback: Feedback, steps: Plan) -> Verdict:
@@ -38,8 +40,9 @@ def settle(space: Space, pixels: Array, probabilities: bool, feedback: Feedback,
             until = done + (1 - done) * (0.9 if fewest == 1 else 0.3)
             for some, verdict in step(space, pixels, rows, probabilities, feedback.part(done, until)):
                 settled[some], labels[some] = verdict.settled, verdict.labels
-                if shares is not None:
-                    shares[:, some] = verdict.probabilities
+                if shares is not None and verdict.probabilities is not None:
+                    for own, found in zip(shares, verdict.probabilities):  # faster than all rows at once
+                        own[some] = found
             rows, done = np.flatnonzero(~settled), until
     return Verdict(settled, labels, shares)
 
@@ -48,16 +51,20 @@ def plan(space: Space, probabilities: bool) -> Plan:
     """The steps that can pay for this network."""
     (count, bands), classes = space.exemplars.shape, space.class_count
     # Rough costs for one pixel, in nanoseconds. Only their ratios matter.
-    kernel, placing = 0.4 + 0.02 * bands, 1.5 * bands + 0.04 * bands**2
-    full = placing + count * kernel
-    cell_size = 1000 + count // 6
-    shortlists = [count // 4] if probabilities else [count // 12, count * 2 // 7]
+    placing, sorting = 3 * bands + 0.08 * bands**2, 60 + 8 * classes
+    full = {ROUGH: count * (0.9 + 0.025 * bands), EXACT: count * (2 + 0.025 * bands)}
+    tries = [EXACT] if probabilities else [ROUGH, EXACT]
+    size = 1000 + count // 6
     steps: list[tuple[int, Step]] = []
-    for shortlist in [0] * (not probabilities) + [length for length in shortlists if length >= 32]:
-        cost = 30 + placing + 3 * classes + shortlist * kernel * 1.3
-        if cost < 0.7 * full:
-            step = partial(local_sums, shortlist=shortlist, cell_size=cell_size, worthwhile=cost / full)
-            steps.append((FEWEST_CELLS * cell_size, step))
-    if not probabilities and placing < full / 4:
-        steps.append((1, partial(full_sums, dtype=np.float32, exp=ROUGH)))
+    worthwhile = (sorting + placing) / (full[tries[0]] + placing)
+    if worthwhile < 0.6:
+        steps.append((FEWEST_CELLS * size, partial(tangent_bounds, cell_size=size, worthwhile=worthwhile)))
+    ends = [FIRST_RING * 2**ring for ring in range((count // (2 * FIRST_RING)).bit_length())]
+    for exp in tries:
+        worthwhile = 0.2 + (3 * sorting + 2 * placing) / full[exp]
+        if worthwhile < 0.55 and ends:
+            rings = partial(ring_sums, cell_size=size // 2, ends=ends, exp=exp, worthwhile=worthwhile)
+            steps.append((FEWEST_CELLS * size, rings))
+        if exp is ROUGH and placing < full[ROUGH] / 4:
+            steps.append((1, partial(full_sums, dtype=np.float32, exp=ROUGH)))
     return [*steps, *PLAIN]

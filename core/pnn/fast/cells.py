@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...arrays import Array, Floats, Ints, chunks, product
@@ -19,7 +21,9 @@ class Cells:
     Positions along an axis are binned, so that going down a level is one look-up in a table.
     """
 
-    def __init__(self, space: Space, pixels: Array, rows: Ints, count: int) -> None:
+    def __init__(self, space: Space, pixels: Array, rows: Ints, size: int) -> None:
+        """Cells of about `size` of the pixels `rows`."""
+        count = min(max(len(rows) // size, 1), MOST_CELLS)
         pilots = pixels.take(rows[np.random.default_rng(0).integers(len(rows), size=count * PILOTS_PER_CELL)], axis=0)
         points = space.place(pilots)
         axes = _principal_axes(points)
@@ -49,11 +53,25 @@ class Cells:
         distances = np.sqrt(((points - self.anchors.T[:, cell]) ** 2).sum(axis=0, keepdims=True))
         self.radii: Floats = np.maximum(_means(distances, cell, self.count)[0], 1e-3)  # typical, not largest
 
-    def runs(self, pixels: Array, rows: Ints, length: int) -> tuple[Array, Ints]:
-        """The rows in runs (r, length) of one cell each, and each run's cell, rising.
+    def batches(self, pixels: Array, rows: Ints, length: int, most: int) -> Iterator[tuple[Floats, Floats, Ints, Ints]]:
+        """At most so many cells at a time: their anchors and radii, their rows `in_runs`, and each run's cell.
 
-        A cell's last run is filled up by repeating a row.
+        Each batch comes from all over the tree, so that the first speaks for the rest.
         """
+        runs, owners = _fill_up(*self._sort(pixels, rows), length)
+        count = max(-(-self.count // max(most, 1)), min(self.count // 30, 10), 2)
+        for batch in range(count):
+            own = np.flatnonzero(owners % count == batch)
+            if len(own):
+                yield (
+                    self.anchors[batch::count],
+                    self.radii[batch::count],
+                    runs[own].astype(np.int64),
+                    owners[own] // count,
+                )
+
+    def _sort(self, pixels: Array, rows: Ints) -> tuple[Array, Ints]:
+        """The rows by cell, and the size of each cell."""
         keys = np.empty(len(rows), np.uint32)
         for part in chunks(len(rows), 2**15):
             chosen = pixels[part] if len(rows) == len(pixels) else pixels.take(rows[part], axis=0)
@@ -67,16 +85,29 @@ class Cells:
         starts = np.searchsorted(keys, np.arange(self.count, dtype=np.uint32) * np.uint32(MOST_PIXELS))
         sizes = np.diff(starts, append=len(keys))
         keys &= np.uint32(MOST_PIXELS - 1)
-        fill = -sizes % length
-        ends = np.repeat(starts + sizes, fill)
-        return np.insert(keys, ends, keys[ends - 1]).reshape(-1, length), np.repeat(
-            np.arange(self.count), (sizes + fill) // length
-        )
+        return keys, sizes
 
     def _bins(self, pixels: Array) -> Array:
         positions = product(self._weights, pixels.astype(np.float32, copy=False).T)
         positions += self._shift
         return np.clip(positions, 0, BINS - 1, out=positions).astype(np.uint8)
+
+
+def in_runs(items: Ints, cells: Ints, length: int, fewest: int) -> tuple[Ints, Ints]:
+    """The items in runs (r, length) of one cell each, and each run's cell, without the cells of too few items.
+
+    `cells[items]` must rise.
+    """
+    sizes = np.bincount(cells[items])
+    return _fill_up(items[np.repeat(sizes >= fewest, sizes)], sizes * (sizes >= fewest), length)
+
+
+def _fill_up(items: Array, sizes: Ints, length: int) -> tuple[Array, Ints]:
+    """A cell's last run is filled up by repeating an item."""
+    fill = -sizes % length
+    ends = np.repeat(sizes.cumsum(), fill)
+    runs = np.insert(items, ends, items[ends - 1]).reshape(-1, length)
+    return runs, np.repeat(np.arange(len(sizes)), (sizes + fill) // length)
 
 
 def _principal_axes(points: Floats) -> Floats:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from ...arrays import Array
+from ...arrays import TILE, Array, chunks
 
 # Log kernels are raised to this, because smaller results are slow on many processors. Beside a best
 # class sum above 1e-20, the change is far below the rounding that the bounds allow for.
@@ -19,9 +21,24 @@ class Exponential:
     scale, bias, error = 1.0, 0.0, 0.0  # the result is within a factor of exp(±error)
 
     def __call__(self, logs: Array) -> Array:
-        """`logs` is overwritten."""
-        result: Array = np.exp(np.clip(logs, LEAST_LOG, np.inf, out=logs), out=logs)
+        """`logs` is contiguous, and is overwritten. Those that may exceed -LEAST_LOG must be `capped`."""
+        result: Array = np.exp(self._bounded(np.maximum, logs, LEAST_LOG), out=logs)
         return result
+
+    def capped(self, logs: Array) -> Array:
+        return self._bounded(np.minimum, logs, -LEAST_LOG)
+
+    def _bounded(self, choose: np.ufunc, logs: Array, bound: float) -> Array:
+        """numpy compares with an array several times faster than with a number."""
+        flat, bounds = logs.reshape(-1), _filled(bound * self.scale + self.bias, logs.dtype)
+        for part in chunks(len(flat), TILE):
+            choose(flat[part], bounds[: part.stop - part.start], out=flat[part])
+        return logs
+
+
+@cache
+def _filled(value: float, dtype: np.dtype[Any]) -> Array:
+    return np.full(TILE, value, dtype)
 
 
 class RoughExponential(Exponential):
@@ -35,8 +52,7 @@ class RoughExponential(Exponential):
     error = 0.0299 + 0.001  # and the rounding that the large bias brings
 
     def __call__(self, logs: Array) -> Array:
-        np.clip(logs, self.bias + LEAST_LOG * self.scale, self.bias - LEAST_LOG * self.scale, out=logs)
-        return logs.astype(np.int32).view(np.float32)
+        return self._bounded(np.maximum, logs, LEAST_LOG).astype(np.int32).view(np.float32)
 
 
 EXACT, ROUGH = Exponential(), RoughExponential()

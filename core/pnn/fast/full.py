@@ -17,10 +17,7 @@ def full_sums(
 ) -> Iterator[tuple[Ints, Verdict]]:
     """Verdicts on the pixels `rows`, from -|q - z|²/2 = q·z - |z|²/2 - |q|²/2."""
     z = space.exemplars
-    exemplars = (
-        np.column_stack([z, space.log_weights - space.log_weights.max() - (z * z).sum(axis=1) / 2, np.ones(len(z))])
-        * exp.scale
-    )
+    exemplars = np.column_stack([z, space.log_weights - (z * z).sum(axis=1) / 2, np.ones(len(z))]) * exp.scale
     exemplars[:, -2] += exp.bias
     exemplars = exemplars.astype(dtype)
     step = min(max(2**26 // exemplars.size, 256), 2**14)
@@ -41,11 +38,8 @@ def full_sums(
             queries[-1] += depth[remote]
             sums[:, remote] = _class_sums(space, exemplars, queries, exp)
 
-        # A log kernel is off by at most γ (|q| + |z|)²/2, and |z| ≤ |q| + |q - z|. Averaged over the
-        # kernels that make up the best sum, |q - z|²/2 is at most the depth plus log n.
-        reach = 2 * np.sqrt(squares) + np.sqrt(2 * np.abs(depth + np.log(len(z))))
-        slack = space.rounding(dtype) * (reach**2 / 2 + np.abs(depth)) + SLAB / 2 * np.finfo(dtype).eps
-        yield rows[part], judge(sums, sums, (slack + exp.error + 1e-9).astype(dtype), probabilities)
+        slack = (space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB) + exp.error + 1e-9).astype(dtype)
+        yield rows[part], judge(sums, sums, slack, probabilities, rest=0)
 
 
 def _class_sums(space: Space, exemplars: Array, queries: Array, exp: Exponential) -> Array:
