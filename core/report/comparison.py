@@ -1,0 +1,86 @@
+"""The report's sections on a comparison of networks."""
+
+from __future__ import annotations
+
+from ..i18n import tr
+from ..validation.comparison import Comparison, Entry
+from .accuracy import class_cells
+from .page import NOTHING, Block, Bullets, Section, Table, Verdict, number, percent, span
+from .training import describe
+
+
+def ranking_verdict(comparison: Comparison) -> Verdict:
+    best = comparison.best
+    if comparison.balanced:
+        found = tr(
+            "Best: {name}, with a balanced accuracy of {share}.",
+            share=percent(best.accuracy.balanced),
+            name=best.trainer.title,
+        )
+    else:
+        found = tr(
+            "Best: {name}, with an overall accuracy of {share}.",
+            share=percent(best.accuracy.overall),
+            name=best.trainer.title,
+        )
+    close = [entry.trainer.title for entry in comparison.entries[1:] if comparison.is_close(entry)]
+    if close:
+        doubt = tr("Too close to it to tell apart with these samples: {names}.", names=", ".join(close))
+        return Verdict(f"{found} {doubt}", "doubt")
+    return Verdict(found, "good")
+
+
+def comparison_sections(comparison: Comparison) -> list[Section]:
+    header = [
+        tr("Network"),
+        tr("Overall accuracy"),
+        tr("95 % interval"),
+        tr("Balanced accuracy"),
+        tr("Kappa"),
+        tr("Unclassified"),
+        tr("Points behind the best (95 % interval)"),
+        tr("Seconds to train"),
+        tr("Seconds to check"),
+    ]
+    rows = [_row(comparison, entry) for entry in comparison.entries]
+    rows += [[failure.trainer.title, *[NOTHING] * (len(header) - 1)] for failure in comparison.failures]
+    result: list[Block] = [
+        ranking_verdict(comparison),
+        Table(header, rows),
+        tr(
+            "All networks had their default settings, and the same samples held out. An unclassified sample counts as "
+            "wrong. The PNN treats all classes as equally likely, which favours its balanced accuracy over its overall "
+            "one. The best was picked by this check, so its own figure is a little optimistic."
+        ),
+        describe(comparison.best.check),
+    ]
+    reasons = [f"{failure.trainer.title}: {failure.reason}" for failure in comparison.failures]
+    return [
+        Section(tr("Result"), result),
+        Section(tr("Networks that could not be trained"), [Bullets(reasons)] if reasons else []),
+        Section(tr("Producer's accuracy by class"), [_by_class(comparison)]),
+    ]
+
+
+def _row(comparison: Comparison, entry: Entry) -> list[str]:
+    accuracy, (gap, interval) = entry.accuracy, comparison.gap(entry)
+    behind = f"{100 * gap:.1f}" + (f" ({100 * interval[0]:.1f} … {100 * interval[1]:.1f})" if interval else "")
+    return [
+        entry.trainer.title,
+        percent(accuracy.overall),
+        span(accuracy.interval()),
+        percent(accuracy.balanced),
+        number(accuracy.kappa, 3),
+        percent(accuracy.refused / accuracy.total),
+        NOTHING if entry is comparison.best else behind,
+        f"{entry.training_seconds:.2f}",
+        f"{entry.check_seconds:.2f}",
+    ]
+
+
+def _by_class(comparison: Comparison) -> Table:
+    shares = zip(*(entry.accuracy.producers for entry in comparison.entries))
+    return Table(
+        [tr("Class"), *(entry.trainer.title for entry in comparison.entries)],
+        [[cell, *map(percent, own)] for cell, own in zip(class_cells(comparison.best.model.classes), shares)],
+    )

@@ -1,0 +1,106 @@
+"""Several networks trained on the same samples, and checked on the same folds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..errors import InputError
+from ..feedback import Feedback
+from ..i18n import tr
+from ..models.interface import Trainer
+from ..models.model import Model, train
+from ..samples import Samples
+from .accuracy import Accuracy, Interval
+from .schemes import Check, Scheme, run_check
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    trainer: Trainer
+    model: Model
+    check: Check
+    accuracy: Accuracy
+    training_seconds: float
+    check_seconds: float
+
+
+@dataclass(frozen=True)
+class Failure:
+    name: str
+    trainer: Trainer
+    reason: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    entries: list[Entry]  # the best first; of equally good ones, the one that was tried first
+    failures: list[Failure]
+    balanced: bool  # ranked by the balanced accuracy, not the overall one
+
+    @property
+    def best(self) -> Entry:
+        return self.entries[0]
+
+    def gap(self, entry: Entry) -> tuple[float, Interval | None]:
+        """How far it is behind the best, with the 95 % interval if there are observations enough.
+
+        Both answered for the same samples, so only those on which they differ make the gap uncertain.
+        """
+        best, other = self.best.accuracy, entry.accuracy
+        lead = (best.predicted == best.truth).astype(np.float64) - (other.predicted == other.truth)
+        # The balanced accuracy is a mean of class means, and the overall accuracy is one mean.
+        strata = np.unique(best.truth if self.balanced else np.zeros(len(lead)), return_inverse=True)[1]
+        sizes = np.bincount(strata)
+        means = np.bincount(strata, lead) / sizes
+        gap, count = float(means.mean()), len(np.unique(best.groups))
+        deviations = np.bincount(best.groups, (lead - means[strata]) / sizes[strata]) / len(sizes)
+        if count <= len(sizes):
+            return gap, None
+        freedom = count - len(sizes)
+        half = float(stdtrit(freedom, 0.975) * np.sqrt((deviations**2).sum() * count / freedom))
+        return gap, (gap - half, gap + half)
+
+    def is_close(self, entry: Entry) -> bool:
+        """Whether the samples cannot tell it from the best."""
+        interval = self.gap(entry)[1]
+        return interval is None or interval[0] <= 0
+
+
+def compare(
+    trainers: Mapping[str, Trainer], samples: Samples, scheme: Scheme, balanced: bool, feedback: Feedback
+) -> Comparison:
+    """The folds depend only on the samples and the scheme, so they are the same for all."""
+    entries, failures, notes = [], [], []
+    for (name, trainer), part in feedback.each(list(trainers.items())):
+        feedback.info(f"{trainer.title}…")
+        own = part.quiet()
+        try:
+            entries.append(_enter(name, trainer, samples, scheme, own))
+            notes.append(own.notes)
+        except InputError as error:
+            failures.append(Failure(name, trainer, str(error)))
+            feedback.warn(f"{trainer.title}: {error}")
+    if not entries:
+        reasons = dict.fromkeys(failure.reason for failure in failures)
+        raise InputError(" ".join([tr("No network could be trained and checked."), *reasons]))
+    for entry, own_notes in zip(entries, notes):
+        for note in own_notes:
+            feedback.note(note if all(note in other for other in notes) else f"{entry.trainer.title}: {note}")
+    entries.sort(key=lambda entry: -(entry.accuracy.balanced if balanced else entry.accuracy.overall))
+    return Comparison(entries, failures, balanced)
+
+
+def _enter(name: str, trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Entry:
+    start = perf_counter()
+    model = train(trainer, samples, feedback.part(0, 0.2))
+    trained = perf_counter()
+    check = run_check(trainer, samples, model.network, scheme, feedback.part(0.2, 1))
+    if check is None or check.accuracy is None:
+        raise InputError(tr("Nothing could be checked. Label each class in at least two separate places."))
+    return Entry(name, trainer, model, check, check.accuracy, trained - start, perf_counter() - trained)
