@@ -49,7 +49,7 @@ class Layers:
 
     def summation_layer(self, kernels: Floats, sizes: Floats | None = None) -> Floats:
         """(q, K): each class's kernels, added up and weighted."""
-        sums: Floats = product(kernels, self.incidence) * self.weights(sizes)
+        sums: Floats = product(kernels, self.incidence.astype(kernels.dtype, copy=False)) * self.weights(sizes)
         return sums
 
     def weights(self, sizes: Floats | None = None) -> Floats:
@@ -71,7 +71,7 @@ def shaped(points: Floats, shape: Floats) -> Floats:
 
 def pattern_layer(squared_distances: Floats, sigma: float = 1.0) -> Floats:
     """A Gaussian kernel for each exemplar, never truncated."""
-    kernels = squared_distances * (-0.5 / sigma**2)
+    kernels = squared_distances * float(-0.5 / sigma**2)
     return np.exp(kernels, out=kernels)
 
 

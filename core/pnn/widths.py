@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,7 +62,9 @@ def curve(layers: Layers, holdout: Holdout, widths: Floats, seed: int, feedback:
     if not len(rows):
         return None
     rows = rows[subsample(layers.labels[rows], max(SEARCHED_PAIRS // len(layers.labels), FEWEST_HELD_OUT), seed)]
-    probabilities, truth = jackknife(layers, holdout, rows, feedback, list(widths)), layers.labels[rows]
+    unit, truth = widths.max(), layers.labels[rows]  # in which the distances fit float32
+    in_units = replace(layers, exemplars=layers.exemplars / unit)
+    probabilities = jackknife(in_units, holdout, rows, feedback, list(widths / unit), np.float32)
     # The floor keeps one wrong label from outweighing everything else.
     likelihood = np.log(probabilities[:, np.arange(len(rows)), truth] + 0.01)
     return Curve(widths, (winners(probabilities) == truth).mean(axis=1), likelihood.mean(axis=1))
