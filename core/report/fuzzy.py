@@ -94,7 +94,7 @@ def _rules(network: FuzzyNetwork, model: Model) -> list[Block]:
         Table(
             [tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")],
             [
-                ["\u2003" * own.count(".") + own, premise, cells[rule.label], rule.size]
+                ["\u00a0" * 3 * own.count(".") + own, premise, cells[rule.label], rule.size]
                 for own, premise, rule in zip(numbers, premises, rules)
             ],
             prose=(1, 2),
