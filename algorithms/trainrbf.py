@@ -46,7 +46,11 @@ class TrainRBF(Algorithm):
             targets.target_fields(),
             p.explained(
                 p.integer("UNITS", tr("Number of units or clusters"), None, 1, MOST_UNITS),
-                tr("If it is not set: about {units} units, or {clusters} clusters.", units=UNITS, clusters=CLUSTERS),
+                tr(
+                    "If it is not set: {clusters} clusters, or {units} units, and more for many classes or features.",
+                    units=UNITS,
+                    clusters=CLUSTERS,
+                ),
             ),
             *p.advanced(
                 p.choice("CENTRE_RULE", tr("Centres of the units"), CentreRule),

@@ -203,3 +203,8 @@ def test_parts_that_do_not_agree_are_refused(part):
 def test_a_model_of_the_first_format_still_gives_the_nine_point_fit():
     network = load_model(ROOT / "tests" / "models" / "v1" / "rbf.pnn").network
     assert network.approximate(X[:3])[:, 0] == pytest.approx([-0.524069, -0.681643, -0.866759], abs=1e-6)
+
+
+def test_a_trend_over_many_features_gets_units_enough():
+    values = np.random.default_rng(0).normal(size=(200, 50))
+    assert check(with_targets(values, values.sum(axis=1))).errors.r2[0] > 0.9

@@ -5,8 +5,7 @@ from __future__ import annotations
 from ..i18n import tr
 from ..settings import Choice
 
-UNITS = 48  # more were no more accurate on the benchmark's sets, and every unit costs time at every pixel
-UNITS_PER_CLASS = 5  # where that is more
+UNITS = 48  # more classified the benchmark's sets no better, and every unit costs time at every pixel
 CLUSTERS = 5
 MOST_UNITS = 1000
 

@@ -15,7 +15,7 @@ from ...i18n import tr
 from ...samples import Samples
 from ...scaling import Scaling
 from ..interface import Network, Trainer
-from ..rbf_settings import CLUSTERS, MOST_UNITS, UNITS, UNITS_PER_CLASS, CentreRule, RadiusRule
+from ..rbf_settings import CLUSTERS, MOST_UNITS, UNITS, CentreRule, RadiusRule
 from . import weights
 from .centres import best_k_means, class_prototypes, neighbour_radii
 from .network import RBFNetwork
@@ -88,9 +88,7 @@ class RBFTrainer(Trainer):
         if self.centre_rule is CentreRule.ALL_SAMPLES:
             return _few(np.unique(samples.values, axis=0))
         random = np.random.default_rng(self.seed)
-        count = self.units or (
-            CLUSTERS if _unlabelled(samples) else min(max(UNITS, UNITS_PER_CLASS * len(samples.classes)), MOST_UNITS)
-        )
+        count = self.units or _default_units(samples)
         if self.centre_rule is CentreRule.RANDOM_SAMPLES:
             centres = random.permutation(np.unique(samples.values, axis=0))[:count]
         else:
@@ -139,6 +137,13 @@ class RBFTrainer(Trainer):
 
 def _unlabelled(samples: Samples) -> bool:
     return not len(samples.classes) and samples.targets is None
+
+
+def _default_units(samples: Samples) -> int:
+    if len(samples.classes):
+        return min(max(UNITS, 5 * len(samples.classes)), MOST_UNITS)
+    # Nothing draws these centres to where the target changes, so even a plane takes several units for each feature.
+    return CLUSTERS if _unlabelled(samples) else min(max(UNITS, 10 * len(samples.features)), 200)
 
 
 def _wanted(samples: Samples) -> Floats:
