@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import glob
 import os
 import secrets
 import shutil
@@ -104,8 +103,8 @@ def also_an_input(output: PathLike) -> InputError:
 
 
 def _prefix(target: Path) -> str:
-    """Short enough for any file system, and different for long names that begin alike."""
-    return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}."
+    """Not the name itself, which may be too long, and whose .xlsx would make GDAL take the folder for an archive."""
+    return f".pnn-{zlib.crc32(os.fsencode(target.name)):08x}-"
 
 
 def _move(staged: Path, target: Path, inputs: Iterable[Path]) -> None:
@@ -128,5 +127,5 @@ def _move(staged: Path, target: Path, inputs: Iterable[Path]) -> None:
         target.with_suffix(suffix).unlink(missing_ok=True)
     for file in sidecars:
         file.replace(target.with_name(file.name))
-    for left_by_a_kill in target.parent.glob(f"{glob.escape(_prefix(target))}????????{STAGING}"):
+    for left_by_a_kill in target.parent.glob(f"{_prefix(target)}*{STAGING}"):
         shutil.rmtree(left_by_a_kill, ignore_errors=True)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,7 @@ from qgis.core import (
     QgsField,
     QgsFields,
     QgsGeometry,
-    QgsVectorLayer,
+    QgsProviderRegistry,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
@@ -113,20 +115,24 @@ def write_table(
     del sink  # which closes the file
     if not staged:
         job.results[name] = destination
-    elif not staged.exists():
-        raise InputError(
-            tr("'{name}' cannot hold a table without geometry. Use .gpkg, .csv or .xlsx.", name=staged.name)
-        )
+    elif not staged.exists():  # such as a Shapefile without geometry
+        raise InputError(tr("This table cannot be written as '{name}'. Use .gpkg, .csv or .xlsx.", name=staged.name))
     elif not _is_whole(staged, len(added[0].cells)):
         raise InputError(tr("The table '{name}' could not be written whole. Is the disk full?", name=staged.name))
 
 
 def _is_whole(path: Path, rows: int) -> bool:
-    """What fails while a file is being closed is not reported."""
-    if path.suffix.lower() == ".csv" and not path.read_bytes().endswith(b"\n"):
+    """What fails while a file is being closed is not reported. A layer would keep the file open, so none is made."""
+    kind = path.suffix.lower()
+    if kind == ".gpkg":  # QGIS cannot open one with %20 in its path
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
+            return package.execute("SELECT feature_count FROM gpkg_ogr_contents").fetchall() == [(rows,)]
         return False
-    layer = QgsVectorLayer(str(path), "", "ogr")
-    return sum(1 for _ in layer.getFeatures()) >= rows  # a header of numbers is read as one more row
+    if kind == ".csv" and not path.read_bytes().endswith(b"\n"):
+        return False
+    ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
+    tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
+    return sum(table.featureCount() for table in tables) >= rows  # a header of numbers is read as one more row
 
 
 def _distinct_names(kept: Sequence[Column], added: Sequence[Column], reserved: set[str]) -> list[str]:

@@ -135,7 +135,7 @@ class VectorInput:
 def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
     """A CSV file that was just opened, with nothing set or added.
 
-    QGIS takes the separator from its first line, which may be a title, and silently cuts all rows to that line's length.
+    QGIS takes the separator from its first line, which may be a title, and cuts all rows to that line's length.
     """
     return (
         layer.storageType() == "CSV"

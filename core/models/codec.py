@@ -14,6 +14,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Array, Floats, Ints
 from .interface import Network
 
@@ -49,7 +50,7 @@ def decode(data: Any, hint: Any, fetch: Callable[[str], bytes]) -> Any:
         array: Array = np.frombuffer(fetch(data["data"]), ARRAY_TYPES[hint]).reshape(
             decode(data["shape"], tuple[int, ...], fetch)
         )
-        if not (np.abs(array) < 1e150).all():
+        if not (np.abs(array) < limits.VALUE).all():
             raise ValueError("an array has values that are not finite")
         return array
     if hint is Network:
@@ -61,6 +62,8 @@ def decode(data: Any, hint: Any, fetch: Callable[[str], bytes]) -> Any:
         return tuple(decode(item, get_args(hint)[0], fetch) for item in data)
     if hint is float and type(data) in (int, float) and math.isfinite(data):
         return float(data)
+    if hint is str and type(data) is str:
+        return data.encode().decode()  # JSON can spell half a character, which could never be written out
     if type(data) is not hint or hint is float:
         raise TypeError(f"expected {getattr(hint, '__name__', hint)}")
     return data

@@ -25,6 +25,7 @@ _DAMAGE = (
     TypeError,
     LookupError,
     ArithmeticError,
+    MemoryError,
     EOFError,
     OSError,
     RuntimeError,
@@ -92,4 +93,8 @@ def _read(archive: zipfile.ZipFile, path: PathLike) -> Model:
             )
         )
     model: Model = codec.decode(data, Model, fetch)
+    # Parts can agree in their shapes and still overflow, which would paint everything as the first class.
+    answer = model.network.predict(model.novelty.samples[:: len(model.novelty.samples) // 8 + 1])
+    if answer.probabilities is not None and not np.isfinite(answer.probabilities).all():
+        raise ValueError(tr("it has no answer for its own samples"))
     return model

@@ -17,6 +17,7 @@ from ..earth import geocentric
 
 # Where QGIS draws a raster without georeferencing: from the origin, down into negative y.
 UNREFERENCED = Affine(1, 0, 0, 0, -1, 0)
+LARGEST_BLOCK = 2**22  # pixels; a larger one is worked through in parts
 TILE_STEP = 16  # the sides of a TIFF tile are multiples of this
 
 
@@ -73,8 +74,10 @@ class Grid:
         return np.column_stack(self.to_map(column + 0.5, row + 0.5))
 
     def windows(self, block: tuple[int, int], pixels: int) -> list[Window]:
-        """Windows of about so many pixels, row by row, that split no block (height, width) of the input."""
+        """Windows of about so many pixels, row by row, that split no usual block (height, width) of the input."""
         tall, wide = block[0], min(block[1], self.width)
+        if tall * wide > LARGEST_BLOCK:  # such as a whole image in one strip
+            tall = max(LARGEST_BLOCK // 8 // wide, 1)
         if tall < 4 * TILE_STEP:
             tall = math.lcm(tall, TILE_STEP) if tall <= TILE_STEP else tall
         columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))

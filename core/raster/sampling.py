@@ -57,7 +57,7 @@ class Sampler:
         return Block(block.values[places], block.missing[places], block.fill[places], 0)
 
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
-        """Those of the bands that have values under the samples, and not just one. The others' no-data costs nothing."""
+        """Those of the bands that vary under the samples. No sample is then lost to the no-data of another."""
         low, high, touched = np.full(len(bands), np.inf), np.full(len(bands), -np.inf), False
         for pixels, _ in self.covered(feedback):
             block, touched = self.read(bands, pixels), True

@@ -87,7 +87,7 @@ class RasterFile:
         with source.open() as dataset:
             self._require_usable(dataset)
             self.grid = Grid.of(dataset, source.crs)
-            self.files: list[str] = dataset.files
+            self.files: list[str] = _files(dataset)
             self.block = _block(dataset)
             self.alpha = [band for band in dataset.indexes if dataset.colorinterp[band - 1] == ColorInterp.alpha]
             self.bands = [band for band in dataset.indexes if band not in self.alpha]
@@ -124,6 +124,8 @@ class RasterFile:
             raise InputError(tr("'{name}' holds several rasters. Add the one you need as a layer.", name=name))
         if any("complex" in dtype for dtype in dataset.dtypes):
             raise InputError(tr("The raster '{name}' holds complex numbers. Convert it to amplitude first.", name=name))
+        if dataset.driver == "ENVI" and _is_cut_short(dataset):
+            raise InputError(tr("The raster '{name}' cannot be read, as its file is incomplete.", name=name))
         if dataset.transform.is_identity and (dataset.gcps[0] or dataset.rpcs):
             raise InputError(
                 tr("The raster '{name}' is placed by control points only. Warp it to a grid first.", name=name)
@@ -213,6 +215,25 @@ def _storable(values: Sequence[float], dtype: np.dtype[Any]) -> tuple[Any, ...]:
         return tuple(dtype.type(value) for value in values if abs(value) < LARGEST_VALUE)
     limits = np.iinfo(dtype)
     return tuple(dtype.type(value) for value in values if limits.min <= value <= limits.max and value == int(value))
+
+
+def _files(dataset: Any) -> list[str]:
+    """All that the raster is read from. GDAL does not list what lies under a VRT within a VRT."""
+    files: list[str] = dataset.files
+    for path in files:  # which grows on the way
+        if path.lower().endswith(".vrt") and path != dataset.name:
+            with Source(path).open() as inner:
+                files.extend([own for own in inner.files if own not in files])
+    return files
+
+
+def _is_cut_short(envi: Any) -> bool:
+    """GDAL would read the missing end as zeros."""
+    header, path = envi.tags(ns="ENVI"), Path(envi.name)
+    size = (
+        int(header.get("header_offset", 0)) + envi.width * envi.height * envi.count * np.dtype(envi.dtypes[0]).itemsize
+    )
+    return header.get("file_compression", "0") == "0" and path.is_file() and path.stat().st_size < size
 
 
 def _block(dataset: Any) -> tuple[int, int]:
