@@ -41,6 +41,7 @@ class Classify(Algorithm):
             *groups.mapping(),
             *groups.results(),
             *p.advanced(groups.model_output(by_default=False)),
+            *groups.uncertainty(),
             groups.sigma_used(),
         ]
 

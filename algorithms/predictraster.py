@@ -34,6 +34,7 @@ class PredictRaster(Algorithm):
             p.raster("INPUT", tr("Raster")),
             *p.advanced(*groups.more_rasters(), groups.check_scale()),
             *groups.mapping(),
+            *groups.uncertainty(),
             *p.advanced(
                 p.explained(
                     p.raster_output("OUTPUT_VALUES", tr("Values")),

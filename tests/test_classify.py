@@ -5,7 +5,17 @@ import re
 import numpy as np
 import pytest
 import rasterio
-from qgis.core import QgsRasterLayer
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsMarkerSymbol,
+    QgsProcessingContext,
+    QgsProcessingOutputLayerDefinition,
+    QgsProcessingUtils,
+    QgsProject,
+    QgsRasterLayer,
+    QgsRendererCategory,
+    QgsVectorLayer,
+)
 from scipy.ndimage import median_filter, minimum_filter
 from scipy.special import softmax
 
@@ -20,6 +30,7 @@ from support import (
     box,
     log_scores,
     needs_data,
+    plain,
     qgis_process,
     read_raster,
     refusal,
@@ -47,6 +58,31 @@ def test_the_map_is_a_tiled_compressed_geotiff_on_the_same_grid_with_a_named_leg
         assert (made.crs, made.transform, made.shape) == (given.crs, given.transform, given.shape)
         assert (made.block_shapes, made.profile["compress"]) == ([(256, 256)], "deflate")
     assert legend(path) == {1: "field", 2: "forest", 3: "water"}
+
+
+def test_the_map_takes_the_names_and_colours_of_a_categorised_label_layer(scene):
+    points = QgsVectorLayer(str(scene.points))
+    categories = [
+        QgsRendererCategory(name, QgsMarkerSymbol.createSimple({"color": colour}), title)
+        for name, title, colour in [("water", "Lakes", "#000080"), ("forest", "Old spruce", "#004000")]
+    ]
+    points.setRenderer(QgsCategorizedSymbolRenderer("cover", categories))
+    layer = QgsRasterLayer(
+        run("classify", **{**scene.inputs, "SAMPLES": points}, OUTPUT=scene.folder / "map.tif")["OUTPUT"]
+    )
+    rows = [(row.label, row.color.name()) for row in layer.renderer().classes()]
+    assert rows[1:] == [("Old spruce", "#004000"), ("Lakes", "#000080")] and rows[0][0] == "field"
+
+
+def test_a_temporary_map_is_styled_as_it_loads_into_the_project(scene, plugin):
+    output, context = (
+        QgsProcessingOutputLayerDefinition("TEMPORARY_OUTPUT", QgsProject.instance()),
+        QgsProcessingContext(),
+    )
+    results, _ = plugin.provider.algorithm("classify").run(plain({**scene.inputs, "OUTPUT": output}), context, Log())
+    layer = QgsProcessingUtils.mapLayerFromString(results["OUTPUT"], context)
+    context.layerToLoadOnCompletionDetails(results["OUTPUT"]).postProcessor().postProcessLayer(layer, context, Log())
+    assert [row.label for row in layer.renderer().classes()] == list(scene.names)
 
 
 def test_the_report_works_offline_and_gives_a_verdict(scene):

@@ -4,8 +4,16 @@ import runpy
 
 import numpy as np
 import pytest
+from qgis.core import (
+    QgsProcessingContext,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildParameterSource,
+    QgsProcessingUtils,
+)
 
-from support import ITAIPU, ROOT, read_raster, run, write_raster
+from pnn_classifier.core.models.file import load_model
+
+from support import ITAIPU, ROOT, Log, plain, point, qgis_process, read_raster, run, write_layer, write_raster
 
 EXAMPLES = ROOT / "examples"
 
@@ -24,3 +32,52 @@ def test_a_dask_cluster_makes_the_same_map_as_one_machine(tmp_path):
         main(str(model), str(mosaic), str(tmp_path / "cluster.tif"), cluster.scheduler_address, side=128)
     found, expected = (read_raster(tmp_path / name, masked=True) for name in ("cluster.tif", "alone.tif"))
     assert np.array_equal(found.data, expected.data) and np.array_equal(found.mask, expected.mask)
+
+
+def run_model(model, scene, **parameters):
+    """Outputs are named `<step>:<output>`."""
+    inputs = {"raster": scene.raster, "samples": scene.points, "class_field": "cover", **parameters}
+    inputs |= {output.name(): "TEMPORARY_OUTPUT" for output in model.destinationParameterDefinitions()}
+    context, log = QgsProcessingContext(), Log()
+    results, done = model.run(plain(inputs), context, log)
+    assert done, log.text
+    return results, context
+
+
+def example(name):
+    model = QgsProcessingModelAlgorithm()
+    assert model.fromFile(str(EXAMPLES / f"{name}.model3"))
+    assert model.validate() == (True, [])
+    return model
+
+
+def test_train_map_smooth_assess(scene):
+    truth = ["field", "field", "forest", "forest", "water", "forest"]
+    reference = write_layer(scene.folder / "truth.geojson", [point(1, 5 + 10 * step) for step in range(6)], kind=truth)
+    results, context = run_model(example("map_smooth_assess"), scene, reference=reference, reference_field="kind")
+    assert np.array_equal(read_raster(results["smooth:classes"]), scene.truth)
+    areas = QgsProcessingUtils.mapLayerFromString(results["assess:areas"], context)
+    assert [row["estimated_ha"] for row in areas.getFeatures()] == pytest.approx([8, 12, 4])
+
+
+def test_select_train_map(scene):
+    results, _ = run_model(example("select_train_map"), scene)
+    assert len(load_model(results["train:model"]).features) < 4
+    assert np.array_equal(read_raster(results["map:classes"]), scene.truth)
+
+
+def test_train_once_and_map_two_dates_through_qgis_process(scene):
+    later = write_raster(scene.folder / "later.tif", scene.bands[:, :, ::-1])
+    names = ("train:report", "first:classes", "second:later_classes", "second:later_novelty")
+    outputs = {name: scene.folder / f"{number}.{'tif' if number else 'html'}" for number, name in enumerate(names)}
+    inputs = {"raster": scene.raster, "later_raster": later, "samples": scene.points, "class_field": "cover"}
+    qgis_process(EXAMPLES / "two_dates.model3", **inputs, **outputs)
+    assert np.array_equal(read_raster(outputs["first:classes"]), scene.truth)
+    assert np.array_equal(read_raster(outputs["second:later_classes"]), scene.truth[:, ::-1])
+
+
+def test_a_number_passes_from_one_step_to_the_next(scene):
+    model = example("select_train_map")
+    source = QgsProcessingModelChildParameterSource.fromChildOutput("select", "ACCURACY")
+    model.childAlgorithm("train").addParameterSources("SIGMA", [source])
+    assert load_model(run_model(model, scene)[0]["train:model"]).network.sigma == 1

@@ -174,24 +174,25 @@ def rejection() -> list[Definition]:
 
 
 def mapping() -> list[Definition]:
-    return [
-        *advanced(*smoothing(), mask(), *rejection()),
-        p.raster_output("OUTPUT", tr("Class map"), optional=False),
-        *advanced(
-            explained(
-                p.raster_output("OUTPUT_CONFIDENCE", tr("Confidence")),
-                tr("The probability of the winning class, before the filter."),
-            ),
-            explained(
-                p.raster_output("OUTPUT_PROBABILITIES", tr("Probabilities")),
-                tr("A band for each class, before the filter."),
-            ),
-            explained(
-                p.raster_output("OUTPUT_NOVELTY", tr("Novelty")),
-                tr("How unlike all samples a pixel is. Of the held-out samples, 99 % are at or below 1."),
-            ),
+    return [*advanced(*smoothing(), mask(), *rejection()), p.raster_output("OUTPUT", tr("Class map"), optional=False)]
+
+
+def uncertainty() -> list[Definition]:
+    """A dialog shows every output, advanced or not, so these come last."""
+    return advanced(
+        explained(
+            p.raster_output("OUTPUT_CONFIDENCE", tr("Confidence")),
+            tr("The probability of the winning class, before the filter."),
         ),
-    ]
+        explained(
+            p.raster_output("OUTPUT_PROBABILITIES", tr("Probabilities")),
+            tr("A band for each class, before the filter."),
+        ),
+        explained(
+            p.raster_output("OUTPUT_NOVELTY", tr("Novelty")),
+            tr("How unlike all samples a pixel is. Of the held-out samples, 99 % are at or below 1."),
+        ),
+    )
 
 
 def report() -> Definition:

@@ -34,7 +34,7 @@ class Likelihood:
         sizes = layers.incidence.sum(axis=0)
         priors = sizes if layers.priors is None else layers.priors
         left = np.maximum(allowed @ layers.incidence[references], 1)
-        self.log_weights = np.where(allowed, np.log(priors / left)[:, labels[references]], -np.inf).astype(np.float32)
+        self.log_weights = np.where(allowed, np.log((priors / left)[:, labels[references]]), -np.inf).astype(np.float32)
         truth = labels[self.queries]
         shares = priors[truth] / np.bincount(truth)[truth]
         self.shares = (shares / shares.sum()).astype(np.float32)

@@ -25,9 +25,9 @@ def verdict(accuracy: Accuracy) -> Verdict:
     if accuracy.overall < REQUIRED:
         return Verdict(
             tr(
-                "The accuracy of {found} does not reach the 0.90 that the authors of "
-                "the PNN method ask for before a map is "
-                "interpreted. See below which classes are confused; add samples of them, merge them, or add features.",
+                "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a "
+                "map is interpreted. The confusion matrix shows which classes are mixed up: add samples of them, "
+                "merge them, or add features.",
                 found=found,
             ),
             "bad",
