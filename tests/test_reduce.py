@@ -39,11 +39,25 @@ def test_one_non_linear_component_follows_a_curve_that_pca_cannot(arc):
     assert EncoderTrainer(1, hidden=0).variation_kept(arc, Feedback()) < 0.7
 
 
+def test_where_bending_only_learns_noise_the_components_are_pca_and_the_user_is_told():
+    samples, feedback = from_arrays(np.random.default_rng(0).normal(size=(60, 30)), [0, 1] * 30), Feedback()
+    found, linear = EncoderTrainer(2).fit(samples, feedback), EncoderTrainer(2, hidden=0).fit(samples, Feedback())
+    assert found.predict(samples.values).values == pytest.approx(linear.predict(samples.values).values)
+    assert "ordinary principal components" in feedback.notes[0]
+
+
 def test_components_are_centred_uncorrelated_and_fall_in_variance(arc, chained):
     components = chained.predict(arc.values).values
     covariance = np.cov(components.T)
     assert [*components.mean(axis=0), covariance[0, 1]] == pytest.approx([0, 0, 0], abs=1e-9)
     assert covariance[0, 0] > covariance[1, 1] > 0
+
+
+def test_the_first_component_is_the_gradient_that_most_features_follow():
+    gradients = np.random.default_rng(0).normal(size=(100, 2))
+    samples = from_arrays(gradients @ [[1, 1, 1, 1, 0], [0, 0.1, 0, -0.1, 1]], [0, 1] * 50)
+    components = EncoderTrainer(2).fit(samples, Feedback()).predict(samples.values).values
+    assert np.corrcoef(components[:, 0], gradients[:, 0])[0, 1] > 0.98
 
 
 def test_the_chain_is_the_classifier_applied_to_the_components(arc, chained):

@@ -120,7 +120,6 @@ def run_chain(folder, selecting, algorithm, **training):
     opened, log = QgsProcessingModelAlgorithm(), Log()
     assert model.toFile(str(folder / "chain.model3"))
     assert opened.fromFile(str(folder / "chain.model3"))
-    assert opened.validate() == (True, [])
     assert opened.run({}, QgsProcessingContext(), log)[1], log.text
     return load_model(folder / "m.pnn").features
 

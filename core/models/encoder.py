@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..errors import InputError
 from ..feedback import Feedback
+from ..holdout import subsample
 from ..i18n import tr
 from ..samples import Samples
 from ..scaling import Scaling
@@ -23,7 +24,7 @@ from .perceptron_settings import CONTROL_SHARE, Activation
 
 COMPONENTS = 3
 FEWEST_HIDDEN, MOST_HIDDEN = 8, 32  # unless the user says otherwise
-DECAY = 0.1
+MOST_SAMPLES = 2000  # ample for a few components, and training time grows with them
 GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
 
 
@@ -93,18 +94,36 @@ class EncoderTrainer(Trainer):
         inputs = scaling(samples.values[control]).T
         if not inputs.any():
             return None
-        restored = forward(self._autoassociator(training, scaling, feedback), inputs)[-1]
+        restored = forward(self._autoassociator(training, scaling, feedback.quiet()), inputs)[-1]
         return float(1 - np.square(restored - inputs).sum() / np.square(inputs).sum())
 
     def _autoassociator(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> Layers:
-        """m → H → p → H → m, trained to give back its input."""
+        """m → H → p → H → m, trained to give back its input; or m → p → m, if bending gains nothing."""
         inputs = scaling(samples.values).T.copy()
         count, hidden = self._sizes(len(inputs))
         axes = _principal_axes(inputs, count)
+        linear = Layer(axes, np.zeros(count)), Layer(axes.T, np.zeros(len(inputs)))
         if not hidden:
-            return Layer(axes, np.zeros(count)), Layer(axes.T, np.zeros(len(inputs)))
-        objective = Objective(_nearly_linear(axes, inputs, hidden, self.seed), SquaredError(), inputs, inputs)
-        return Schedule(decay=DECAY).learn(objective, control_set(samples, CONTROL_SHARE, self.seed), feedback)
+            return linear
+        rows = subsample(samples.labels, MOST_SAMPLES, self.seed)
+        if len(rows) < len(samples):
+            feedback.note(
+                tr("The components were learned from {count} of the {total} samples.", count=len(rows), total=len(samples))
+            )
+        objective = Objective(_nearly_linear(axes, inputs, hidden, self.seed), SquaredError(), inputs, inputs)[rows]
+        control, decay = control_set(samples[rows], CONTROL_SHARE, self.seed), None
+        if control.any():
+            # The trial starts from axes that have not seen the control set either, so its step 0 stands for PCA.
+            seen = objective.inputs[:, ~control]
+            start = _nearly_linear(_principal_axes(seen, count), seen, hidden, self.seed)
+            run = Schedule().trial(replace(objective, start=start), control, feedback.part(0, 0.75))
+            if run.control_loss[-1] >= run.control_loss[0]:
+                feedback.note(
+                    tr("Non-linear components did no better on the control set, so these are ordinary principal components.")
+                )
+                return linear
+            decay = run.decay
+        return Schedule(decay=decay).learn(objective, np.zeros(len(rows), bool), feedback.part(0.75, 1))
 
     def _sizes(self, features: int) -> tuple[int, int]:
         if self.components is not None and not 0 < self.components < features:
@@ -154,8 +173,14 @@ def _nearly_linear(axes: Floats, inputs: Floats, hidden: int, seed: int) -> Laye
 
 
 def _decorrelated(layers: Layers, inputs: Floats) -> Layers:
-    """The linear bottleneck, centred and turned so that its outputs are uncorrelated and fall in variance."""
+    """The linear bottleneck, with outputs that are centred, uncorrelated, and in the units of the scaled inputs.
+
+    Training leaves their axes and sizes arbitrary. Here they become the principal components of the inputs' linear
+    fit to them, so the first is the one that accounts for most.
+    """
     codes, last = forward(layers, inputs)[-1], layers[-1]
     mean = codes.mean(axis=1)
-    axes = _principal_axes(codes - mean[:, None], len(codes))
-    return (*layers[:-1], Layer(axes @ last.weights, axes @ (last.biases - mean)))
+    centred = codes - mean[:, None]
+    fit = np.linalg.lstsq(centred.T, inputs.T, rcond=1e-9)[0].T
+    turn = _principal_axes(fit @ centred, len(codes)) @ fit
+    return (*layers[:-1], Layer(turn @ last.weights, turn @ (last.biases - mean)))

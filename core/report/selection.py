@@ -9,7 +9,7 @@ from ..i18n import tr
 from ..validation.genetic import Search
 from ..validation.selection import Selection
 from . import figures
-from .page import Block, Bullets, Headline, Section, Table, number
+from .page import Block, Headline, Section, Table, number
 
 
 def selected_section(selection: Selection, features: Features) -> Section:
@@ -23,7 +23,7 @@ def selected_section(selection: Selection, features: Features) -> Section:
         tr("Selected features"),
         [
             Headline(numbers),
-            Bullets(features.only(mask).names),
+            tr("Selected features: {names}.", names=", ".join(features.only(mask).names)),
             tr(
                 "The error is the PNN's in leave-one-out: the share of wrong answers if every answer is sure, with "
                 "doubtful answers counted in part. For the accuracy above, the selection was made anew without the "

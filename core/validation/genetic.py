@@ -12,7 +12,7 @@ from ..arrays import Bools, Floats
 from ..feedback import Feedback
 
 CROSSOVER = 0.9
-PATIENCE = 8  # generations without a better mask
+PATIENCE, PROGRESS = 8, 0.02  # the search ends when so many generations lower the least cost by no more than this share
 
 Cost = Callable[[Bools], float]
 
@@ -50,7 +50,7 @@ def search(cost: Cost, size: int, population: int, generations: int, seed: int, 
         champion = masks[costs.argmin()]
         best.append(costs.min())
         mean.append(costs.mean())
-        if generation >= PATIENCE and best[-1] == best[-1 - PATIENCE]:
+        if generation >= PATIENCE and best[-1] >= (1 - PROGRESS) * best[-1 - PATIENCE]:
             break
         masks = np.vstack([champion, _children(masks, costs, random)])
     champion = _polished(champion, known)

@@ -16,7 +16,8 @@ from .layers import Layers, flattened, forward, gradient, jacobian, refilled
 BIAS_DECAY = 0.01  # of the weights' decay: enough to keep the bias of an absent class finite
 SETTLED = 1e-5  # a step that lowers the objective by a smaller share ends the descent
 
-Watch = Callable[[Floats], None]  # sees the weights after each step, and may raise to end the descent
+# It sees the weights and the objective's value after each step, and may raise to end the descent.
+Watch = Callable[[Floats, float], None]
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,16 @@ class Objective:
         shares = [np.repeat([1, BIAS_DECAY], [layer.weights.size, len(layer.biases)]) for layer in self.start]
         return self.decay * np.concatenate(shares)
 
+    def penalty(self, weights: Floats) -> float:
+        return float(self.decays @ weights**2) / 2
+
     def mean_loss(self, weights: Floats) -> float:
         return self.loss(forward(refilled(self.start, weights), self.inputs)[-1], self.wanted)[0] / len(self)
 
     def __call__(self, weights: Floats) -> tuple[float, Floats]:
         """The value and the gradient."""
         layers = refilled(self.start, weights)
-        slope = self.decays * weights
-        value = float(slope @ weights) / 2
+        value, slope = self.penalty(weights), self.decays * weights
         for part in chunks(len(self), 1024):  # so that the signals stay in the cache
             signals = forward(layers, self.inputs[:, part])
             loss, by_output = self.loss(signals[-1], self.wanted[:, part])
@@ -90,7 +93,7 @@ def levenberg_marquardt(objective: Objective, steps: int, watch: Watch, feedback
                 weights, value, slope, damping = tried, found, found_slope, max(damping / 10, 1e-10)
             else:
                 damping *= 10
-        watch(weights)
+        watch(weights, value)
         if before - value < SETTLED * max(value, 1):
             return
 
@@ -99,9 +102,16 @@ def quasi_newton(objective: Objective, steps: int, watch: Watch, feedback: Feedb
     """L-BFGS needs only gradients, so its time and memory grow with the weights and not with their square."""
     from scipy.optimize import minimize
 
+    value = 0.0
+
     def evaluate(weights: Floats) -> tuple[float, Floats]:
+        nonlocal value
         feedback.check()
-        return objective(weights)
+        value, slope = objective(weights)
+        return value, slope
+
+    def stepped(weights: Floats) -> None:
+        watch(weights, value)  # a step ends at the point that was evaluated last
 
     options = {"maxiter": steps, "maxfun": 20 * steps, "ftol": SETTLED / 10}
-    minimize(evaluate, flattened(objective.start), jac=True, method="L-BFGS-B", callback=watch, options=options)
+    minimize(evaluate, flattened(objective.start), jac=True, method="L-BFGS-B", callback=stepped, options=options)

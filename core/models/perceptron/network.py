@@ -75,14 +75,15 @@ class PerceptronNetwork(Network):
         """The outputs (outputs, p), and a bound on their error.
 
         A sum of k terms is off by less than k roundings of the sum of the terms' sizes, and no activation is
-        steeper than 1, so none enlarges an error. Eight more roundings cover the weights and the activation.
+        steeper than 1, so none enlarges an error. Eight more roundings cover scaling, weights and activation.
         """
-        signals = np.array(pixels.T, np.float64, order="C")
-        signals -= self.scaling.offset[:, None]
-        signals *= self.scaling.factor[:, None]
-        rounded: Array = signals.astype(np.float32)
+        offset, factor = self.scaling.offset.astype(np.float32), self.scaling.factor
+        rounded: Array = np.subtract(pixels.T, offset[:, None], out=np.empty(pixels.shape[::-1], np.float32))
+        rounded *= factor.astype(np.float32)[:, None]
+        # What rounding took from the offsets goes into the first layer's biases.
+        first = self.layers[0].after(Scaling((self.scaling.offset - offset) * factor, np.ones(len(factor))))
         error = np.zeros(len(rounded))
-        for layer in self.layers:
+        for layer in (first, *self.layers[1:]):
             sizes = np.maximum(rounded.max(axis=1, initial=1), -rounded.min(axis=1, initial=0))
             rounding = (len(sizes) + 8) * ROUNDING
             error = np.abs(layer.weights) @ (error + rounding * sizes) + rounding * (np.abs(layer.biases) + 1)

@@ -16,7 +16,7 @@ from ..perceptron_settings import STEPS, Method
 from .descent import Objective, levenberg_marquardt, quasi_newton
 from .layers import Layers, flattened, refilled
 
-DECAYS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # tried in turn, until one does clearly worse
+DECAYS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # tried in turn, until one is clearly worse or two no better
 CLEARLY_WORSE = 1.05
 UNTRIED_DECAY = 1.0  # without a control set; less for under 100 samples, which it would silence
 PATIENCE = {Method.LEVENBERG_MARQUARDT: 10, Method.QUASI_NEWTON: 50}  # steps without a better control loss
@@ -62,10 +62,11 @@ class Schedule:
         for decay, part in feedback.each(ladder if self.decay is None else [self.decay]):
             runs.append(_descend(replace(training, decay=decay), judge, method, self.steps, part))
             # By where a run ends and not by its luckiest step, since `learn` will go to the end.
-            best = min(runs, key=lambda run: run.control_loss[-1])
-            if runs[-1].control_loss[-1] > CLEARLY_WORSE * best.control_loss[-1]:
+            ends = [run.control_loss[-1] for run in runs]
+            best = int(np.argmin(ends))
+            if ends[-1] > CLEARLY_WORSE * ends[best] or best < len(runs) - 2:
                 break
-        return best
+        return runs[best]
 
     def learn(self, objective: Objective, control: Bools, feedback: Feedback) -> Layers:
         """From all the samples, with the decay that the trial chose. With a given decay, for as many steps."""
@@ -105,11 +106,11 @@ def _descend(objective: Objective, control: Objective | None, method: Method, st
     control_loss: list[float] = []
     best, best_step = flattened(objective.start), 0
 
-    def watch(weights: Floats) -> None:
+    def watch(weights: Floats, value: float) -> None:
         nonlocal best, best_step
         step = len(training_loss)
         feedback.step(step / steps)
-        training_loss.append(objective.mean_loss(weights))
+        training_loss.append((value - objective.penalty(weights)) / len(objective))
         if control is not None:
             control_loss.append(control.mean_loss(weights))
         if control is None or step <= 1 or control_loss[step] < control_loss[best_step]:
@@ -117,7 +118,7 @@ def _descend(objective: Objective, control: Objective | None, method: Method, st
         elif step - best_step >= PATIENCE[method]:
             raise _NoBetter
 
-    watch(best)
+    watch(best, objective(best)[0])
     with suppress(_NoBetter):
         (levenberg_marquardt if method is Method.LEVENBERG_MARQUARDT else quasi_newton)(
             objective, steps, watch, feedback
