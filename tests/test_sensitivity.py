@@ -57,7 +57,9 @@ def test_equal_errors_share_a_rank_and_a_flawless_network_has_no_ratio():
     assert np.isnan(ranking.ratios).all()
 
 
-@pytest.mark.parametrize("algorithm", ["train", "validate", "trainperceptron", "trainrbf"])
+@pytest.mark.parametrize(
+    "algorithm", ["train", "validate", "trainperceptron", "trainrbf", "trainportrait", "trainfuzzy"]
+)
 def test_every_trainer_ranks_the_one_feature_that_matters_first(algorithm, tmp_path):
     table = write_table(tmp_path / "t.csv", a=VALUES[:, 0], key=VALUES[:, 1] + LABELS, c=VALUES[:, 2], state=LABELS)
     inputs = {"SAMPLES": table, "CLASS_FIELD": "state", "FIELDS": ["a", "key", "c"], "FOLDS": 2}

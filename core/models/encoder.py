@@ -108,7 +108,11 @@ class EncoderTrainer(Trainer):
         rows = subsample(samples.labels, MOST_SAMPLES, self.seed)
         if len(rows) < len(samples):
             feedback.note(
-                tr("The components were learned from {count} of the {total} samples.", count=len(rows), total=len(samples))
+                tr(
+                    "The components were learned from {count} of the {total} samples.",
+                    count=len(rows),
+                    total=len(samples),
+                )
             )
         objective = Objective(_nearly_linear(axes, inputs, hidden, self.seed), SquaredError(), inputs, inputs)[rows]
         control, decay = control_set(samples[rows], CONTROL_SHARE, self.seed), None
@@ -119,7 +123,10 @@ class EncoderTrainer(Trainer):
             run = Schedule().trial(replace(objective, start=start), control, feedback.part(0, 0.75))
             if run.control_loss[-1] >= run.control_loss[0]:
                 feedback.note(
-                    tr("Non-linear components did no better on the control set, so these are ordinary principal components.")
+                    tr(
+                        "A non-linear network did no better on the control set, "
+                        "so these are ordinary principal components."
+                    )
                 )
                 return linear
             decay = run.decay
