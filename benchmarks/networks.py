@@ -1,10 +1,10 @@
-"""The four other networks beside their scikit-learn peers: scripts/run python benchmarks/networks.py"""
+"""The four other networks beside their scikit-learn peers."""
 
 from __future__ import annotations
 
 import time
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -30,21 +30,11 @@ from pnn_classifier.core.validation.schemes import Scheme, run_check
 from pnn_classifier.core.validation.selection import SelectingTrainer
 
 import sets
+from timing import print_table
 
 MOST_SAMPLES = 1000
 FOLDS = 5
 SELECTION_SEEDS = 3
-
-
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header)):
-        print("| " + " | ".join(row) + " |")
-    for cells in rows:
-        print(
-            "| " + " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |",
-            flush=True,
-        )
 
 
 def held_out(learner: Any, samples: Samples) -> Any:
@@ -128,19 +118,13 @@ def selection_rows() -> Iterable[list[object]]:
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
     print_table(
-        f"Overall accuracy in %, in {FOLDS} folds of whole observations, of about {MOST_SAMPLES} samples at the most. "
-        "The peers get z-scores. The portrait and LinearSVC tell the largest class from the rest. "
-        "A refusal counts as wrong. †: the portrait of all samples would drop more of them than its default allows.",
+        "The other networks: overall accuracy, %",
         ["Set", "Perceptron", "MLPClassifier", "RBF", "SVC", "Portrait", "LinearSVC", "Fuzzy", "refused", "Tree"],
         accuracy_rows(),
     )
-    print_table("Training with the default check, on 500 rows of 90 features.", ["Network", "Seconds"], time_rows())
+    print_table("Training with the default check, on 500 rows of 90 features", ["Network", "Seconds"], time_rows())
     print_table(
-        "Genetic selection on 500 rows, with 5 informative features among 50.",
+        "Genetic selection on 500 rows, with 5 informative features among 50",
         ["Seed", "Informative found", "Others kept", "Seconds with the check"],
         selection_rows(),
     )
-
-
-if __name__ == "__main__":
-    main()

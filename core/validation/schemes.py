@@ -68,10 +68,10 @@ def run_check(trainer: Trainer, samples: Samples, network: Network, scheme: Sche
 
 def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Check | None:
     """Leave-one-out within random draws of observations. One that is drawn twice is kept once."""
-    random, observations = np.random.default_rng(scheme.seed), np.unique(samples.groups)
+    generator, observations = np.random.default_rng(scheme.seed), np.unique(samples.groups)
     checked, answers, accuracies = [], [], []
     for _, part in feedback.quiet().each(range(scheme.draws)):
-        drawn = np.flatnonzero(np.isin(samples.groups, random.choice(observations, scheme.draw_size)))
+        drawn = np.flatnonzero(np.isin(samples.groups, generator.choice(observations, scheme.draw_size)))
         draw = samples[drawn]
         rows = np.flatnonzero(draw.holdout.checkable(draw.labels))
         if len(rows):

@@ -1,0 +1,29 @@
+"""Prints the tables of docs/performance.md: `scripts/run python benchmarks/run.py [PART ...]`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+import accuracy
+import networks
+import speed
+import toolbox
+from sets import DATA
+
+PARTS = {
+    "speed": speed.main,
+    "limits": speed.limits,
+    "toolbox": toolbox.main,
+    "accuracy": lambda _: accuracy.main(),
+    "networks": lambda _: networks.main(),
+}
+
+if __name__ == "__main__":
+    if not DATA.is_dir() or not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"Set PNN_DATA to the folder of the public data. The parts are {', '.join(PARTS)}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in sys.argv[1:] or PARTS:
+            PARTS[part](Path(os.environ.get("PNN_SCENES", scratch)))
