@@ -21,6 +21,7 @@ FLOAT32_LIMIT = 3.4028235e38  # the no-data of the raster that a column was samp
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{decimal}\d*)?") for mark, decimal in (",.", ".,")
@@ -33,14 +34,20 @@ def tidy(cell: object) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    text = unicodedata.normalize("NFC", str(cell)).replace("\ufeff", "").replace("\u200b", "")
-    text = " ".join(text.split())
+    text = unicodedata.normalize("NFC", str(cell))
+    text = " ".join(_INVISIBLE.sub("", text).split())
     return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
 
 
 def name_key(cell: object) -> str:
     """What two spellings of one name have in common."""
     return tidy(cell).casefold()
+
+
+def label_key(cell: object, keep_case: bool = False) -> str:
+    """What two spellings of one label have in common, such as "Carex sp." and "carex sp"."""
+    text = unicodedata.normalize("NFKC", tidy(cell)).removesuffix(".")
+    return text if keep_case else text.casefold()
 
 
 def as_spreadsheet_text(text: str) -> str:

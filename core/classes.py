@@ -71,8 +71,8 @@ class Classes:
         for wanted, among in (
             (text, self.names),
             (cells.whole_number(text), self.codes),
-            (text.casefold(), [cells.name_key(name) for name in self.names]),
-            (text.casefold(), [cells.name_key(caption) for caption in self.captions]),
+            (cells.label_key(text), [cells.label_key(name) for name in self.names]),
+            (cells.label_key(text), [cells.label_key(caption) for caption in self.captions]),
         ):
             if wanted in among:
                 return list(among).index(wanted)
@@ -107,7 +107,7 @@ def read_labels(
     elif len(codes) == len(texts):
         classes, positions = _numeric_classes(codes, field)
     else:
-        _require_few(len({text if keep_case else text.casefold() for text in texts.values()}), field)
+        _require_few(len({cells.label_key(text, keep_case) for text in texts.values()}), field)
         _refuse_measurements(list(filled.values()), field)
         classes, positions = _text_classes(texts, counts, keep_case, feedback)
     return classes, np.array([positions.get(label, NO_CLASS) for label in written], np.int64)
@@ -162,7 +162,7 @@ def _text_classes(
 ) -> tuple[Classes, dict[str, int]]:
     spellings = defaultdict(list)
     for label, text in texts.items():
-        spellings[text.casefold(), text if keep_case else ""].append(label)
+        spellings[cells.label_key(text), cells.label_key(text, keep_case)].append(label)
     names, positions = [], {}
     for place, key in enumerate(sorted(spellings)):
         # The commonest spelling names the class; of equally common ones, the lower-case one.
@@ -171,7 +171,7 @@ def _text_classes(
         if len(spellings[key]) > 1:
             feedback.note(
                 tr(
-                    "The labels {labels} differ only in spaces, letter case or Unicode form, "
+                    "The labels {labels} differ only in spaces, letter case, Unicode form or a final full stop, "
                     "and were merged into the class '{name}'.",
                     labels=listing(spellings[key]),
                     name=names[-1],

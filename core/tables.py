@@ -11,10 +11,12 @@ from itertools import islice
 from . import cells
 from .arrays import Floats
 from .errors import InputError, listing
+from .feedback import Feedback
 from .i18n import tr
 
 HEADER_ROWS = 30  # how far down a header is looked for
 SEPARATORS = ",;\t| "
+TOTALS = ("total", "totals", "grand total", "sum", "итого", "всего", "сумма")
 PLANE_COLUMNS = (("x", "y"), ("х", "у"), ("easting", "northing"), ("xcoord", "ycoord"), ("point_x", "point_y"))
 DEGREE_COLUMNS = (
     *((east, "lat") for east in ("lon", "long", "lng")),
@@ -80,6 +82,14 @@ class Table:
         if not skipped:
             return self
         return Table(self.title, _names(self.rows[skipped - 1]), self.rows[skipped:])
+
+    def without_total(self, feedback: Feedback) -> Table:
+        """A spreadsheet's last row of sums would be a sample far from all others."""
+        first = next((cell for row in self.rows[-1:] for cell in row if not is_blank([cell])), "")
+        if cells.name_key(first).rstrip(":") not in TOTALS or any(first in row for row in self.rows[:-1]):
+            return self
+        feedback.note(tr("The last row of '{table}' was left out, as it holds totals.", table=self.title))
+        return Table(self.title, self.names, self.rows[:-1])
 
     @classmethod
     def from_text(cls, title: str, text: str, wanted: Sequence[str]) -> Table:

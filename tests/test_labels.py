@@ -74,7 +74,7 @@ def test_odd_names_are_still_classes(scene, names):
     assert classified(scene, SAMPLES=labelled(scene, renamed(scene, *names))) == expected(scene, names=names)
 
 
-@pytest.mark.parametrize("spelling", [" forêt ", "FORÊT", unicodedata.normalize("NFD", "forêt"), "forêt\u00a0"])
+@pytest.mark.parametrize("spelling", [" forêt ", "FORÊT", unicodedata.normalize("NFD", "forêt"), "forêt\u00a0", "forêt.", "fo\u00adrêt", "ｆorêt"])
 def test_spellings_of_one_label_are_one_class_and_the_log_says_so(scene, spelling):
     labels = renamed(scene, "field", "forêt", "water")
     labels[labels.index("forêt")] = spelling

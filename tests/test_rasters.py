@@ -194,12 +194,12 @@ def in_geopackage(scene):
     path = scene.folder / "scene.gpkg"
     for band in range(1, 5):
         translated(scene.raster, path, f"-b {band} -ot Float32 -co APPEND_SUBDATASET=YES -co RASTER_TABLE=b{band}")
-    return [f"GPKG:{path}:b{band}" for band in range(1, 5)]
+    return [QgsRasterLayer(f"GPKG:{path}:b{band}") for band in range(1, 5)]
 
 
 def in_netcdf(scene):
     path = translated(scene.raster, scene.folder / "scene.nc", "-of netCDF")
-    return [f'NETCDF:"{path}":Band{band}' for band in range(1, 5)]
+    return [QgsRasterLayer(f'NETCDF:"{path}":Band{band}') for band in range(1, 5)]
 
 
 def further(options):
@@ -230,7 +230,8 @@ SOURCES = {
 
 @pytest.mark.parametrize("form", SOURCES)
 def test_every_kind_of_source_gives_the_clean_result(scene, form):
-    first, *others = np.atleast_1d(SOURCES[form](scene)).tolist()
+    made = SOURCES[form](scene)
+    first, *others = made if isinstance(made, list) else [made]
     assert classified(scene, INPUT=first, EXTRA_RASTERS=others or None) == expected(scene)
     assert applied(scene, first, EXTRA_RASTERS=others or None) == expected(scene).map
 
@@ -330,6 +331,13 @@ def control_points(scene):
 def test_a_raster_that_cannot_serve_is_named_with_the_cause(scene, make, words, parameter):
     message = refused(scene, **{parameter: make(scene) if parameter == "INPUT" else [make(scene)]})
     assert all(word in message for word in words), message
+
+
+@pytest.mark.parametrize(
+    "place", [{"crs": 'LOCAL_CS["site",UNIT["metre",1]]'}, {"crs": None, "transform": None}, {"crs": "EPSG:32733"}]
+)
+def test_a_further_raster_that_cannot_be_aligned_is_named(scene, place):
+    assert "'dem'" in refused(scene, EXTRA_RASTERS=[write_raster(scene.folder / "dem.tif", scene.bands[0, :30], **place)])
 
 
 @pytest.mark.parametrize(("bands", "cause"), [(np.s_[:], "has 4 bands"), (np.s_[0], "fractions")])

@@ -78,6 +78,7 @@ FORMS = {
     "title with a comma": text(";", comma, above="Survey, 2024\n"),
     "padded title": text(";", above="Survey;;\n;;\n"),
     "separator line": text(";", above="sep=;\n"),
+    "totals": lambda path, header, rows: text()(path, header, [*rows, ["Total", 278.75, 4292.75]]),
     "encoding set": with_encoding_set(""),
     "encoding set, title": with_encoding_set("Учёт, 2024\n"),
     "xlsx": workbook(),
@@ -112,6 +113,8 @@ def test_every_form_of_table_trains_and_is_answered_as_the_clean_one(tmp_path, f
 def test_every_form_of_table_of_coordinates_classifies_and_assesses(scene, form):
     rows = [[label, *np.add(xy(*cell), 0.25).tolist()] for label, cell in zip(scene.labels, scene.cells)]
     table = FORMS[form](scene.folder / "plots", ["cover", "x", "y"], rows)
+    if form == "UTF-16" and not QgsVectorLayer(str(table)).isValid():
+        pytest.skip("this QGIS does not open the file")
     assert classified(scene, SAMPLES=table) == expected(scene)
     results = run("assess", INPUT=scene.folder / "map.tif", REFERENCE=table, CLASS_FIELD="cover")
     assert (results["ACCURACY"], results["SAMPLE_COUNT"]) == (1, 36)
@@ -187,6 +190,7 @@ def test_columns_match_by_name_and_none_is_overwritten(tmp_path):
         ("tail;mass\n60,5;1.5\n61.5;2", ["'tail'", "'61.5'", "row 2"]),
         ("tail,mass\n60,950\n61,<5", ["'mass'", "'<5'", "row 2"]),
         ("tail,mass\n60,950\n61,5,950", ["row 2", "more cells"]),
+        ('tail,mass,note\n60,950,"big\n61,950,small', ["'new'", "never closed"]),
         ("tail,weight\n60,950", ["no field 'mass'", "'weight'"]),
         ("Tail,TAIL ,mass\n60,61,950", ["'tail'", "several columns"]),
         ("tail,tail,mass\n60,61,950", ["'tail'", "several columns"]),

@@ -126,7 +126,7 @@ def _is_whole(path: Path, rows: int) -> bool:
     kind = path.suffix.lower()
     if kind == ".gpkg":  # QGIS cannot open one with %20 in its path
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
-            return package.execute("SELECT feature_count FROM gpkg_ogr_contents").fetchall() == [(rows,)]
+            return package.execute("SELECT total(feature_count) FROM gpkg_ogr_contents").fetchall() == [(rows,)]
         return False
     if kind == ".csv" and not path.read_bytes().endswith(b"\n"):
         return False

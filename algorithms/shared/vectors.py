@@ -92,7 +92,7 @@ class VectorInput:
         """`wanted` are the columns by which a header is recognised, if it is not the first row."""
         source, names = self._source, self._source.fields().names()
         if self._text_file:
-            table = Table.from_text(self.title, _decoded(*self._text_file), wanted)
+            table = Table.from_text(self.title, _decoded(*self._text_file), wanted).without_total(feedback)
             return Layer(table, None, None, source.wkbType(), source.sourceCrs())
         # Invalid geometries are still good for telling which pixels are meant.
         features = source.getFeatures(
@@ -109,7 +109,8 @@ class VectorInput:
         if source.wkbType() != QgsWkbTypes.Type.NoGeometry:
             return Layer(table, source.fields(), geometries, source.wkbType(), source.sourceCrs())
         best = table.with_header(wanted)
-        return Layer(best, source.fields() if best is table else None, None, source.wkbType(), source.sourceCrs())
+        fields = source.fields() if best is table else None
+        return Layer(best.without_total(feedback) if self._is_sheet else best, fields, None, source.wkbType(), source.sourceCrs())
 
     def read_labelled(self, job: Job, wanted: Sequence[str], feedback: Feedback) -> Layer:
         """Samples or reference data, of which there must be some."""

@@ -17,6 +17,7 @@ from rasterio.windows import Window
 from ..errors import InputError
 from ..i18n import tr
 from .grid import Grid
+from .source import GDAL_ERRORS
 
 TILE = 256
 
@@ -46,7 +47,7 @@ def create(
             dataset.update_tags(**tags)
             yield dataset
         _require_whole(path)
-    except RasterioError as error:
+    except GDAL_ERRORS as error:
         raise InputError(
             tr(
                 "The raster '{name}' could not be written. Is the disk full? ({reason})",

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 import rasterio
+from rasterio._err import CPLE_BaseError
 from rasterio.crs import CRS
 from rasterio.enums import ColorInterp, MaskFlags
 from rasterio.env import get_gdal_config, set_gdal_config
-from rasterio.errors import NotGeoreferencedWarning, RasterioError
+from rasterio.errors import NotGeoreferencedWarning, RasterioError, RasterioIOError
 from rasterio.vrt import WarpedVRT
 from rasterio.windows import Window
 
@@ -26,6 +27,7 @@ from ..errors import InputError
 from ..i18n import tr
 from .grid import Grid
 
+GDAL_ERRORS = (RasterioError, RasterioIOError, CPLE_BaseError)  # before rasterio 1.4, none is a kind of another
 CACHE_BYTES = 2**26
 LARGEST_VALUE = 1e37  # beyond it lie only infinity and no-data values that lost their tag
 WEB_DRIVERS = ("WMS", "WMTS", "WCS", "OGCAPI")
@@ -55,10 +57,11 @@ class Source:
         """Name this raster in the errors of reading it."""
         try:
             yield
-        except RasterioError as error:
+        except GDAL_ERRORS as error:
             raise InputError(
                 tr(
-                    "The raster '{name}' cannot be read. The file may be damaged or incomplete ({reason}).",
+                    "The raster '{name}' cannot be read. The file may be damaged or incomplete, "
+                    "or have an unusable CRS ({reason}).",
                     name=self.title,
                     reason=error.__cause__ or error,
                 )
@@ -153,7 +156,7 @@ class RasterFile:
             return dataset
         # A side without a CRS is taken to be in the other's. With none at all, any will do.
         shared = self.onto.crs or self.grid.crs or 'LOCAL_CS["none",UNIT["metre",1]]'
-        with rasterio.Env():
+        with rasterio.Env(), self.source.reading():
             warped = WarpedVRT(
                 dataset,
                 src_crs=CRS.from_wkt(self.grid.crs or shared),
