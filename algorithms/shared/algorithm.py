@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -77,12 +78,16 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
 
     def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
         """On the main thread, which alone may touch the project's layers."""
-        with _plain_errors():
-            import_module("scipy")
-            self._job = Job(self, parameters, context, feedback)
+        try:
+            with _plain_errors():
+                import_module("scipy")
+                self._job = Job(self, parameters, context, feedback)
+        finally:
+            del parameters, context  # see `_releasing_frames`
         return True
 
     def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
+        del parameters  # see `_releasing_frames`
         with _plain_errors(), self._job.running(context):
             self.execute(self._job)
         return self._job.results
@@ -93,9 +98,23 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _releasing_frames() -> Iterator[None]:
+    """QGIS never frees an exception, so its traceback must not hold on to the run's layers and arrays."""
     try:
         yield
+    except Exception as failure:
+        error: BaseException | None = failure
+        while error:
+            traceback.clear_frames(error.__traceback__)
+            error = error.__context__
+        raise
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        with _releasing_frames():
+            yield
     except Cancelled:
         # Not an empty result, with which `qgis_process` would report success.
         raise QgsProcessingException(tr("Cancelled. Nothing was written.")) from None
