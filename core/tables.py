@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,12 +15,18 @@ from .errors import InputError, listing
 from .feedback import Feedback
 from .i18n import tr
 
-HEADER_ROWS = 30  # how far down a header is looked for
+HEADER_ROWS, HEADER_CHARACTERS = 30, 2**20  # how far down a header is looked for
 SEPARATORS = ",;\t| "
 TOTALS = ("total", "totals", "grand total", "sum", "итого", "всего", "сумма")
-PLANE_COLUMNS = (("x", "y"), ("х", "у"), ("easting", "northing"), ("xcoord", "ycoord"), ("point_x", "point_y"))
+PLANE_COLUMNS = (
+    ("x", "y"),
+    ("х", "у"),
+    ("easting", "northing"),
+    ("utm_e", "utm_n"),
+    *((name.format("x"), name.format("y")) for name in ("{}coord", "{}_coord", "coord_{}", "point_{}", "utm_{}")),
+)
 DEGREE_COLUMNS = (
-    *((east, "lat") for east in ("lon", "long", "lng")),
+    *((east + unit, "lat" + unit) for east in ("lon", "long", "lng") for unit in ("", "_dd")),
     ("longitude", "latitude"),
     ("decimallongitude", "decimallatitude"),
     ("долгота", "широта"),
@@ -92,31 +99,19 @@ class Table:
         return Table(self.title, self.names, self.rows[:-1])
 
     @classmethod
-    def from_text(cls, title: str, text: str, wanted: Sequence[str]) -> Table:
+    def from_text(cls, title: str, text: str, wanted: Sequence[str], feedback: Feedback) -> Table:
         """Delimited text, split at the separator and from the line with which the wanted columns are found."""
+        separator, start, header = _find_header(text[:HEADER_CHARACTERS], wanted)
         try:
-            separator, start, header = max(
-                (
-                    (separator, start, row)
-                    for separator in SEPARATORS
-                    for start, row in enumerate(islice(_split(text, separator), HEADER_ROWS))
-                ),
-                key=lambda found: (
-                    _header_fit(found[2], wanted),
-                    bool(found[2]),
-                    -found[1],
-                    found[0] != " ",
-                    len(found[2]),
-                ),
-            )
             *rows, end = islice(_split(text, separator), start + 1, None)
             if end:
                 raise csv.Error
-        except (csv.Error, ValueError) as error:
+        except csv.Error as error:
             raise InputError(tr("'{table}' has a quotation mark that is never closed.", table=title)) from error
-        table = cls(title, _names(header), [])
+        table, width = cls(title, _names(header), []), len(header)
         for row in rows:
-            if not is_blank(row[len(header) :]):
+            feedback.check()
+            if not is_blank(row[width:]):
                 table.require_decoded()
                 raise InputError(
                     tr(
@@ -128,13 +123,26 @@ class Table:
                     )
                 )
             if not is_blank(row):
-                table.rows.append([*(cell or None for cell in row[: len(header)]), *[None] * (len(header) - len(row))])
+                table.rows.append([*(cell or None for cell in row[:width]), *[None] * (width - len(row))])
         return table
+
+
+def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
+    """The separator, the row's number and its cells. Of rows that fit equally well, the first and widest."""
+    ranked = [(((0, False), False, 0, True, 0), SEPARATORS[0], 0, list[str]())]
+    for separator in SEPARATORS:
+        with suppress(csv.Error):  # the wrong separator can make one endless cell
+            for number, row in enumerate(islice(_split(text, separator), HEADER_ROWS)):
+                rank = _header_fit(row, wanted), bool(row), -number, separator != " ", len(row)
+                ranked.append((rank, separator, number, row))
+    return max(ranked, key=lambda found: found[0])[1:]
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
     """The last row is empty, unless an open quotation mark has swallowed it."""
-    return csv.reader(io.StringIO(text + "\n\n", newline=""), delimiter=separator, skipinitialspace=True)
+    return csv.reader(
+        io.StringIO(text.replace("\0", "") + "\n\n", newline=""), delimiter=separator, skipinitialspace=True
+    )
 
 
 def _names(header: Sequence[object]) -> list[str]:

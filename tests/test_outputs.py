@@ -149,7 +149,7 @@ def disk_with_room_for(size):
     ("name", "lacking"),
     [
         (name, lacking)
-        for name in [*FILES.values(), "checked.csv", "checked.xlsx", "checked.geojson"]
+        for name in [*FILES.values(), "checked.csv", "checked.xlsx", "checked.geojson", "checked.shp"]
         # The end of a GeoPackage is its spatial index, without which it is still whole.
         for lacking in (0.6, 0.3 if name.endswith(".gpkg") else 0.002)
     ],
@@ -161,7 +161,7 @@ def test_a_full_disk_leaves_the_older_file(scene, name, lacking):
     if algorithm == "classify":
         inputs.setdefault("OUTPUT", scene.folder / "map.tif")
     run(algorithm, **inputs)
-    room = (scene.folder / name).stat().st_size * (1 - lacking)
+    room = (scene.folder / name.replace(".shp", ".dbf")).stat().st_size * (1 - lacking)
     with untouched(scene.folder), disk_with_room_for(int(room)):
         message = refusal(algorithm, **inputs)
     assert "written" in message

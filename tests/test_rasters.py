@@ -5,7 +5,7 @@ import pytest
 import rasterio
 from osgeo import gdal
 from outcomes import cells_of, classified, expected, refused
-from qgis.core import QgsRasterLayer, QgsRasterRange
+from qgis.core import QgsProject, QgsRasterLayer, QgsRasterRange
 from rasterio.control import GroundControlPoint
 from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
@@ -303,7 +303,8 @@ def xyz_layer(scene):
 
 
 def lost_source(scene):
-    layer = QgsRasterLayer(str(mixed_types(scene)), "mixed")
+    # QGIS keeps the frames of a failed call for good, so the project must be the one to free the layer.
+    layer = QgsProject.instance().addMapLayer(QgsRasterLayer(str(mixed_types(scene)), "mixed"))
     (scene.folder / "float32.tif").unlink()
     return layer
 
@@ -337,7 +338,9 @@ def test_a_raster_that_cannot_serve_is_named_with_the_cause(scene, make, words, 
     "place", [{"crs": 'LOCAL_CS["site",UNIT["metre",1]]'}, {"crs": None, "transform": None}, {"crs": "EPSG:32733"}]
 )
 def test_a_further_raster_that_cannot_be_aligned_is_named(scene, place):
-    assert "'dem'" in refused(scene, EXTRA_RASTERS=[write_raster(scene.folder / "dem.tif", scene.bands[0, :30], **place)])
+    assert "'dem'" in refused(
+        scene, EXTRA_RASTERS=[write_raster(scene.folder / "dem.tif", scene.bands[0, :30], **place)]
+    )
 
 
 @pytest.mark.parametrize(("bands", "cause"), [(np.s_[:], "has 4 bands"), (np.s_[0], "fractions")])

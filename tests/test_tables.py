@@ -1,6 +1,7 @@
 """Tables, as people type and save them, give the result of the clean table."""
 
 import csv
+import zipfile
 
 import numpy as np
 import pytest
@@ -59,6 +60,12 @@ def with_encoding_set(above):
     return write
 
 
+def zipped(path, header, rows):
+    with zipfile.ZipFile(path.with_suffix(".zip"), "w") as archive:
+        archive.write(text()(path, header, rows), "plots.csv")
+    return QgsVectorLayer(f"/vsizip/{archive.filename}/plots.csv")
+
+
 FORMS = {
     "clean": text(),
     "semicolons": text(";"),
@@ -81,6 +88,7 @@ FORMS = {
     "totals": lambda path, header, rows: text()(path, header, [*rows, ["Total", 278.75, 4292.75]]),
     "encoding set": with_encoding_set(""),
     "encoding set, title": with_encoding_set("Учёт, 2024\n"),
+    "zipped": zipped,
     "xlsx": workbook(),
     "xlsx with a title": workbook([["Survey of 2024"], []]),
     "ods": workbook(suffix=".ods"),

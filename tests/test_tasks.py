@@ -11,6 +11,8 @@ from outcomes import cells_of, classified, expected, memory_layer, wkt
 from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QEvent, QEventLoop, QTimer
 
+from pnn_classifier.core.tables import Table
+
 from support import Log, plain, read_raster, run, write_raster
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -76,6 +78,19 @@ def test_a_finished_run_lets_go_of_its_context_without_the_garbage_collector(sce
         assert context() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("fault", [{"BANDS": [9]}, {"SAMPLES": "lost.gpkg"}], ids=["in the run", "before it"])
+def test_a_failed_run_lets_go_of_its_layers_and_arrays(scene, fault):
+    def tables():
+        gc.collect()
+        return sum(type(found) is Table for found in gc.get_objects())
+
+    algorithm, before = QgsApplication.processingRegistry().createAlgorithmById("pnn:train"), tables()
+    raster = QgsRasterLayer(str(scene.raster))
+    assert not algorithm.run(plain({**scene.inputs, "INPUT": raster, **fault}), QgsProcessingContext(), Log())[1]
+    raster = weakref.ref(raster)
+    assert (tables(), raster()) == (before, None)
 
 
 def in_use():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sqlite3
+import struct
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -130,9 +131,21 @@ def _is_whole(path: Path, rows: int) -> bool:
         return False
     if kind == ".csv" and not path.read_bytes().endswith(b"\n"):
         return False
+    if kind == ".shp" and not _is_whole_shapefile(path, rows):
+        return False
     ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
     tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
     return sum(table.featureCount() for table in tables) >= rows  # a header of numbers is read as one more row
+
+
+def _is_whole_shapefile(path: Path, rows: int) -> bool:
+    """Its rows are counted from the index alone, so the other two files are held against their own headers."""
+    shapes, table = path.read_bytes(), path.with_suffix(".dbf").read_bytes()
+    if len(shapes) < 100 or len(table) < 32:
+        return False
+    records, start, width = struct.unpack_from("<IHH", table, 4)
+    words = int.from_bytes(shapes[24:28], "big")
+    return len(shapes) == 2 * words and records == rows and 0 < start <= len(table) - rows * width
 
 
 def _distinct_names(kept: Sequence[Column], added: Sequence[Column], reserved: set[str]) -> list[str]:

@@ -92,8 +92,8 @@ class VectorInput:
         """`wanted` are the columns by which a header is recognised, if it is not the first row."""
         source, names = self._source, self._source.fields().names()
         if self._text_file:
-            table = Table.from_text(self.title, _decoded(*self._text_file), wanted).without_total(feedback)
-            return Layer(table, None, None, source.wkbType(), source.sourceCrs())
+            table = Table.from_text(self.title, _decoded(*self._text_file), wanted, feedback)
+            return Layer(table.without_total(feedback), None, None, source.wkbType(), source.sourceCrs())
         # Invalid geometries are still good for telling which pixels are meant.
         features = source.getFeatures(
             QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
@@ -110,7 +110,9 @@ class VectorInput:
             return Layer(table, source.fields(), geometries, source.wkbType(), source.sourceCrs())
         best = table.with_header(wanted)
         fields = source.fields() if best is table else None
-        return Layer(best.without_total(feedback) if self._is_sheet else best, fields, None, source.wkbType(), source.sourceCrs())
+        return Layer(
+            best.without_total(feedback) if self._is_sheet else best, fields, None, source.wkbType(), source.sourceCrs()
+        )
 
     def read_labelled(self, job: Job, wanted: Sequence[str], feedback: Feedback) -> Layer:
         """Samples or reference data, of which there must be some."""
@@ -141,6 +143,7 @@ def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
     return (
         layer.storageType() == "CSV"
         and not re.search(r"\|(?!layername=)", layer.source())  # a filter, or options
+        and Path(path).suffix.lower() in SHEET_SUFFIXES  # not an archive
         and Path(path).is_file()
         and not (layer.isSpatial() or layer.isModified())
         and layer.fields().names() == layer.dataProvider().fields().names()
