@@ -48,7 +48,8 @@ def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
 
 
 def disagreement_legend() -> Legend:
-    return Legend.of(Classes((tr("agrees"), tr("disagrees")), (0, 1), colours=("#b8d8eb", "#d62f3a")))
+    captions = (tr("agrees"), tr("disagrees"))
+    return Legend.of(Classes(("agrees", "disagrees"), (0, 1), captions, ("#b8d8eb", "#d62f3a")))
 
 
 def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, feedback: Feedback) -> Assessment:

@@ -73,7 +73,7 @@ def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array])
     """Write strips of labels, and count the pixels of each label."""
     codes = legend.codes
     counts, top = np.zeros(len(codes), np.int64), 0
-    with geotiff.create(path, grid, legend.dtype, legend.nodata, [tr("class")], legend.tags()) as dataset:
+    with geotiff.create(path, grid, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
         if legend.dtype in ("uint8", "uint16"):
             dataset.write_colormap(
                 1, dict(zip(codes.tolist(), map(rgb, [*class_colours(legend.classes), UNCLASSIFIED])))

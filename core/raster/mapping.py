@@ -106,9 +106,9 @@ class _Mapper:
         self.mask = None if options.mask is None else Footprints(options.mask, stack.grid)
         self.scale_checked = not options.check_scale
         offered = {
-            "confidence": [tr("confidence")],
+            "confidence": ["confidence"],
             "probabilities": list(model.classes.titles),
-            "novelty": [tr("novelty")],
+            "novelty": ["novelty"],
             "values": list(model.network.value_names),
         }
         self.band_names = {name: names for name, names in offered.items() if getattr(files, name)}

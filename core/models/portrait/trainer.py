@@ -27,7 +27,8 @@ SELECTION_ROWS, SELECTION_FOLDS = 1000, 5
 
 def two_sides(samples: Samples, favourable: Sequence[int]) -> Samples:
     """The samples in two classes: "crisis", and "favourable" for the classes with these labels."""
-    return replace(samples, classes=SIDES, labels=np.isin(samples.labels, favourable).astype(np.int64))
+    sides = replace(SIDES, captions=(tr("crisis"), tr("favourable")))
+    return replace(samples, classes=sides, labels=np.isin(samples.labels, favourable).astype(np.int64))
 
 
 @dataclass(frozen=True)
