@@ -84,7 +84,7 @@ def test_random_labels_report_chance_although_the_selected_features_seem_good(tm
     flattered = run("validate", **inputs, FIELDS=results["SELECTED_FIELDS"], SIGMA_RULE=1)
     assert 0.35 < results["ACCURACY"] < 0.65
     assert flattered["ACCURACY"] > 0.75
-    for words in ("Selected features", "Error plus penalty", "The mask"):
+    for words in ("Selected features", "Error plus penalty", "All features"):
         assert words in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 

@@ -75,7 +75,7 @@ def _extended(job: Job, training: Training, base: Base) -> Training:
         save_model(model, job.files["OUTPUT_MODEL"])
     job.feedback.note(
         tr(
-            "Rules added to the {old} of the model: {new}. The figures of accuracy describe the new samples alone, "
+            "Rules in the model before: {old}; added: {new}. The figures of accuracy describe the new samples alone, "
             "and flatter if the model has seen them before.",
             old=len(base.network.numbered),
             new=len(cast(FuzzyNetwork, model.network).numbered) - len(base.network.numbered),

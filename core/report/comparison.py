@@ -38,7 +38,7 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
         tr("Balanced accuracy"),
         tr("Kappa"),
         tr("Unclassified"),
-        tr("Points behind the best (95 % interval)"),
+        tr("Percentage points behind the best (95 % interval)"),
         tr("Seconds to train"),
         tr("Seconds to check"),
     ]

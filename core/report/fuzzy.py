@@ -37,13 +37,13 @@ def errors_section(sets: Mapping[str, Accuracy], model: Model) -> Section:
             ["", cell, *own, percent(share)]
             for cell, own, share in zip(class_cells(model.classes), counts.T, found.producers)
         ]
-    header = [tr("Set"), tr("Class"), tr("Rows"), tr("Right"), tr("First kind"), tr("Second kind"), tr("Unclassified")]
+    header = [tr("Set"), tr("Class"), tr("Rows"), tr("Correct"), tr("First kind"), tr("Second kind")]
     blocks: list[Block] = [
         tr(
             "An error of the first kind is a row of the class that was given to another. One of the second kind is a "
             "row of another class that was given to this one. The control set is the rows held out in the check."
         ),
-        Table([*header, tr("Share right")], rows, prose=(1,)),
+        Table([*header, tr("Unclassified"), tr("Share correct")], rows, prose=(1,)),
     ]
     return Section(tr("Errors of both kinds"), blocks if sets else [])
 

@@ -150,7 +150,7 @@ def grades_section(network: PortraitNetwork, samples: Samples, grades: Floats, c
     scale, index = network.scales[0], network.index(samples.values)
     errors = {tr("Training"): scale(index) - grades}
     if check and check.held_out.values is not None:
-        errors[tr("Held out")] = check.held_out.values[:, 1] - grades[check.rows]
+        errors[tr("Control")] = check.held_out.values[:, 1] - grades[check.rows]
     known = {name: np.abs(own[~np.isnan(own)]) for name, own in errors.items() if not np.isnan(own).all()}
     along = np.linspace(index.min(), index.max(), 400)
     traces = [
@@ -163,7 +163,7 @@ def grades_section(network: PortraitNetwork, samples: Samples, grades: Floats, c
             **vars(scale),
         ),
         Table(
-            [tr("Samples"), tr("Right grade"), tr("Wrong by one grade"), tr("Wrong by two or more")],
+            [tr("Set"), tr("Correct"), tr("Wrong by one grade"), tr("Wrong by two or more")],
             [[name, *(percent(hit.mean()) for hit in (own == 0, own == 1, own > 1))] for name, own in known.items()],
         ),
         figures.figure(traces, tr("Index of well-being"), tr("Grade")),

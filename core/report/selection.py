@@ -37,7 +37,7 @@ def search_sections(selection: Selection, features: Features) -> list[Section]:
     mask = [[name, int(kept)] for name, kept in zip(features.names, selection.found.mask)]
     return [
         Section(tr("The search"), _history(selection.found)),
-        Section(tr("The mask"), [Table([tr("Feature"), tr("Selected (1) or not (0)")], mask)]),
+        Section(tr("All features"), [Table([tr("Feature"), tr("Selected (1) or not (0)")], mask)]),
     ]
 
 
@@ -46,13 +46,13 @@ def _history(found: Search) -> list[Block]:
         return [tr("Every combination of the features was tried: {count} in all.", count=found.tried)]
     generations = np.arange(1, len(found.best) + 1)
     traces = [
-        figures.trace(generations, found.best, tr("best mask")),
+        figures.trace(generations, found.best, tr("best combination")),
         figures.guide(generations, found.mean, tr("mean of the population")),
     ]
     return [
         tr(
             "Generations: {generations}. Combinations tried: {count}. In the end, single features were added to the "
-            "best mask or taken from it while that helped. Another seed may find another mask that is as good.",
+            "best combination or taken from it while that helped. Another seed may find another that is as good.",
             generations=len(generations),
             count=found.tried,
         ),

@@ -106,7 +106,7 @@ def _calibration(check: Check) -> list[Block]:
     if check.held_out.confidence is None or check.accuracy is None:
         return []
     found = Calibration.of(check.held_out.confidence, np.equal(check.accuracy.predicted, check.accuracy.truth))
-    reading = tr("Confidence and hit rate agree overall.")
+    reading = tr("Overall, the confidence agrees with the share correct.")
     if abs(found.excess) > 0.05:
         reading = (
             tr("The model is too sure of itself.")
