@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from qgis.core import QgsProject
 
 import pnn_classifier
+from pnn_classifier.core.i18n import use_language
 
 from support import Scene, new_profile
 
@@ -21,6 +22,7 @@ def plugin(qgis_app, qgis_processing, tmp_path_factory):
     # For `qgis_process`: the profile that pytest-qgis has set has no plugin enabled.
     os.environ["QGIS_CUSTOM_CONFIG_PATH"] = str(new_profile(tmp_path_factory.mktemp("qgis")).parents[1])
     plugin = pnn_classifier.classFactory(None)
+    use_language("en")  # whatever the machine's language is
     plugin.initProcessing()
     yield plugin
     plugin.unload()

@@ -81,11 +81,12 @@ def plain(value):
     )
 
 
-def new_profile(folder):
+def new_profile(folder, language="en"):
     """The folder of a QGIS profile in which the plugin is enabled."""
     profile = folder / "profiles" / "default"
     (profile / "QGIS").mkdir(parents=True)
-    (profile / "QGIS" / "QGIS3.ini").write_text("[PythonPlugins]\npnn_classifier=true\n")
+    settings = f"[PythonPlugins]\npnn_classifier=true\n[locale]\noverrideFlag=true\nuserLocale={language}\n"
+    (profile / "QGIS" / "QGIS3.ini").write_text(settings)
     return profile
 
 
