@@ -2,9 +2,12 @@
 
 import os
 
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
-from qgis.core import QgsProject
+from qgis.core import QgsMapLayer, QgsProject
+from qgis.PyQt import sip
 
 import pnn_classifier
 from pnn_classifier.core.i18n import use_language
@@ -26,6 +29,11 @@ def plugin(qgis_app, qgis_processing, tmp_path_factory):
     plugin.initProcessing()
     yield plugin
     plugin.unload()
+    # QGIS keeps the frames of a failed call for good. A layer in them that outlived QGIS would crash the exit.
+    gc.collect()
+    for found in gc.get_objects():
+        if issubclass(type(found), QgsMapLayer) and not sip.isdeleted(found) and sip.ispyowned(found):
+            sip.delete(found)
 
 
 @pytest.fixture(autouse=True)
