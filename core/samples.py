@@ -131,10 +131,9 @@ def _require_classes(samples: Samples, feedback: Feedback) -> None:
             "All samples are of one class, '{name}'. At least two classes are needed.", name=samples.classes.titles[0]
         )
         raise InputError(" ".join([single, *feedback.notes]))
-    refuse_ids(samples.labels, samples.groups)
 
 
-def refuse_ids(labels: Ints, groups: Ints) -> None:
+def refuse_ids(labels: Ints, groups: Ints, field: str) -> None:
     sizes = np.bincount(labels)
     present = np.count_nonzero(sizes)
     # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
@@ -145,7 +144,8 @@ def refuse_ids(labels: Ints, groups: Ints) -> None:
         raise InputError(
             tr(
                 "Nearly every observation has a class of its own ({count} classes). "
-                "Is the class field an id or a measurement? Choose the field that holds the class.",
+                "Is the field '{name}' an id or a measurement? Choose the field that holds the class.",
+                name=field,
                 count=present,
             )
         )

@@ -84,7 +84,7 @@ class Table:
 
     def with_header(self, wanted: Sequence[str]) -> Table:
         """The table from its real header down, if a row further down names more of the wanted columns."""
-        found = [_header_fit(row, wanted) for row in (self.names, *self.rows[:HEADER_ROWS])]
+        found = [_header_fit(self.names, wanted), *(_header_fit(row, wanted) for row in self.rows[:HEADER_ROWS])]
         skipped = found.index(max(found))
         if not skipped:
             return self

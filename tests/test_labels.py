@@ -74,7 +74,10 @@ def test_odd_names_are_still_classes(scene, names):
     assert classified(scene, SAMPLES=labelled(scene, renamed(scene, *names))) == expected(scene, names=names)
 
 
-@pytest.mark.parametrize("spelling", [" forêt ", "FORÊT", unicodedata.normalize("NFD", "forêt"), "forêt\u00a0", "forêt.", "fo\u00adrêt", "ｆorêt"])
+@pytest.mark.parametrize(
+    "spelling",
+    [" forêt ", "FORÊT", unicodedata.normalize("NFD", "forêt"), "forêt\u00a0", "forêt.", "fo\u00adrêt", "ｆorêt"],
+)
 def test_spellings_of_one_label_are_one_class_and_the_log_says_so(scene, spelling):
     labels = renamed(scene, "field", "forêt", "water")
     labels[labels.index("forêt")] = spelling
@@ -102,7 +105,7 @@ def test_a_class_that_loses_all_its_samples_is_named(scene):
     [
         (["water"] * 36, "string", "one class, 'water'"),
         ([None] * 36, "string", "'cover' is empty"),
-        (range(36), "integer", "an id or a measurement"),
+        (range(36), "integer", "'cover' an id or a measurement"),
         ([f"plot {number}" for number in range(36)], "string", "an id or a measurement"),
         (np.linspace(0, 1, 36).tolist(), "double", "'cover' holds measurements"),
         ([2**40, 1] * 18, "long", "'cover' has numbers too large"),

@@ -5,7 +5,7 @@ import pytest
 import rasterio
 from osgeo import gdal
 from outcomes import cells_of, classified, expected, refused
-from qgis.core import QgsProject, QgsRasterLayer, QgsRasterRange
+from qgis.core import QgsRasterLayer, QgsRasterRange
 from rasterio.control import GroundControlPoint
 from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
@@ -303,8 +303,7 @@ def xyz_layer(scene):
 
 
 def lost_source(scene):
-    # QGIS keeps the frames of a failed call for good, so the project must be the one to free the layer.
-    layer = QgsProject.instance().addMapLayer(QgsRasterLayer(str(mixed_types(scene)), "mixed"))
+    layer = QgsRasterLayer(str(mixed_types(scene)), "mixed")
     (scene.folder / "float32.tif").unlink()
     return layer
 

@@ -39,7 +39,7 @@ def read_reference(job: Job, classmap: ClassMap) -> Reference:
         )
     if unknown:
         strangers = np.flatnonzero(np.isin(labels, np.flatnonzero(matched == NO_CLASS)))
-        refuse_ids(labels[strangers], strangers)
+        refuse_ids(labels[strangers], strangers, job.text("CLASS_FIELD"))
         job.feedback.note(
             tr(
                 "Reference classes that the map lacks, whose samples all count as errors: {names}.",

@@ -18,7 +18,7 @@ from ...core.features import Features
 from ...core.feedback import Feedback
 from ...core.holdout import Holdout
 from ...core.i18n import tr
-from ...core.samples import Samples, capped, ready_to_train, require_size
+from ...core.samples import Samples, capped, ready_to_train, refuse_ids, require_size
 from ...core.settings import Validation
 from ...core.tables import Table, coordinate_names
 from . import geometry
@@ -72,6 +72,7 @@ def read_samples(
         samples = capped(samples, cap, seed, feedback)
     samples = ready(samples, feedback)
     if len(samples.classes):
+        refuse_ids(samples.labels, samples.groups, job.text("CLASS_FIELD"))
         samples = replace(samples, classes=source.styled(samples.classes, job.text("CLASS_FIELD")))
     if buffered:
         samples = _with_buffer(job, samples, crs)
