@@ -1,8 +1,7 @@
 """Run the tests with `scripts/test`, which makes this checkout importable as `pnn_classifier`."""
 
-import os
-
 import gc
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
