@@ -67,7 +67,7 @@ def _candidates(
     points, labels = layers.exemplars[rows], layers.labels[rows]
     round_kernel = np.ones(points.shape[1])
     if len(np.unique(labels)) < 2 or not np.ptp(points, axis=0).any():
-        return [round_kernel / radius(layers.exemplars)] * (2 if per_feature else 6)
+        return [round_kernel / radius(layers.exemplars)] * (2 if per_feature else 7)
     standard = Scaling.z_score(points).factor
     widths = standard * _feature_widths(
         replace(layers, exemplars=points * standard, labels=labels), holdout[rows], seed, feedback
@@ -77,6 +77,7 @@ def _candidates(
         scatter = _Scatter(points, labels, standard)
         found += [
             scatter.whitening(0.1),
+            scatter.class_axes(0.003),  # closely correlated bands differ in directions that hardly vary
             scatter.class_axes(0.1),
             scatter.class_axes(0.7),
             _Scatter(points, labels, widths).whitening(0.2),

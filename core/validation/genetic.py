@@ -38,21 +38,21 @@ def search(cost: Cost, size: int, population: int, generations: int, seed: int, 
     def known(mask: Bools) -> float:
         return remembered(mask.tobytes())
 
-    random = np.random.default_rng(seed)
+    generator = np.random.default_rng(seed)
     # Masks of all sizes, and most of them small: of hundreds of features, few may matter.
-    masks = random.random((population, size)) < size ** -random.random((population, 1))
+    masks = generator.random((population, size)) < size ** -generator.random((population, 1))
     best: list[float] = []
     mean: list[float] = []
     for generation, _ in feedback.each(range(generations)):
         empty = np.flatnonzero(~masks.any(axis=1))
-        masks[empty, random.integers(size, size=len(empty))] = True
+        masks[empty, generator.integers(size, size=len(empty))] = True
         costs = np.array([known(mask) for mask in masks])
         champion = masks[costs.argmin()]
         best.append(costs.min())
         mean.append(costs.mean())
         if generation >= PATIENCE and best[-1] >= (1 - PROGRESS) * best[-1 - PATIENCE]:
             break
-        masks = np.vstack([champion, _children(masks, costs, random)])
+        masks = np.vstack([champion, _children(masks, costs, generator)])
     champion = _polished(champion, known)
     return Search(champion, remembered.cache_info().currsize, np.array(best), np.array(mean))
 
@@ -69,14 +69,14 @@ def _polished(mask: Bools, cost: Cost) -> Bools:
     return mask
 
 
-def _children(masks: Bools, costs: Floats, random: np.random.Generator) -> Bools:
+def _children(masks: Bools, costs: Floats, generator: np.random.Generator) -> Bools:
     """One fewer than the parents: tournaments of two, a one-point crossover, and one mutation per mask on average."""
     count, size = len(masks) - 1, masks.shape[1]
-    first, second = random.integers(len(masks), size=(2, 2, count))
+    first, second = generator.integers(len(masks), size=(2, 2, count))
     mothers, fathers = masks[np.where(costs[first] <= costs[second], first, second)]
-    cuts = np.where(random.random(count) < CROSSOVER, random.integers(1, size, count), size)
+    cuts = np.where(generator.random(count) < CROSSOVER, generator.integers(1, size, count), size)
     children: Bools = np.where(np.arange(size) < cuts[:, None], mothers, fathers)
-    children ^= random.random((count, size)) < 1 / size
+    children ^= generator.random((count, size)) < 1 / size
     return children
 
 

@@ -11,18 +11,18 @@ from .network import squared_distances
 ROUNDS = 30  # of k-means; later ones hardly move a centre
 
 
-def k_means(points: Floats, count: int, random: np.random.Generator, feedback: Feedback) -> Floats:
+def k_means(points: Floats, count: int, generator: np.random.Generator, feedback: Feedback) -> Floats:
     """Lloyd's method from a k-means++ start. There are fewer centres than `count` if the points allow no more."""
     from scipy.cluster.vq import vq
 
-    chosen = [int(random.integers(len(points)))]
+    chosen = [int(generator.integers(len(points)))]
     nearest = np.full(len(points), np.inf)
     while len(chosen) < count:
         feedback.check()
         nearest = np.minimum(nearest, squared_distances(points, points[chosen[-1:]])[:, 0])
         if not nearest.any():
             break
-        chosen.append(int(random.choice(len(points), p=nearest / nearest.sum())))
+        chosen.append(int(generator.choice(len(points), p=nearest / nearest.sum())))
     centres, before = points[chosen], np.empty(0)
     for _ in feedback.each(range(ROUNDS)):
         members = vq(points, centres)[0]
@@ -34,13 +34,13 @@ def k_means(points: Floats, count: int, random: np.random.Generator, feedback: F
     return centres
 
 
-def best_k_means(points: Floats, count: int, tries: int, random: np.random.Generator, feedback: Feedback) -> Floats:
-    found = [k_means(points, count, random, part) for _, part in feedback.each(range(tries))]
+def best_k_means(points: Floats, count: int, tries: int, generator: np.random.Generator, feedback: Feedback) -> Floats:
+    found = [k_means(points, count, generator, part) for _, part in feedback.each(range(tries))]
     return min(found, key=lambda centres: float(squared_distances(points, centres).min(axis=1).sum()))
 
 
 def class_prototypes(
-    points: Floats, labels: Ints, count: int, random: np.random.Generator, feedback: Feedback
+    points: Floats, labels: Ints, count: int, generator: np.random.Generator, feedback: Feedback
 ) -> Floats:
     """k-means within each class, so that a rare class has units too. With one unit each, they are the class means."""
     sizes = np.bincount(labels)
@@ -49,7 +49,7 @@ def class_prototypes(
         shares[np.where(shares < sizes, np.sqrt(sizes) / (shares + 1), 0).argmax()] += 1
     return np.vstack(
         [
-            k_means(points[labels == label], shares[label], random, part)
+            k_means(points[labels == label], shares[label], generator, part)
             for label, part in feedback.each(np.flatnonzero(sizes).tolist())
         ]
     )

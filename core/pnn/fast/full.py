@@ -38,7 +38,9 @@ def full_sums(
             queries[-1] += depth[remote]
             sums[:, remote] = _class_sums(space, exemplars, queries, exp)
 
-        slack = (space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB) + exp.error + 1e-9).astype(dtype)
+        slack: Array = (space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB) + exp.error + 1e-9).astype(
+            dtype
+        )
         yield rows[part], judge(sums, sums, slack, probabilities, rest=0)
 
 

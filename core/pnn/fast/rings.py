@@ -162,4 +162,4 @@ def _falling(values: Floats) -> Ints:
     keys <<= np.uint32(bits)
     keys |= np.arange(values.shape[1], dtype=np.uint32)
     keys.sort(axis=1)
-    return (keys & np.uint32(2**bits - 1)).astype(np.int64)
+    return np.asarray(keys & np.uint32(2**bits - 1), np.int64)
