@@ -17,7 +17,7 @@ Array = NDArray[Any]  # pixels, in whatever type their raster has
 SERIAL_PRODUCT = 2**18
 # Query-to-sample distances held at once: enough to keep numpy busy, few enough for the cache.
 PAIRS = 2**18
-TILE = 2**17  # the same for float32 products, which are worked on in place
+TILE = 2**18  # the same for float32 products. With smaller ones, threads queue for the interpreter
 SLAB = 256  # the height of a tile, which bounds the rounding of sums down its columns
 
 

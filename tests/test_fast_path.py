@@ -20,10 +20,10 @@ from pnn_classifier.core.scaling import Scaling
 
 from support import log_scores
 
-RINGS = partial(ring_sums, cell_size=150, worthwhile=0)
-# Each step is made to go first, however few the pixels are.
+RINGS = partial(ring_sums, cell_size=150, overhead=-np.inf)
+# Each step is made to go first, however few the pixels are, and never gives up.
 STEPS = {
-    "tangents": partial(tangent_bounds, cell_size=150, worthwhile=0),
+    "tangents": partial(tangent_bounds, cell_size=150, overhead=-np.inf),
     "rough rings": partial(RINGS, ends=[5, 20, 60], exp=ROUGH),
     "exact rings": partial(RINGS, ends=[30, 60, 100], exp=EXACT),
     "rough sums": partial(full_sums, dtype=np.float32, exp=ROUGH),
@@ -63,7 +63,7 @@ def assert_exact(network, queries, answer):
         problem,
         seed=st.integers(0, 999),
         bands=st.sampled_from([1, 2, 3, 6, 13]),
-        classes=st.sampled_from([2, 3, 7, 20]),
+        classes=st.sampled_from([2, 3, 7, 40]),
         sigma=st.sampled_from([1e-4, 0.02, 0.1, 0.3, 1, 30, 1e4]),
         offset=st.sampled_from([0, 3e4, -1e7]),
         whole=st.booleans(),
@@ -80,7 +80,9 @@ def test_each_step_gives_the_formulas_answer(step, case, probabilities):
 @pytest.mark.parametrize("step", STEPS)
 def test_each_step_settles_much_of_an_ordinary_scene(step):
     network, queries = problem(1, sigma=0.7)
-    assert cascade.settle(network.space, queries, False, Feedback(), [(1, STEPS[step])]).settled.mean() > 0.25
+    assert len(cascade.settle(network.space, queries, False, Feedback(), [(1, STEPS[step])]).unsettled()) < 0.75 * len(
+        queries
+    )
 
 
 @pytest.mark.parametrize("probabilities", [False, True])

@@ -13,9 +13,9 @@ from ..feedback import Feedback
 from ..i18n import tr
 from ..pnn import widths
 from ..pnn.fast import cascade
-from ..pnn.fast.bounds import Space
 from ..pnn.fast.cells import MOST_PIXELS
 from ..pnn.fast.colours import distinct_colours
+from ..pnn.fast.space import Space
 from ..pnn.jackknife import jackknife
 from ..pnn.network import Layers, shaped, winners
 from ..samples import Samples
@@ -72,16 +72,15 @@ class PNNNetwork(Network):
         answers = []
         for part, own in feedback.each(list(chunks(len(pixels), MOST_PIXELS))):
             colours, which = distinct_colours(pixels[part])
-            verdict = cascade.settle(self.space, colours, probabilities, own, steps)
-            ties = np.flatnonzero(~verdict.settled)
+            ledger = cascade.settle(self.space, colours, probabilities, own, steps)
+            labels, shares, ties = ledger.labels, ledger.shares, ledger.unsettled()
             for some in chunks(len(ties), 2**26 // self.exemplars.size):
                 feedback.check()
                 exact = self.predict(colours[ties[some]].astype(np.float64))
-                verdict.labels[ties[some]] = exact.labels
-                if verdict.probabilities is not None:
-                    verdict.probabilities.T[ties[some]] = exact.probabilities
-            shares = None if verdict.probabilities is None else verdict.probabilities[:, which].T
-            answers.append(Prediction(verdict.labels[which], shares))
+                labels[ties[some]] = exact.labels
+                if shares is not None:
+                    shares.T[ties[some]] = exact.probabilities
+            answers.append(Prediction(labels[which], None if shares is None else shares[:, which].T))
         return Prediction.join(answers)
 
 

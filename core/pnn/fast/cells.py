@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Array, Floats, Ints, chunks, product
-from .bounds import Space
+from .space import Space
 
 MOST_PIXELS, MOST_CELLS = 2**21, 2**11  # together they fill 32 bits
 BINS = 256

@@ -13,6 +13,7 @@ from ...arrays import TILE, Array, chunks
 # Log kernels are raised to this, because smaller results are slow on many processors. Beside a best
 # class sum above 1e-20, the change is far below the rounding that the bounds allow for.
 LEAST_LOG = -80.0
+MOST_LIFT = 60.0  # what may be added to all log kernels, so that small ones do not vanish
 
 
 class Exponential:

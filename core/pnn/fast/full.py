@@ -1,52 +1,51 @@
-"""The plain path: every kernel of every pixel, as a matrix product."""
+"""Every kernel of every class that can still matter, as matrix products. On its own, it is the plain path."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ...arrays import SLAB, Array, Ints, chunks, largest_product, product_tiles
+from ...arrays import SLAB, Array, Bools, Ints, chunks, largest_product, product_tiles
 from ...feedback import Feedback
-from .bounds import Space, Verdict, judge
-from .exponentials import Exponential
+from .exponentials import MOST_LIFT, Exponential
+from .ledger import Ledger
+from .space import Space
 
 
-def full_sums(
-    space: Space, pixels: Array, rows: Ints, probabilities: bool, feedback: Feedback, dtype: type, exp: Exponential
-) -> Iterator[tuple[Ints, Verdict]]:
-    """Verdicts on the pixels `rows`, from -|q - z|²/2 = q·z - |z|²/2 - |q|²/2."""
-    z = space.exemplars
-    exemplars = np.column_stack([z, space.log_weights - (z * z).sum(axis=1) / 2, np.ones(len(z))]) * exp.scale
+def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: Exponential) -> None:
+    """From -|q - z|²/2 = q·z - |z|²/2 - |q|²/2."""
+    space, z = ledger.space, ledger.space.exemplars
+    lift = MOST_LIFT if exp.error else 0.0  # it saves a second try for most remote pixels, but adds to the rounding
+    exemplars = np.column_stack([z, space.log_weights - (z * z).sum(axis=1) / 2 + lift, np.ones(len(z))]) * exp.scale
     exemplars[:, -2] += exp.bias
     exemplars = exemplars.astype(dtype)
-    step = min(max(2**26 // exemplars.size, 256), 2**14)
-    for part in chunks(len(rows), step):
+    for part in chunks(len(rows), min(max(2**28 // exemplars.size, 256), 2**15)):
         feedback.step(part.start / len(rows))
-        points = space.place(pixels.take(rows[part], axis=0))
+        points, needed = space.place(ledger.pixels.take(rows[part], axis=0)), ledger.needed(rows[part])
         squares = np.einsum("mp,mp->p", points, points)
         queries: Array = np.empty((len(points) + 2, len(squares)), dtype)
         queries[:-2], queries[-2], queries[-1] = points, 1, -squares / 2
-        sums = _class_sums(space, exemplars, queries, exp)
+        sums = _class_sums(space, exemplars, queries, needed, exp)
 
         # Far from all exemplars every kernel vanishes. There the largest is made 1 instead.
-        depth = -np.log(sums.max(axis=0))
-        remote = np.flatnonzero(depth > 45)
+        depth = lift - np.log(sums.max(axis=0))
+        remote = np.flatnonzero(depth > 45 + lift)
         if len(remote):
-            queries = queries[:, remote]
-            depth[remote] = (exp.bias - largest_product(exemplars, queries)) / exp.scale
-            queries[-1] += depth[remote]
-            sums[:, remote] = _class_sums(space, exemplars, queries, exp)
+            queries = queries.take(remote, axis=1)
+            largest = (largest_product(exemplars, queries) - exp.bias) / exp.scale
+            queries[-1] -= largest
+            depth[remote] = lift - largest
+            sums[:, remote] = _class_sums(space, exemplars, queries, needed[:, remote], exp)
 
-        slack: Array = (space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB) + exp.error + 1e-9).astype(
-            dtype
-        )
-        yield rows[part], judge(sums, sums, slack, probabilities, rest=0)
+        slack = space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB, lift) + exp.error + 1e-9
+        ledger.record(rows[part], sums, sums, slack.astype(dtype), rest=0)
 
 
-def _class_sums(space: Space, exemplars: Array, queries: Array, exp: Exponential) -> Array:
-    sums = np.zeros((space.class_count, queries.shape[1]), queries.dtype)
+def _class_sums(space: Space, exemplars: Array, queries: Array, needed: Bools, exp: Exponential) -> Array:
+    sums = np.zeros(needed.shape, queries.dtype)
     for label, members in space.members.items():
-        for part, logs in product_tiles(exemplars[members], queries):
-            sums[label, part] += exp(logs).sum(axis=0)
+        asked = queries if needed[label].all() else queries.compress(needed[label], axis=1)
+        found = np.zeros(asked.shape[1], queries.dtype)
+        for part, logs in product_tiles(exemplars[members], asked):
+            found[part] += exp(logs).sum(axis=0)
+        sums[label, slice(None) if asked is queries else np.flatnonzero(needed[label])] = found
     return sums

@@ -13,53 +13,47 @@ import numpy as np
 
 from ...arrays import PAIRS, SERIAL_PRODUCT, TILE, Array, Floats, Ints, chunks
 from ...feedback import Feedback
-from .bounds import Space, Verdict, judge
 from .cells import Cells, in_runs
-from .exponentials import ROUGH, Exponential
+from .exponentials import MOST_LIFT, ROUGH, Exponential
+from .ledger import Ledger
 from .radii import RUNGS, log_sums_at_rungs, rungs
+from .space import Space
 
 RUN = 64  # pixels of one cell in one matrix product
 BUNCH = 8
-MOST_LIFT = 60.0
 NEVER = -1e25  # the log of a kernel that is not there
 
 
 def ring_sums(
-    space: Space,
-    pixels: Array,
-    rows: Ints,
-    probabilities: bool,
-    feedback: Feedback,
-    cell_size: int,
-    ends: list[int],
-    exp: Exponential,
-    worthwhile: float,
-) -> Iterator[tuple[Ints, Verdict]]:
-    """Verdicts on the pixels `rows`, after each ring. `ends` count the exemplars up to each ring, never all.
+    ledger: Ledger, rows: Ints, feedback: Feedback, cell_size: int, ends: list[int], exp: Exponential, overhead: float
+) -> None:
+    """`ends` count the exemplars up to each ring, never all. `overhead` is in kernels for each pixel.
 
-    It gives up if it spares less than the share `worthwhile` of all kernels.
+    It gives up if it costs more than the full sums of the pixels that it settles.
     """
-    cells, count = Cells(space, pixels, rows, cell_size), len(space.exemplars)
-    tried = spared = 0
-    for anchors, radii, runs, owners in cells.batches(pixels, rows, RUN, min(PAIRS // count, 2**16 // cell_size)):
+    space, pixels, full = ledger.space, ledger.pixels, ledger.kernels_needed(rows)
+    if 4 * overhead > full:
+        return
+    cells = Cells(space, pixels, rows, cell_size)
+    most, tried, gain = min(PAIRS // len(space.exemplars), 2**16 // cell_size), 0, 0.0
+    for anchors, radii, runs, owners in cells.batches(pixels, rows, RUN, most):
         rings, own = Rings(space, anchors, radii, ends, exp), runs.ravel()
         rings.take(space.place(pixels.take(own, axis=0)), owners)
         places = np.arange(runs.size).reshape(runs.shape)
-        for ring, end in enumerate(rings.ends):
+        for ring, (start, end) in enumerate(zip([0, *rings.ends], rings.ends)):
             feedback.step(min(tried / len(rows), 1))
             unsettled = np.zeros(runs.size, bool)
-            for some, verdict in rings.add(ring, places, owners, probabilities):
-                unsettled[some] = ~verdict.settled
-                spared += int(np.count_nonzero(verdict.settled)) * (count - end)
-                yield own[some], verdict
+            for some, *bounds in rings.add(ring, places, owners):
+                unsettled[some] = ~ledger.record(own[some], *bounds)
+            gain -= places.size * (1.25 * (end - start) + overhead / 2)
             if end == ends[0] < ends[-1] and unsettled.mean() > 0.8:
                 ends = ends[1:]  # for later batches: too small a first ring only adds a round
-            # A cell's next ring is as long as all before it. For a few pixels, the full sums cost less.
-            places, owners = in_runs(np.flatnonzero(unsettled), rings.owners, RUN, 3 * RUN * end // count + 1)
-            if not len(owners):
+            # The next ring is as long as all before it. For a few pixels of a cell, the full sums cost less.
+            places, owners = in_runs(np.flatnonzero(unsettled), rings.owners, RUN, int(3 * RUN * end / full) + 1)
+            if not len(owners) or 1.5 * end > full:
                 break
-        tried += runs.size
-        if spared < worthwhile * tried * count:
+        tried, gain = tried + runs.size, gain + runs.size * (full - ledger.kernels_needed(own) - overhead / 2)
+        if gain < 0:
             return
 
 
@@ -98,12 +92,12 @@ class Rings:
         self.owners = np.repeat(owners, RUN)
         self.sums = np.zeros((self.space.class_count, squares.size), np.float32)
 
-    def add(self, ring: int, places: Ints, owners: Ints, probabilities: bool) -> Iterator[tuple[Ints, Verdict]]:
-        """Add a ring's kernels to the runs of points `places`, and judge them."""
+    def add(self, ring: int, places: Ints, owners: Ints) -> Iterator[tuple[Array, ...]]:
+        """Add a ring's kernels to the runs of points `places`. It yields points with the bounds on their sums."""
         cells, member = np.unique(owners, return_inverse=True)
         exemplars, incidence = self._ring(ring, cells)
         additions = BUNCH + self.ends[ring] // BUNCH + 2 * (ring + 1)
-        for part in chunks(len(places), 2**14 // RUN):
+        for part in chunks(len(places), 2**15 // RUN):
             some, lift = places[part].ravel(), self.lift[owners[part], None].astype(np.float32)
             sums = _class_sums(exemplars, incidence, member[part], self.queries.take(some, axis=0), self.exp)
             if ring:
@@ -114,7 +108,7 @@ class Rings:
             depth = lift - np.log(sums.max(axis=0)).reshape(-1, RUN)
             slack = self.space.slack(self.r.take(places[part]), depth, np.float32, additions, lift)
             slack += self.floor[owners[part]]
-            yield some, judge(sums, sums + rest, slack.ravel(), probabilities, rest)
+            yield some, sums, sums + rest, slack.ravel(), rest
 
     def _ring(self, ring: int, cells: Ints) -> tuple[Array, Array]:
         """For each cell: rows (BUNCH, b, m + 2) that turn (δ, 1, -r²/2) into log kernels, and their classes (K, b).

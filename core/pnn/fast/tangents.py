@@ -12,35 +12,32 @@ E[exp(r s) - r s] with s = |z - μ| (Cauchy-Schwarz). That depends on r alone, a
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ...arrays import PAIRS, TILE, Array, Floats, Ints, chunks, product
 from ...feedback import Feedback
-from .bounds import Space, Verdict, judge
 from .cells import Cells
 from .exponentials import EXACT, ROUGH
+from .ledger import Ledger
 from .radii import RUNGS, log_sums_at_rungs, rungs
+from .space import Space
 
 RUN = 128  # pixels of one cell in one matrix product
 
 
-def tangent_bounds(
-    space: Space, pixels: Array, rows: Ints, probabilities: bool, feedback: Feedback, cell_size: int, worthwhile: float
-) -> Iterator[tuple[Ints, Verdict]]:
-    """Verdicts on the pixels `rows`. It gives up if it settles less than the share `worthwhile`."""
-    cells = Cells(space, pixels, rows, cell_size)
-    tried = settled = 0
-    for anchors, radii, runs, owners in cells.batches(pixels, rows, RUN, PAIRS // len(space.exemplars)):
+def tangent_bounds(ledger: Ledger, rows: Ints, feedback: Feedback, cell_size: int, overhead: float) -> None:
+    """It gives up if it spares fewer kernels than its `overhead` for each pixel is worth."""
+    space, pixels = ledger.space, ledger.pixels
+    cells, count = Cells(space, pixels, rows, cell_size), len(space.exemplars)
+    tried = spared = 0.0
+    for anchors, radii, runs, owners in cells.batches(pixels, rows, RUN, PAIRS // count):
         tangents = Tangents(space, anchors, radii)
         for part in chunks(len(runs), TILE // (RUN * max(space.class_count, pixels.shape[1], 6))):
             feedback.step(min(tried / len(rows), 1))
             some = runs[part].ravel()
-            verdict = judge(*tangents.enclose(space.place(pixels.take(some, axis=0)), owners[part]), probabilities)
-            tried, settled = tried + len(some), settled + int(np.count_nonzero(verdict.settled))
-            yield some, verdict
-        if settled < worthwhile * tried:
+            ledger.record(some, *tangents.enclose(space.place(pixels.take(some, axis=0)), owners[part]))
+        tried, spared = tried + runs.size, spared + runs.size * (count - ledger.kernels_needed(runs.ravel()))
+        if spared < overhead * tried:
             return
 
 

@@ -1,16 +1,13 @@
-"""What the steps of the fast path share: the space they work in, and the verdict on their bounds."""
+"""The space that the steps of the fast path work in, and the rounding of their arithmetic."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Array, Bools, Floats, product
+from ...arrays import Array, Floats, product
 from ..network import Layers
-
-PROBABILITY_TOLERANCE = 8e-5  # with the rounding of the written raster, under the promised 1e-4
 
 
 class Space:
@@ -25,8 +22,9 @@ class Space:
         self.class_count = layers.class_count
         self.log_weights = np.log(layers.weights() / layers.weights()[self.labels].max())[self.labels]  # at most 0
         self._squares = (self.exemplars**2).sum(axis=1)
-        present, starts, sizes = np.unique(self.labels, return_index=True, return_counts=True)
-        self.members = {int(label): slice(start, start + size) for label, start, size in zip(present, starts, sizes)}
+        self.sizes = np.bincount(self.labels, minlength=self.class_count)
+        ends = self.sizes.cumsum()
+        self.members = {label: slice(ends[label] - size, ends[label]) for label, size in enumerate(self.sizes) if size}
         self._offset, self._shape = offset[:, None], np.ascontiguousarray(shape.T)
 
     def place(self, pixels: Array) -> Floats:
@@ -74,33 +72,3 @@ class Space:
     def rounding(self, dtype: type) -> float:
         """The worst relative error of one log kernel's dot product (Higham's γ), inputs included."""
         return float((self.exemplars.shape[1] + 4) * np.finfo(dtype).eps / 2)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    settled: Bools  # (p,) the other two hold only here
-    labels: Array  # (p,)
-    probabilities: Array | None  # (K, p)
-
-
-def judge(lower: Array, upper: Array, slack: Array, probabilities: bool, rest: Array | float = np.inf) -> Verdict:
-    """Given (K, p) bounds on the class sums, good to a factor of exp(±slack), say what is certain.
-
-    `rest`, if it is known, is the most that the lower sums lack between them.
-    """
-    best = lower.max(axis=0)
-    give = np.exp(2 * slack)
-    # The exponentials saturate near 1e35 and 1e-35, so sums that may be near these ends prove nothing.
-    contenders = upper >= np.clip(best, 0, 1e30) / give
-    settled = (contenders.sum(axis=0, dtype=np.uint16) == 1) & (best > 1e-20) & (slack < 10)
-    labels = (contenders * np.arange(len(lower), dtype=np.uint16)[:, None]).max(axis=0)
-    if not probabilities:
-        return Verdict(settled, labels, None)
-    # No share is off by more than all the rivals can amount to.
-    rivals = np.where(contenders, 0, upper).sum(axis=0) / np.clip(best, 0, 1e30) * give
-    # Nor by more than the rest's share of the total, and what the slack adds: less than
-    # (give - 1) p (1 - p), which is greatest for the best class or for p = 1/2.
-    total = lower.sum(axis=0)
-    top = np.maximum(best / total, 0.5)
-    doubt = rest / total * give + (give - 1) * (top * (1 - top) + 1e-7)
-    return Verdict(settled & (np.fmin(rivals, doubt) < PROBABILITY_TOLERANCE), labels, lower / total)
