@@ -9,18 +9,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import rasterio
 
 from pnn_classifier import PNN
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.pnn.fast import cascade
+from pnn_classifier.core.settings import SigmaRule
 
 import peers
 import sets
-from scenes import GEWATA, SENTINEL, TYPICAL, Scene
+from scenes import GEWATA, SENTINEL, SIDE, TYPICAL, Scene
 from timing import REPEATS, print_table, python, qgis
 
 Rows = Iterator[list[object]]
 COUNTS = (300, 3000)
+TILE = 10_980  # the side of a Sentinel-2 tile
 
 
 @cache
@@ -108,7 +111,7 @@ def against_plain(network: Any, pixels: np.ndarray) -> list[object]:
 def growth(folder: Path) -> Rows:
     model, points = folder / "ten.pnn", SENTINEL.points(folder, 300)
     qgis("train", 1, INPUT=SENTINEL.raster(folder, 3472, 10), SAMPLES=points, CLASS_FIELD="code", OUTPUT_MODEL=model)
-    layouts = [(3472, {}), (3472, {"tiled": False}), (3472, {"compress": "deflate"}), (10_980, {})]
+    layouts = [(3472, {}), (3472, {"tiled": False}), (3472, {"compress": "deflate"}), (TILE, {})]
     for side, layout in layouts:
         raster = SENTINEL.raster(folder, side, 10, **layout)
         cost, kind = (
@@ -123,15 +126,23 @@ def growth(folder: Path) -> Rows:
 
 
 def training(folder: Path) -> Rows:
-    for count in (3000, 50_000):
+    for count, rules in ((3000, (1, 0)), (50_000, (0,))):
         inputs = {"INPUT": SENTINEL.raster(folder), "SAMPLES": SENTINEL.points(folder, count), "CLASS_FIELD": "code"}
-        for rule, title in ((1, "one searched width"), (0, "automatic")):
+        for rule in rules:
             cost = qgis("train", REPEATS if count < 10_000 else 1, **inputs, MAX_SAMPLES=0, SIGMA_RULE=rule)
-            yield [f"{count:,}", title, cost.seconds, round(cost.megabytes)]
+            inside = in_python(trained(SENTINEL, count, folder)[1], rule) if count < 10_000 else "–"
+            yield [f"{count:,}", SigmaRule(rule).title, cost.seconds, inside, round(cost.megabytes)]
+
+
+def in_python(model: Path, rule: int) -> float:
+    network: Any = PNN.load(model).model_.network
+    start = time.perf_counter()
+    PNN(sigma_rule=SigmaRule(rule).name).fit(network.exemplars, network.labels).check()
+    return time.perf_counter() - start
 
 
 def filters(folder: Path) -> Rows:
-    classes = folder / "unfiltered.tif"
+    classes, large = folder / "unfiltered.tif", folder / "unfiltered_tile.tif"
     qgis(
         "predictraster",
         1,
@@ -140,16 +151,16 @@ def filters(folder: Path) -> Rows:
         FILTER=2,
         OUTPUT=classes,
     )
-    for size in (3, 15):
-        ours = [
-            qgis("smooth", INPUT=classes, FILTER=kind, FILTER_SIZE=size, OUTPUT=folder / "map.tif").seconds
-            for kind in (0, 1)
-        ]
-        yield [
-            f"{size} × {size}",
-            *ours,
-            peers.orfeo_filter_seconds(classes, size, folder) if peers.HAS_ORFEO else np.nan,
-        ]
+    with (
+        rasterio.open(classes) as small,
+        rasterio.open(large, "w", **{**small.profile, "width": TILE, "height": TILE}) as tile,
+    ):
+        tile.write(np.tile(small.read(1), (3, 3))[:TILE, :TILE], 1)
+    for path, side, size in ((classes, SIDE, 3), (classes, SIDE, 15), (large, TILE, 3)):
+        parameters = {"INPUT": path, "FILTER_SIZE": size, "OUTPUT": folder / "map.tif"}
+        ours = [qgis("smooth", **parameters, FILTER=kind).seconds for kind in (0, 1)]
+        orfeo = peers.orfeo_filter_seconds(path, size, folder) if peers.HAS_ORFEO else np.nan
+        yield [f"{side} × {side}", f"{size} × {size}", *ours, orfeo]
 
 
 def main(folder: Path) -> None:
@@ -175,8 +186,12 @@ def limits(folder: Path) -> None:
     )
     print_table("Growth with the raster", ["Raster", "Seconds", "Peak MB", "File MB", "Read MB"], growth(folder))
     print_table(
-        "Training with the check, 12 bands and 12 classes", ["Samples", "Rule", "Seconds", "Peak MB"], training(folder)
+        "Training with the check, 12 bands and 12 classes",
+        ["Samples", "Rule", "`qgis_process`, s", "Python, s", "Peak MB"],
+        training(folder),
     )
     print_table(
-        "Filtering a map of 12 classes, seconds", ["Window", "Median", "Majority", "Orfeo's majority"], filters(folder)
+        "Filtering a map of 12 classes, seconds",
+        ["Map", "Window", "Median", "Majority", "Orfeo's majority"],
+        filters(folder),
     )

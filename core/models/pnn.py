@@ -11,6 +11,7 @@ from ..arrays import Array, Floats, Ints, chunks
 from ..errors import InputError
 from ..feedback import Feedback
 from ..i18n import tr
+from ..parallel import in_parallel
 from ..pnn import widths
 from ..pnn.fast import cascade
 from ..pnn.fast.cells import MOST_PIXELS
@@ -120,15 +121,20 @@ class PNNTrainer(Trainer):
         if not isinstance(network, PNNNetwork):
             raise TypeError(network)
         folds = samples.holdout.folds(samples.labels, SHAPE_FOLDS, self.seed) if self.learns_shape else [rows]
-        probabilities = np.empty((len(samples), len(samples.classes)))
-        for fold, part in feedback.quiet().each(folds):
-            tested, unseen = np.intersect1d(fold, rows), network
+
+        def held_out(fold: Ints, part: Feedback) -> Floats:
+            unseen = network
             if self.learns_shape:
                 rest = samples[samples.holdout.apart_from(fold)]
                 shape, sigma = self._kernel(self.layers(rest, network.scaling(rest.values)), rest, part.part(0, 0.8))
                 unseen, part = replace(network, shape=shape, sigma=sigma), part.part(0.8, 1)
             layers = self.layers(samples, unseen.in_sigmas(samples.values))
-            probabilities[tested] = jackknife(layers, samples.holdout, tested, part)[0]
+            found: Floats = jackknife(layers, samples.holdout, np.intersect1d(fold, rows), part)[0]
+            return found
+
+        probabilities = np.empty((len(samples), len(samples.classes)))
+        for found, fold in zip(in_parallel(held_out, folds, feedback), folds):
+            probabilities[np.intersect1d(fold, rows)] = found
         return Prediction(winners(probabilities[rows]), probabilities[rows])
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import PAIRS, Floats, Ints, chunks, product
+from ..arrays import PAIRS, Floats, Ints, chunks
 from ..feedback import Feedback
 from ..holdout import Holdout
 from ..parallel import in_parallel
@@ -26,13 +26,16 @@ def jackknife(
     `widths` are multiples of σ. The distances are the costly part, and serve them all. A search over
     them can do with float32 kernels, which are five times as fast.
     """
+    whole = layers.incidence.sum(axis=0)
 
     def held_out(part: slice, _: Feedback) -> Floats:
         excluded = holdout[rows[part]].between(holdout)
         distances = layers.distances(layers.exemplars[rows[part]], excluded)
         with np.errstate(over="ignore"):
             distances = distances.astype(dtype, copy=False)
-        sizes = product((~excluded).astype(np.float64), layers.incidence)
+        row, exemplar = np.divmod(np.flatnonzero(excluded), len(layers.labels))
+        lost = np.bincount(row * len(whole) + layers.labels[exemplar], minlength=len(excluded) * len(whole))
+        sizes = whole - lost.reshape(len(excluded), -1)
         return np.array(
             [output_layer(layers.summation_layer(pattern_layer(distances, width), sizes)) for width in widths]
         )

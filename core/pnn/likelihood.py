@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.optimize import minimize
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, product
 from ..holdout import Holdout
 from .network import Layers
 
@@ -33,7 +33,7 @@ class Likelihood:
         # Both subsamples are weighted back to the priors.
         sizes = layers.incidence.sum(axis=0)
         priors = sizes if layers.priors is None else layers.priors
-        left = np.maximum(allowed @ layers.incidence[references], 1)
+        left = np.maximum(product(allowed.astype(np.float64), layers.incidence[references]), 1)
         self.log_weights = np.where(allowed, np.log((priors / left)[:, labels[references]]), -np.inf).astype(np.float32)
         truth = labels[self.queries]
         shares = priors[truth] / np.bincount(truth)[truth]
@@ -94,6 +94,6 @@ class Likelihood:
 
 def log_kernels(queries: Array, references: Array) -> Array:
     """(q, r) float32 log kernels at σ = 1, without the term that is common to a row."""
-    result = queries.astype(np.float32) @ references.astype(np.float32).T
+    result = product(queries.astype(np.float32), references.astype(np.float32).T)
     result -= (0.5 * (references**2).sum(axis=1)).astype(np.float32)
     return result

@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Array, Floats, Ints
+from ..arrays import Array, Floats, Ints, product
 from ..feedback import Feedback
 from ..holdout import Holdout, subsample
 from ..scaling import Scaling
@@ -49,7 +49,9 @@ def learn_shape(
     for (fold, rows), part in feedback.part(0, 0.6).each(list(zip(folds, queries))):
         found = _candidates(layers, holdout, holdout.apart_from(fold), per_feature, seed, part)
         unseen.append([log_kernels(shaped(points[rows], one), shaped(points[references], one)) for one in found])
-    weights = _blend(likelihood, np.concatenate(unseen, axis=1)[:, likelihood.kept], feedback.part(0.6, 0.8))
+    weights = _blend(
+        likelihood, np.concatenate(unseen, axis=1).compress(likelihood.kept, axis=1), feedback.part(0.6, 0.8)
+    )
     found = _candidates(layers, holdout, np.arange(len(points)), per_feature, seed, feedback.part(0.8, 0.9))
     shape = _combine(found, weights)
     if len(references) < len(points) / 1.5:
@@ -100,7 +102,7 @@ def _feature_widths(layers: Layers, holdout: Holdout, seed: int, feedback: Feedb
         factors = np.sqrt(start * np.exp(logs)).astype(np.float32)
         near, far = asked * factors, known * factors
         loss, slopes = likelihood.loss_and_slopes(log_kernels(near, far))
-        gradient = (near * (slopes @ far)).sum(axis=0) - 0.5 * slopes.sum(axis=0) @ far**2
+        gradient = (near * product(slopes, far)).sum(axis=0) - np.einsum("r,rm->m", slopes.sum(axis=0), far**2) / 2
         return loss, gradient.astype(np.float64)
 
     return np.exp(likelihood.descend(objective, points.shape[1], pull=0.15, reach=6) / 2)
@@ -133,13 +135,12 @@ class _Scatter:
 def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
     """The weight of each candidate, given their (candidates, queries, references) log kernels."""
     start = np.array([likelihood.best_sharpness(candidate) for candidate in unseen]) / len(unseen)
-    flat = unseen.reshape(len(unseen), -1)
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         feedback.check()
         weights = start * np.exp(logs)
-        loss, slopes = likelihood.loss_and_slopes((weights.astype(np.float32) @ flat).reshape(unseen.shape[1:]))
-        return loss, weights * (flat @ slopes.ravel())
+        loss, slopes = likelihood.loss_and_slopes(np.einsum("c,cqr->qr", weights.astype(np.float32), unseen))
+        return loss, weights * np.einsum("cqr,qr->cq", unseen, slopes).sum(axis=1)
 
     weights: Floats = start * np.exp(likelihood.descend(objective, len(unseen), pull=0.3, reach=3))
     return weights

@@ -24,6 +24,7 @@ PLAIN: Plan = (
     (1, partial(full_sums, dtype=np.float64, exp=EXACT)),
 )
 FEWEST_CELLS = 12
+FEWEST_KERNELS = 2**25  # fewer take less time than finding out whether bounds would pay
 FIRST_RING = 64
 
 
@@ -47,15 +48,16 @@ def plan(space: Space, probabilities: bool) -> Plan:
     placing, sorting = 3 * bands + 0.08 * bands**2, 60 + 8 * space.class_count
     kernel = {ROUGH: 0.9 + 0.025 * bands, EXACT: 2 + 0.025 * bands}
     tries, size = [EXACT] if probabilities else [ROUGH, EXACT], 500 + count // 4
+    fewest = max(FEWEST_CELLS * size, FEWEST_KERNELS // count)
     steps: list[tuple[int, Step]] = []
     overhead = (sorting + placing) / kernel[tries[0]]
     if overhead < 0.7 * count:
-        steps.append((FEWEST_CELLS * size, partial(tangent_bounds, cell_size=size, overhead=overhead)))
+        steps.append((fewest, partial(tangent_bounds, cell_size=size, overhead=overhead)))
     ends = [FIRST_RING * 2**ring for ring in range((count // (2 * FIRST_RING)).bit_length())]
     for exp in tries:
         overhead = (1.5 * sorting + 1.5 * placing) / kernel[exp]
         rings = partial(ring_sums, cell_size=size * 2 // 3, ends=ends, exp=exp, overhead=overhead)
-        steps += [(FEWEST_CELLS * size, rings)] * bool(ends)
+        steps += [(fewest, rings)] * bool(ends and space.crowding < 0.25)
         if exp is ROUGH and placing < count * kernel[ROUGH] / 4:
             steps.append((1, partial(full_sums, dtype=np.float32, exp=ROUGH)))
     return [*steps, *PLAIN]

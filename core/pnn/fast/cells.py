@@ -59,7 +59,7 @@ class Cells:
         Each batch comes from all over the tree, so that the first speaks for the rest.
         """
         runs, owners = _fill_up(*self._sort(pixels, rows), length)
-        count = max(-(-self.count // max(most, 1)), min(self.count // 30, 10), 2)
+        count = max(-(-self.count // max(most, 1)), min(self.count // 20, 12), 2)
         for batch in range(count):
             own = np.flatnonzero(owners % count == batch)
             if len(own):

@@ -18,7 +18,7 @@ def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: 
     exemplars = np.column_stack([z, space.log_weights - (z * z).sum(axis=1) / 2 + lift, np.ones(len(z))]) * exp.scale
     exemplars[:, -2] += exp.bias
     exemplars = exemplars.astype(dtype)
-    for part in chunks(len(rows), min(max(2**28 // exemplars.size, 256), 2**15)):
+    for part in chunks(len(rows), min(max(2**28 // exemplars.size, 256), max(len(rows) // 32, 2**13), 2**15)):
         feedback.step(part.start / len(rows))
         points, needed = space.place(ledger.pixels.take(rows[part], axis=0)), ledger.needed(rows[part])
         squares = np.einsum("mp,mp->p", points, points)
@@ -37,7 +37,9 @@ def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: 
             sums[:, remote] = _class_sums(space, exemplars, queries, needed[:, remote], exp)
 
         slack = space.slack(np.sqrt(squares), depth, dtype, SLAB + len(z) // SLAB, lift) + exp.error + 1e-9
-        ledger.record(rows[part], sums, sums, slack.astype(dtype), rest=0)
+        settled = ledger.record(rows[part], sums, sums, slack.astype(dtype), rest=0)
+        if exp.error and settled.mean() < 0.5:
+            return  # the classes are too close for rough sums to pay
 
 
 def _class_sums(space: Space, exemplars: Array, queries: Array, needed: Bools, exp: Exponential) -> Array:

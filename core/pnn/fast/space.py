@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -44,6 +45,13 @@ class Space:
         logs += self.log_weights - self._squares / 2
         logs -= (points * points).sum(axis=1, keepdims=True) / 2
         return logs
+
+    @cached_property
+    def crowding(self) -> float:
+        """The share of the exemplars that lie within about 4 σ of a typical one."""
+        return float(
+            np.mean(self.log_kernels(self.exemplars[:: len(self.exemplars) // 50 + 1]) - self.log_weights > -8)
+        )
 
     def distances(self, points: Floats, exemplars: slice = slice(None)) -> Floats:
         """(points, n), never too small."""
