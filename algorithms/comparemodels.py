@@ -67,7 +67,7 @@ class CompareModels(Algorithm):
         from ..core.validation.comparison import compare
         from .shared.portrait import read_sides
         from .shared.samples import read_samples
-        from .shared.training import read_scheme, write_job_report, write_results
+        from .shared.training import read_grades, read_scheme, write_job_report, write_results
 
         data = read_samples(job, job.feedback.part(0, 0.05))
         samples, favourable = read_sides(job, data.samples) if job.given("FAVOURABLE") else (data.samples, 1)
@@ -79,7 +79,7 @@ class CompareModels(Algorithm):
         job.results["BEST_NETWORK"] = best.name
         if job.given("OUTPUT"):
             _write_table(job, found)
-        errors = error_sections(best.check, data.samples.classes.codes if job.switch("ORDERED") else ())
+        errors = error_sections(best.check, read_grades(job, data.samples.classes))
         sections = [
             *report.comparison_sections(found),
             *(replace(section, title=f"{best.trainer.title}: {section.title}") for section in errors),

@@ -81,21 +81,26 @@ class CompareSigma(Algorithm):
 
         data = read_samples(job, job.feedback.part(0, 0.05))
         trainer = read_trainer(job, data, job.feedback.part(0.05, 0.1))
-        sigmas = sorted(set(job.numbers("SIGMAS")))
+        # Between semicolons, a comma is a decimal mark.
+        words = job.words("SIGMAS", r";\s" if ";" in job.text("SIGMAS") else r",\s")
+        sigmas = sorted({job.as_number(word, "SIGMAS") for word in words})
         if len(sigmas) > MOST_SIGMAS:
             raise InputError(tr("At most {limit} values of σ can be compared.", limit=MOST_SIGMAS))
         if not sigmas:
             best = trainer.fit(data.samples, job.feedback.part(0.1, 0.15)).sigma
             sigmas = [float(f"{best * factor:.3g}") for factor in (0.25, 1, 4)]
         trainers = [replace(trainer, sigma=sigma) for sigma in sigmas]
-        paths = _map_paths(job, sigmas) if data.stack else []
+        stack = None if data.samples.features.fields else data.stack
+        if data.stack and not stack:
+            job.feedback.note(tr("No maps are made, because some of the features are fields."))
+        paths = _map_paths(job, sigmas) if stack else []
         accuracies, views = [], []
         for number, feedback in job.feedback.part(0.15, 1).each(range(len(sigmas))):
             model = train(trainers[number], data.samples, feedback.part(0, 0.05))
             check = run_check(trainers[number], data.samples, model.network, read_scheme(job), feedback.part(0.05, 0.2))
             accuracies.append(check.accuracy if check else None)
-            if data.stack:
-                views.append(_map(job, model, data.stack, paths[number], feedback.part(0.2, 1)))
+            if stack:
+                views.append(_map(job, model, stack, paths[number], feedback.part(0.2, 1)))
 
         overall = [accuracy.overall if accuracy else None for accuracy in accuracies]
         job.results["BEST_SIGMA"] = max(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..core.i18n import tr
 from .shared import groups
 from .shared import parameters as p
@@ -33,6 +35,12 @@ class PredictRaster(Algorithm):
             groups.model(),
             p.raster("INPUT", tr("Raster")),
             *p.advanced(*groups.more_rasters(), groups.check_scale()),
+            *p.advanced(
+                p.explained(
+                    p.switch("BY_ORDER", tr("Match the bands by their order, not by their names")),
+                    tr("For the same bands under other names, such as names with a date."),
+                )
+            ),
             *groups.mapping(),
             *groups.uncertainty(),
             *p.advanced(
@@ -48,5 +56,7 @@ class PredictRaster(Algorithm):
         from .shared.mapping import read_options, write_map
 
         model = load_model(job.path("MODEL"))
+        if job.switch("BY_ORDER"):
+            model = replace(model, features=replace(model.features, band_names=("",) * len(model.features.band_names)))
         stack = job.open_stack(nodata=model.features.nodata)
         write_map(job, model, stack, read_options(job, stack, job.switch("CHECK_SCALE")), job.feedback)

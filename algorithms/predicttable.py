@@ -43,11 +43,13 @@ class PredictTable(Algorithm):
 
     def execute(self, job: Job) -> None:
         from ..core.models.file import load_model
-        from .shared.queries import answer_columns, read_queries
-        from .shared.sinks import Shapes, copied_columns, write_table
+        from ..core.models.rejection import Rejection
+        from .shared.queries import read_queries, write_answers
 
         model = load_model(job.path("MODEL"))
         layer, values = read_queries(job, model, "INPUT", "RASTER", job.feedback.part(0, 0.3))
-        rows = range(len(values))
-        added = answer_columns(job, model, values, job.feedback.part(0.3, 0.8))
-        write_table(job, "OUTPUT", copied_columns(layer, rows), added, Shapes.of(layer, rows))
+        rejection, feedback = (
+            Rejection(job.number("MIN_CONFIDENCE"), job.switch("REJECT_NOVEL")),
+            job.feedback.part(0.3, 0.8),
+        )
+        write_answers(job, "OUTPUT", model, layer, values, rejection, job.switch("CHECK_SCALE"), feedback)

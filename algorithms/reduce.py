@@ -116,13 +116,11 @@ def _write_report(
 
 
 def _write_table(job: Job, encoder: Model, feedback: Feedback) -> None:
-    from .shared.queries import answer_columns, read_queries
-    from .shared.sinks import Shapes, copied_columns, write_table
+    from ..core.models.rejection import Rejection
+    from .shared.queries import read_queries, write_answers
 
     layer, values = read_queries(job, encoder, "SAMPLES", "INPUT", feedback.part(0, 0.5))
-    rows = range(len(values))
-    added = answer_columns(job, encoder, values, feedback.part(0.5, 1))
-    write_table(job, "OUTPUT_TABLE", copied_columns(layer, rows), added, Shapes.of(layer, rows))
+    write_answers(job, "OUTPUT_TABLE", encoder, layer, values, Rejection(), False, feedback.part(0.5, 1))
 
 
 def _write_raster(job: Job, encoder: Model, stack: Stack, feedback: Feedback) -> None:

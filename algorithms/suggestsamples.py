@@ -48,18 +48,22 @@ class SuggestSamples(Algorithm):
             model, stack, job.integer("COUNT"), mask_parts(job, stack.grid), job.integer("SEED"), job.feedback
         )
         count, answer = len(found.xy), found.answer
+        # Without probabilities a model shows no doubt, except by refusing.
+        other, title = (
+            ("unsure", tr("between classes")) if model.has_probabilities else ("sparse", tr("few samples like it"))
+        )
         columns = [
             column("rank", int, range(1, count + 1)),
             column("class", str, [None] * count),
             *([] if answer.labels is None else [class_column("predicted", model.classes, answer.labels)]),
             *([] if answer.confidence is None else [column("confidence", float, answer.confidence)]),
             column("novelty", float, found.novelty),
-            column("reason", str, ["novel" if novelty > 1 else "unsure" for novelty in found.novelty]),
+            column("reason", str, ["novel" if novelty > 1 else other for novelty in found.novelty]),
         ]
         shapes = Shapes.points(found.xy, grid_crs(stack.grid))
         write_table(job, "OUTPUT", [], columns, shapes)
         categories = [
-            ("unsure", tr("between classes"), "#f2b134", 3.5),
+            (other, title, "#f2b134", 3.5),
             ("novel", tr("unlike all samples"), "#e530c8", 3.5),
         ]
         job.set_style("OUTPUT", category_style("reason", shapes.kind, categories))

@@ -24,7 +24,10 @@ class Train(Algorithm):
                 "as measurements or abundances, or both. "
                 "For a plain table, leave the raster empty and choose the fields."
             ),
-            tr("The model file holds the samples' values but not their places, so it is safe to share."),
+            tr(
+                "The model file holds the samples' values but not their places. Someone who has the same image "
+                "could still search it for those values."
+            ),
         ]
 
     def definitions(self) -> list[p.Definition]:

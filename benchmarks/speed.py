@@ -66,6 +66,8 @@ def other_maps(folder: Path) -> Rows:
     small, pnn = sets.DATA / GEWATA.path, trained(GEWATA, 300, folder)[1]
     ours, plain = mapped(pnn, small).seconds, python("peers.py", "cdist", pnn, small, folder / "map.tif").seconds
     yield ["PNN, Gewata as it is", ours, "`cdist` PNN", plain, f"**{plain / ours:.1f}×**"]
+    ours = python("peers.py", "pnn", pnn, small, folder / "map.tif").seconds
+    yield ["The same from Python, as the peer is run", ours, "`cdist` PNN", plain, f"**{plain / ours:.1f}×**"]
     for title, scene in list(TYPICAL.items())[2:4]:
         raster = scene.raster(folder)
         forest = python(
@@ -173,7 +175,7 @@ def main(folder: Path) -> None:
     )
     print_table(
         "Other maps from 300 samples, seconds",
-        ["Model", "`qgis_process`", "Peer", "Peer's time", "Lead"],
+        ["Model", "Time", "Peer", "Peer's time", "Lead"],
         other_maps(folder),
     )
 

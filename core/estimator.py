@@ -163,11 +163,11 @@ class PNN:
         legend, count = Legend.of(self._model.classes), len(self._model.classes)
         features, values = self._model.features, np.ma.getdata(image)
         # As in a file, 0 in every band of three or more is fill, unless 8 bits make it plain black.
-        may_be_fill = len(values) >= 3 and values.itemsize > 1 and not features.zero_is_data
+        may_be_fill = len(values) >= 3 and values.itemsize > 1 and not (features.zero_is_data or features.nodata)
         valid = values.any(axis=0) if may_be_fill else np.ones(values.shape[1:], bool)
         if len(values) == len(features.band_names) and not features.fields:
             image, values = image[list(features.bands)], values[list(features.bands)]
-        valid &= (np.isfinite(values) & ~np.ma.getmaskarray(image)).all(axis=0)
+        valid &= (np.isfinite(values) & ~np.ma.getmaskarray(image) & ~np.isin(values, features.nodata)).all(axis=0)
         labels: Array = np.full(valid.shape, count + 1, legend.label_type)
         if valid.any():
             pixels = self._queries(values.transpose(1, 2, 0)[valid])

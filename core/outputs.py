@@ -59,10 +59,7 @@ class Outputs:
         if not target.parent.is_dir():
             raise InputError(tr("The folder for the output '{path}' does not exist.", path=path))
         try:
-            if target.exists():
-                if not (target.is_file() and os.access(target, os.W_OK)):
-                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-                target.replace(target)  # on Windows this fails while another program holds the file
+            _require_replaceable(target)
             # Not `mkdtemp`: on Windows, files keep the private access rights that it gives its folder.
             folder = target.with_name(f"{_prefix(target)}{secrets.token_hex(4)}{STAGING}")
             folder.mkdir()
@@ -91,6 +88,8 @@ class Outputs:
     ) -> None:
         try:
             if error is None:
+                for target in self._staged:  # one may have been opened meanwhile, and then none is replaced
+                    _require_replaceable(target)
                 for target, staged in self._staged.items():
                     _move(staged, target, self._inputs)
         finally:
@@ -100,6 +99,14 @@ class Outputs:
 
 def also_an_input(output: PathLike) -> InputError:
     return InputError(tr("The output '{path}' is also an input. Choose another name.", path=output))
+
+
+def _require_replaceable(target: Path) -> None:
+    companions = (".dbf", ".shx") if target.suffix.lower() == ".shp" else ()
+    for file in filter(Path.exists, (target, *map(target.with_suffix, companions))):
+        if not (file.is_file() and os.access(file, os.W_OK)):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(file))
+        file.replace(file)  # on Windows this fails while another program holds the file
 
 
 def _prefix(target: Path) -> str:

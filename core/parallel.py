@@ -21,14 +21,14 @@ def core_count() -> int:
 
 
 def in_parallel(
-    work: Callable[[Item, Feedback], Result], items: Sequence[Item], feedback: Feedback, threads: int = 0
+    work: Callable[[Item, Feedback], Result], items: Sequence[Item], feedback: Feedback
 ) -> Generator[Result, None, None]:
     """The results of `work` on each item, in order, with only a few in memory at a time.
 
     Progress is reported from the calling thread, as QGIS requires. Closing the generator stops
     the workers and waits for them.
     """
-    threads = threads or core_count()
+    threads = core_count()
     stopped = threading.Event()
     running: dict[int, float] = {}
 

@@ -8,8 +8,10 @@ from scipy.special import softmax
 from sklearn.metrics import balanced_accuracy_score, cohen_kappa_score
 
 from pnn_classifier import PNN
+from pnn_classifier.core.classes import Classes
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.holdout import Holdout
+from pnn_classifier.core.models.file import load_model
 from pnn_classifier.core.models.pnn import PNNTrainer
 from pnn_classifier.core.settings import Priors
 from pnn_classifier.core.validation.accuracy import Accuracy, Calibration
@@ -139,3 +141,31 @@ def test_the_interval_covers_the_truth_when_pixels_of_a_polygon_err_together():
 def test_calibration_measures_overconfidence():
     found = Calibration.of(np.full(10, 0.95), np.arange(10) < 7)
     assert (found.error, found.excess) == pytest.approx((0.25, 0.25))
+
+
+def test_the_parts_of_a_feature_do_not_vouch_for_each_other_by_its_fields(tmp_path):
+    random = np.random.default_rng(0)
+    raster = write_raster(tmp_path / "noise.tif", random.normal(size=(60, 4)))
+    twins = [
+        {"type": "MultiPoint", "coordinates": [point(row, column)["coordinates"] for column in range(4)]}
+        for row in range(60)
+    ]
+    layer = write_layer(tmp_path / "twins.geojson", twins, kind=random.permutation(60) % 2, size=np.arange(60) * 100)
+    settings = {"CLASS_FIELD": "kind", "FIELDS": ["size"], "SCALING": 3, "SIGMA": 1}
+    assert run("validate", INPUT=raster, SAMPLES=layer, **settings)["ACCURACY"] < 0.7
+
+
+@pytest.mark.parametrize(("codes", "steps"), [((10, 20, 40), [1, 2]), ((1, 3, 5), [2, 2]), ((2, 3, 4), [1, 1])])
+def test_grades_are_counted_in_the_codes_own_step(codes, steps):
+    assert np.diff(Classes(tuple(map(str, codes)), codes).grades).tolist() == steps
+
+
+@pytest.mark.parametrize(("origin", "features"), [(500_000, ("depth",)), (0, ("x", "y", "depth"))])
+def test_map_coordinates_in_a_plain_table_stay_out_of_the_model(tmp_path, origin, features):
+    rows, log = np.arange(8), Log()
+    table = write_table(tmp_path / "plots.csv", x=origin + rows, y=12 * origin - rows, depth=rows % 2, kind=rows % 2)
+    run(
+        "train", log, SAMPLES=table, CLASS_FIELD="kind", FIELDS=["x", "y", "depth"], OUTPUT_MODEL=tmp_path / "model.pnn"
+    )
+    assert load_model(tmp_path / "model.pnn").features.names == features
+    assert "coordinates" in log.text

@@ -31,6 +31,7 @@ from support import (
     log_scores,
     needs_data,
     plain,
+    point,
     qgis_process,
     read_raster,
     refusal,
@@ -202,3 +203,34 @@ def test_a_mask_limits_the_map(scene):
     assert np.array_equal(read_raster(scene.folder / "map.tif", masked=True).filled(0), expected)
     write_layer(mask, [box(500, 500, 2, 2)], name=["elsewhere"])
     assert "inside the mask" in refusal("classify", **scene.inputs, MASK=mask, OUTPUT=scene.folder / "map.tif")
+
+
+def test_bands_with_dated_names_can_be_matched_by_order(scene):
+    applied = {"MODEL": scene.folder / "model.pnn", "OUTPUT": scene.folder / "map.tif"}
+    run("train", **scene.inputs, OUTPUT_MODEL=applied["MODEL"])
+    later = write_raster(scene.folder / "later.tif", scene.bands, [f"B{band}_2021" for band in range(4)])
+    assert np.array_equal(
+        read_raster(run("predictraster", **applied, INPUT=later, BY_ORDER=True)["OUTPUT"]), scene.truth
+    )
+    fewer = write_raster(scene.folder / "fewer.tif", scene.bands[:3])
+    assert "The bands differ" in refusal("predictraster", **applied, INPUT=fewer, BY_ORDER=True)
+
+
+def test_a_model_of_numbers_leaves_novel_pixels_empty(scene, cloudy):
+    write_layer(scene.points, [point(*cell) for cell in scene.cells], cover=[len(name) for name in scene.labels])
+    run(
+        "trainrbf",
+        INPUT=scene.raster,
+        SAMPLES=scene.points,
+        TARGET_FIELDS=["cover"],
+        OUTPUT_MODEL=scene.folder / "model.pnn",
+    )
+    run(
+        "predictraster",
+        MODEL=scene.folder / "model.pnn",
+        INPUT=scene.raster,
+        REJECT_NOVEL=True,
+        OUTPUT=cloudy["OUTPUT"],
+    )
+    empty = np.isnan(read_raster(cloudy["OUTPUT"])[0])
+    assert empty[:2].all() and empty[2:].mean() < 0.1

@@ -3,6 +3,8 @@ import pytest
 import rasterio
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from qgis.core import QgsPalettedRasterRenderer, QgsRasterLayer
+from qgis.PyQt.QtGui import QColor
 from scipy.ndimage import median_filter
 
 from pnn_classifier.core.feedback import Feedback
@@ -69,6 +71,15 @@ def test_smoothing_later_equals_filtering_at_once_and_keeps_the_names(scene):
     assert np.array_equal(later, at_once) and not np.array_equal(raw, later)
     with rasterio.open(paths[1]) as smoothed, rasterio.open(paths[2]) as filtered:
         assert smoothed.tags() == filtered.tags()
+
+
+def test_smoothing_keeps_the_colours_that_the_layer_was_given(tmp_path):
+    layer = QgsRasterLayer(str(write_raster(tmp_path / "map.tif", np.array([[1, 1, 2, 2]], "uint8"))))
+    rows = [(1, "#123456", "1"), (2, "#abcdef", "bog")]
+    classes = [QgsPalettedRasterRenderer.Class(code, QColor(colour), label) for code, colour, label in rows]
+    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), 1, classes))
+    smoothed = QgsRasterLayer(run("smooth", INPUT=layer, OUTPUT=tmp_path / "smooth.tif")["OUTPUT"])
+    assert [(row.value, row.color.name(), row.label) for row in smoothed.renderer().classes()] == rows
 
 
 def test_an_even_window_and_an_image_are_refused(scene):

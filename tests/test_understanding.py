@@ -36,7 +36,7 @@ def test_each_compared_sigma_has_the_accuracy_and_the_map_of_its_own_run(tmp_pat
         "OUTPUT_FOLDER": tmp_path / "maps",
         "OUTPUT_REPORT": tmp_path / "report.html",
     }
-    assert run("comparesigma", **ITAIPU, SIGMAS="0.1, 3", **outputs)["BEST_SIGMA"] == 0.1
+    assert run("comparesigma", **ITAIPU, SIGMAS="0,1; 3", **outputs)["BEST_SIGMA"] == 0.1
     table = read_table(tmp_path / "table.gpkg")
     for row, sigma in enumerate([0.1, 3.0]):
         alone = run("classify", **ITAIPU, SIGMA=sigma, OUTPUT=tmp_path / "alone.tif")

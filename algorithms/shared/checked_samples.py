@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.arrays import Bools
@@ -24,6 +26,8 @@ SUSPECT = 0.1  # a held-out probability of the sample's own class below this sug
 def write_checked_samples(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
     samples = data.samples
     answer, answered = _answers(samples, model, check)
+    if not model.network.REFITS_AGREE:
+        answer = replace(answer, values=model.network.predict(samples.values).values)
     added = []
     if answer.labels is not None:
         added.append(class_column("predicted", model.classes, answer.labels, answered))

@@ -33,6 +33,8 @@ def train_fuzzy(job: Job) -> None:
     trainer = _read_trainer(job, base)
     if base:
         job.parameters["FIELDS"] = job.fields("FIELDS") or list(base.model.features.fields)
+        if base.model.features.nodata and not job.given("NODATA"):
+            job.parameters["NODATA"] = base.model.features.nodata[0]
     data = read_samples(job, job.feedback.part(0, 0.1), ready=base.aligned if base else ready_to_train)
     training = train_and_check(job, data, trainer, job.feedback.part(0.1, 0.9))
     if base:

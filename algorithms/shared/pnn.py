@@ -33,6 +33,13 @@ def read_trainer(job: Job, data: TrainingData, feedback: Feedback) -> PNNTrainer
     for name, used in (("LIMITS", scaling is ScalingRule.FIXED_LIMITS), ("CLASS_PRIORS", priors is Priors.GIVEN)):
         if job.words(name) and not used:
             feedback.note(tr("{name} was not used, because the choice that goes with it was not made.", name=name))
+    if priors is Priors.PROPORTIONAL and job.integer("MAX_SAMPLES") in data.samples.class_sizes:
+        feedback.note(
+            tr(
+                "The priors are proportional to the samples that the cap per class has left. "
+                "To follow all labels, set MAX_SAMPLES to 0 or give the priors."
+            )
+        )
     return PNNTrainer(
         scaling,
         job.optional_number("SIGMA"),

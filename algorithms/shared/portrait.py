@@ -8,7 +8,6 @@ from typing import cast
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.cells import name_key
 from ...core.classes import NO_CLASS, Classes
 from ...core.errors import InputError, listing
 from ...core.i18n import tr
@@ -25,7 +24,6 @@ from .training import train_and_check, write_training_report
 
 
 def train_portrait(job: Job) -> None:
-    _keep_grades_out_of_features(job)
     data = read_samples(job, job.feedback.part(0, 0.1))
     samples, favourable = read_sides(job, data.samples)
     data = replace(data, samples=samples)
@@ -82,14 +80,6 @@ def read_sides(job: Job, samples: Samples) -> tuple[Samples, int]:
         )
     )
     return two_sides(samples, labels), 1
-
-
-def _keep_grades_out_of_features(job: Job) -> None:
-    """ "Select all" also picks them, and they give the answer away."""
-    grade, fields = name_key(job.text("GRADE_FIELD")), job.fields("FIELDS")
-    if grade in map(name_key, fields) and grade != name_key(job.text("CLASS_FIELD")):
-        job.feedback.note(tr("The grade field '{name}' is not used as a feature.", name=job.text("GRADE_FIELD")))
-        job.parameters["FIELDS"] = [name for name in fields if name_key(name) != grade]
 
 
 def _stations(job: Job, data: TrainingData) -> Stations | None:

@@ -14,7 +14,7 @@ from ...core.models.model import Model
 from ...core.models.rejection import Rejection
 from .geometry import parts_on_grid
 from .job import Job
-from .sinks import Column, class_column, column
+from .sinks import Column, Shapes, class_column, column, copied_columns, write_table
 from .vectors import Layer
 
 FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
@@ -55,14 +55,30 @@ def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feed
     return layer, values
 
 
-def answer_columns(job: Job, model: Model, values: Floats, feedback: Feedback) -> list[Column]:
+def write_answers(
+    job: Job,
+    name: str,
+    model: Model,
+    layer: Layer,
+    values: Floats,
+    rejection: Rejection,
+    check_scale: bool,
+    feedback: Feedback,
+) -> None:
+    """The output `name`: the layer with the model's answers to its `values`."""
+    rows, added = range(len(values)), _answer_columns(model, values, rejection, check_scale, feedback)
+    write_table(job, name, copied_columns(layer, rows), added, Shapes.of(layer, rows))
+
+
+def _answer_columns(
+    model: Model, values: Floats, rejection: Rejection, check_scale: bool, feedback: Feedback
+) -> list[Column]:
     complete = np.isnan(values).sum(axis=1) == 0
     queries = values[complete]
     if not complete.all():
         feedback.note(tr("Rows that get no answer because a value is missing: {count}.", count=int((~complete).sum())))
-    if job.switch("CHECK_SCALE") and len(queries) >= FEWEST_FOR_SCALE:
+    if check_scale and len(queries) >= FEWEST_FOR_SCALE:
         model.novelty.require_scale(queries, model.features.names)
-    rejection = Rejection(job.number("MIN_CONFIDENCE"), job.switch("REJECT_NOVEL"))
     if rejection.min_confidence:
         model.require_probabilities()
     parts = list(chunks(len(queries), 500)) or [slice(0)]

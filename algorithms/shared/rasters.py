@@ -65,11 +65,11 @@ def _legend(layer: QgsRasterLayer) -> Classes | None:
     rows = {
         int(row.value): row
         for row in layer.renderer().classes()
-        if row.value % 1 == 0 and abs(row.value) <= LARGEST_CODE and row.label and row.label != str(int(row.value))
+        if row.value % 1 == 0 and abs(row.value) <= LARGEST_CODE
     }
     codes = sorted(rows)[: limits.CLASSES]
     return Classes(
-        tuple(rows[code].label for code in codes),
+        tuple(rows[code].label or str(code) for code in codes),
         tuple(codes),
         colours=tuple(rows[code].color.name() for code in codes),
     )

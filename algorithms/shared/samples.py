@@ -20,8 +20,9 @@ from ...core.holdout import Holdout
 from ...core.i18n import tr
 from ...core.samples import Samples, capped, ready_to_train, refuse_ids, require_size
 from ...core.settings import Validation
-from ...core.tables import Table, coordinate_names
+from ...core.tables import Table
 from . import geometry
+from .fields import feature_fields
 from .job import Job
 from .vectors import Layer, VectorInput
 
@@ -48,7 +49,7 @@ def read_samples(
     source = job.vectors["SAMPLES"]
     require_size(0, len(job.fields("FIELDS")))
     layer = source.read_labelled(job, [*job.fields("FIELDS"), *targets], feedback)
-    fields = _without_places(job, layer, _feature_fields(job, source, targets))
+    fields = feature_fields(job, source, layer, targets)
     if "INPUT" not in job.rasters and (not fields or job.given("EXTRA_RASTERS")):
         raise InputError(tr("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS)."))
     rows = _table_samples(job, source, layer.table, fields, targets)
@@ -87,43 +88,6 @@ def read_samples(
         )
     )
     return TrainingData(samples, layer, stack, crs, offered)
-
-
-def _feature_fields(job: Job, source: VectorInput, targets: Sequence[str]) -> list[str]:
-    """ "Select all" also picks the answer and the row number, which would make the check meaningless."""
-    barred = {
-        name_key(name) for name in (job.text("CLASS_FIELD"), job.text("GROUP_FIELD"), *targets, *source.key_fields)
-    }
-    left_out = [name for name in job.fields("FIELDS") if name_key(name) in barred]
-    if left_out:
-        job.feedback.note(
-            tr(
-                "Fields that are not used as features, because they are the answer, "
-                "the group or the row number: {names}.",
-                names=listing(left_out),
-            )
-        )
-    return [name for name in job.fields("FIELDS") if name not in left_out]
-
-
-def _without_places(job: Job, layer: Layer, fields: list[str]) -> list[str]:
-    """A model keeps its samples' features, so coordinates among them would give the places away."""
-    places = {name_key(job.text("X_FIELD")), name_key(job.text("Y_FIELD"))}
-    for pair in coordinate_names(layer.table.names):
-        # A plain x and y may be any two measurements, unless the rows have places and other features.
-        has_others = any(name_key(name) not in pair for name in fields)
-        if len(pair[0]) > 1 or "INPUT" in job.rasters or (layer.geometries is not None and has_others):
-            places.update(pair)
-    left_out = [name for name in fields if name_key(name) in places]
-    if left_out:
-        job.feedback.note(
-            tr(
-                "Fields that are not used as features, because they are coordinates, "
-                "which a model must not give away: {names}.",
-                names=listing(left_out),
-            )
-        )
-    return [name for name in fields if name not in left_out]
 
 
 def _table_samples(

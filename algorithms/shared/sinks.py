@@ -3,12 +3,8 @@
 from __future__ import annotations
 
 import math
-import sqlite3
-import struct
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +15,6 @@ from qgis.core import (
     QgsField,
     QgsFields,
     QgsGeometry,
-    QgsProviderRegistry,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
@@ -32,6 +27,7 @@ from ...core.i18n import tr
 from .geometry import point_geometry
 from .job import Job
 from .vectors import Layer
+from .written import is_whole
 
 
 @dataclass(frozen=True)
@@ -118,34 +114,8 @@ def write_table(
         job.results[name] = destination
     elif not staged.exists():  # such as a Shapefile without geometry
         raise InputError(tr("This table cannot be written as '{name}'. Use .gpkg, .csv or .xlsx.", name=staged.name))
-    elif not _is_whole(staged, len(added[0].cells)):
+    elif not is_whole(staged, len(added[0].cells)):
         raise InputError(tr("The table '{name}' could not be written whole. Is the disk full?", name=staged.name))
-
-
-def _is_whole(path: Path, rows: int) -> bool:
-    """What fails while a file is being closed is not reported. A layer would keep the file open, so none is made."""
-    kind = path.suffix.lower()
-    if kind == ".gpkg":  # QGIS cannot open one with %20 in its path
-        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
-            return package.execute("SELECT total(feature_count) FROM gpkg_ogr_contents").fetchall() == [(rows,)]
-        return False
-    if kind == ".csv" and not path.read_bytes().endswith(b"\n"):
-        return False
-    if kind == ".shp" and not _is_whole_shapefile(path, rows):
-        return False
-    ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
-    tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
-    return sum(table.featureCount() for table in tables) >= rows  # a header of numbers is read as one more row
-
-
-def _is_whole_shapefile(path: Path, rows: int) -> bool:
-    """Its rows are counted from the index alone, so the other two files are held against their own headers."""
-    shapes, table = path.read_bytes(), path.with_suffix(".dbf").read_bytes()
-    if len(shapes) < 100 or len(table) < 32:
-        return False
-    records, start, width = struct.unpack_from("<IHH", table, 4)
-    words = int.from_bytes(shapes[24:28], "big")
-    return len(shapes) == 2 * words and records == rows and 0 < start <= len(table) - rows * width
 
 
 def _distinct_names(kept: Sequence[Column], added: Sequence[Column], reserved: set[str]) -> list[str]:

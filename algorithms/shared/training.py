@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...core.classes import Classes
+from ...core.errors import listing
 from ...core.feedback import Feedback
 from ...core.i18n import tr
 from ...core.models.file import save_model
@@ -35,6 +37,18 @@ class Training:
 
 def read_scheme(job: Job) -> Scheme:
     return Scheme(job.choice("VALIDATION", Validation), *map(job.integer, ("FOLDS", "DRAWS", "DRAW_SIZE", "SEED")))
+
+
+def read_grades(job: Job, classes: Classes) -> tuple[int, ...]:
+    """Empty unless the classes are ordered."""
+    if job.switch("ORDERED") and not classes.numeric:
+        job.feedback.note(
+            tr(
+                "The grades are taken in this order: {names}. For another, number them.",
+                names=listing(classes.names, 20),
+            )
+        )
+    return classes.grades if job.switch("ORDERED") else ()
 
 
 def train_and_check(job: Job, data: TrainingData, trainer: Trainer, feedback: Feedback) -> Training:
@@ -90,7 +104,7 @@ def write_training_report(job: Job, training: Training, own: Sequence[Section], 
     parts = [
         sections.result_section(training.check),
         *first,
-        *sections.error_sections(training.check, classes.codes if job.switch("ORDERED") else ()),
+        *sections.error_sections(training.check, read_grades(job, classes)),
         *own,
         *([sensitivity_section(training.sensitivity, training.data.samples)] if training.sensitivity else []),
         *sections.sample_sections(training.data.samples),

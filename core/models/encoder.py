@@ -32,6 +32,8 @@ GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
 class EncoderNetwork(Network):
     """Its values are the components. With a classifier, it gives classes too."""
 
+    REFITS_AGREE = False  # each finds axes of its own
+
     encoder: PerceptronNetwork
     classifier: tuple[PerceptronNetwork, ...] = ()  # one or none; its inputs are the components
 

@@ -11,7 +11,10 @@ import numpy as np
 from ..arrays import Array, Floats, Ints, chunks
 from ..classes import NO_CLASS, Classes
 from ..feedback import Feedback
+from ..i18n import tr
 from ..samples import Samples
+
+MANY_REFITS = 50
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,8 @@ class Network(ABC):
     It raises ValueError if they do not agree with each other.
     """
 
+    REFITS_AGREE = True  # whether the values of networks from different samples mean the same
+
     @abstractmethod
     def predict(self, values: Floats) -> Prediction:
         """The float64 answers for the unscaled, finite queries (n, m)."""
@@ -104,6 +109,10 @@ class Trainer(ABC):
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
         """The answers for the samples `rows`, each from a network that never saw its observation."""
         tests = [rows[samples.groups[rows] == group] for group in np.unique(samples.groups[rows])]
+        if len(tests) > MANY_REFITS:
+            feedback.info(
+                tr("This check trains the network {count} times. The k-fold check is quicker.", count=len(tests))
+            )
         return self.cross_predict(samples, tests, feedback)
 
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from ..arrays import Array
 from .interface import Prediction
@@ -14,6 +16,10 @@ class Rejection:
     novel: bool = False
 
     def apply(self, answer: Prediction, novelty: Array | None) -> Prediction:
-        if self.min_confidence and answer.confidence is not None:
-            answer = answer.refusing(answer.confidence < self.min_confidence)
-        return answer.refusing(novelty > 1) if self.novel and novelty is not None else answer
+        """A rejected answer loses its class and its numbers, and keeps its probabilities."""
+        unsure = self.min_confidence and answer.confidence is not None and answer.confidence < self.min_confidence
+        rejected = np.logical_or(unsure, self.novel and novelty is not None and novelty > 1)
+        if not rejected.any():
+            return answer
+        values = None if answer.values is None else np.where(rejected[:, None], np.nan, answer.values)
+        return replace(answer.refusing(rejected), values=values)

@@ -111,7 +111,7 @@ class ClassMap:
         names = dict(zip(own.codes, own.names))
         titles: dict[int, str] = {}
         for described in (own, styled or Classes()):
-            titles.update(zip(described.codes, described.titles))
+            titles.update((code, title) for code, title in zip(described.codes, described.titles) if title != str(code))
             palette.update(zip(described.codes, described.colours))
         codes = sorted(
             (names.keys() | self._codes_present(feedback)) - {unclassified, *map(float, self.file.nodata[1])}

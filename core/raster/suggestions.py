@@ -10,6 +10,7 @@ from rasterio.windows import Window
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Ints, shuffle_keys
+from ..classes import NO_CLASS
 from ..errors import InputError
 from ..feedback import Feedback
 from ..geometry import Part
@@ -45,6 +46,8 @@ def suggest(
     if answer.probabilities is not None:
         second, first = np.sort(answer.probabilities, axis=1)[:, -2:].T
         need = np.maximum(need, 1 - (first - second))
+    if answer.labels is not None:
+        need[answer.labels == NO_CLASS] = 1
     # Drawn in proportion to need, the candidates stand for it by their number.
     drawn = np.argsort(np.random.default_rng(seed).exponential(size=len(need)) / need**2)[
         : max(min(CANDIDATES, len(need) // 4), count)

@@ -29,7 +29,7 @@ def sample_raster(
 ) -> Samples:
     """A sample for each pixel under the parts of `rows`, with the bands put before the rows' own features.
 
-    Each part is an observation, unless the rows are `grouped` by the user.
+    Each part is an observation, unless the rows are `grouped` by the user or lend their parts values of their own.
     """
     require_size(0, len(bands) + len(rows.features))
     position = {row: place for place, row in enumerate(rows.rows.tolist())}
@@ -37,10 +37,10 @@ def sample_raster(
     if not parts:
         return rows[np.zeros(len(rows), bool)]
     owners = np.array([position[part.row] for part in parts])
-    groups = rows.groups[owners] if grouped else np.arange(len(parts))
+    distinct = not len(rows.features) and rows.targets is None
+    groups = np.arange(len(parts)) if distinct and not grouped else rows.groups[owners]
     sampler = Sampler(stack, parts)
     bands = sampler.bands_with_data(bands, feedback.part(0, 0.1))
-    distinct = not len(rows.features) and rows.targets is None
     pixels = sampler.sample(bands, rows.labels[owners], groups, cap, seed, distinct, feedback.part(0.1, 1))
     if pixels.fill.any():
         feedback.note(

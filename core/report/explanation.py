@@ -12,6 +12,7 @@ from ..i18n import tr
 from ..models.model import Model
 from ..models.pnn import PNNNetwork
 from ..pnn.explanation import Explanation
+from ..pnn.network import winners
 from .accuracy import class_cells
 from .page import Block, Section, Table, Verdict, number, percent
 
@@ -24,7 +25,7 @@ def explanation_sections(model: Model, network: PNNNetwork, query: Floats, found
     novelty = float(model.novelty(query[None], Feedback())[0])
     answer = tr(
         "The network answers '{name}', with a probability of {probability}.",
-        name=cells[probabilities.argmax()].text,
+        name=cells[winners(probabilities)].text,
         probability=percent(probabilities.max()),
     )
     if novelty > 1:

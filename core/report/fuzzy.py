@@ -147,9 +147,10 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Block]:
     ]
     prototypes = np.array([rule.prototype for rule in network.rules])
     mode = "lines+markers" if len(names) < 40 else "lines"
+    colours = [class_colours(model.classes)[rule.label] for rule in network.rules] if network.named else PALETTE
     traces = [
         figures.trace(np.arange(len(names)), scaling(prototype), title, colour, mode)
-        for prototype, title, colour in zip(prototypes, titles, PALETTE)
+        for prototype, title, colour in zip(prototypes, titles, colours[: len(PALETTE)])
     ]
     telling = np.argsort(-np.ptp(scaling(prototypes), axis=0), kind="stable")[:15]
     return [

@@ -86,7 +86,7 @@ def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> l
     if samples.targets is not None and answer.values is not None:
         return [error_figures(Errors.of(samples.targets, answer.values), samples.target_names)]
     accuracy = Accuracy(samples.labels, np.asarray(answer.labels), samples.groups, len(samples.classes))
-    return contingency(accuracy, class_cells(samples.classes), samples.classes.codes if ordered else ())
+    return contingency(accuracy, class_cells(samples.classes), samples.classes.grades if ordered else ())
 
 
 def contingency(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Block]:

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Array, renumber
 from ...cells import name_key
 from ...classes import NO_CLASS, read_labels
+from ...colours import class_colours
 from ...errors import InputError, listing
 from ...feedback import Feedback
 from ...i18n import tr
@@ -83,6 +84,17 @@ class Base:
         old = self.model.classes
         names = [name if old.find(name) == NO_CLASS else old.names[old.find(name)] for name in samples.classes.names]
         classes, labels = read_labels([*old.names, *(names[label] for label in samples.labels)], "", feedback, True)
+        places = labels[: len(old)].tolist()
+        if old.colours:
+            captions, colours = list(classes.names), class_colours(classes)
+            for place, caption, colour in zip(places, old.titles, old.colours):
+                captions[place], colours[place] = caption, colour
+            classes = replace(classes, captions=tuple(captions), colours=tuple(colours))
+        moved = [name for name, code, place in zip(old.names, old.codes, places) if classes.codes[place] != code]
+        if moved:
+            feedback.note(
+                tr("Classes that get other codes in maps, to make room for new ones: {names}.", names=listing(moved))
+            )
         return replace(samples, classes=old if classes.names == old.names else classes, labels=labels[len(old) :])
 
 

@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...feedback import Feedback
 from ...holdout import Holdout, observation_counts, subsample
 from ...i18n import tr
+from ...pnn import widths
 from ...samples import Samples
 from ...scaling import Scaling
 from ..interface import Network, Trainer
@@ -118,7 +119,7 @@ class RBFTrainer(Trainer):
         if self.radius_rule is RadiusRule.NEIGHBOURS:
             return neighbour_radii(points, centres, self.neighbours, feedback), ridge
         if _unlabelled(samples):
-            return weights.spread(points) * same, ridge  # with any common radius, the nearest centre wins
+            return widths.radius(points) * same, ridge  # with any common radius, the nearest centre wins
         wanted, one_hot = _wanted(samples), bool(len(samples.classes))
         if not one_hot:
             # Each target gets the same say, whatever its units.

@@ -11,6 +11,7 @@ from ...arrays import Floats, Ints, chunks
 from ...errors import InputError
 from ...feedback import Feedback
 from ...i18n import tr
+from ...pnn import widths
 from .network import activity, squared_distances
 
 # Times the root mean square distance of the samples from their mean.
@@ -80,7 +81,7 @@ def search(
     feedback: Feedback,
 ) -> tuple[float, float]:
     """The radius and the ridge with the least held-out error."""
-    squares, radii = squared_distances(points, centres), RADII * spread(points)
+    squares, radii = squared_distances(points, centres), RADII * widths.radius(points)
     errors = np.array(
         [
             held_out_errors(activity(squares, radius), wanted, folds, ridges, one_hot, part)
@@ -89,7 +90,3 @@ def search(
     )
     row, column = np.unravel_index(errors.argmin(), errors.shape)
     return float(radii[row]), float(ridges[column])
-
-
-def spread(points: Floats) -> float:
-    return float(np.sqrt(points.var(axis=0).sum())) or 1.0
