@@ -23,7 +23,8 @@ def is_whole(path: Path, rows: int) -> bool:
         return False
     ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
     tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
-    return sum(table.featureCount() for table in tables) >= rows  # a header of numbers is read as one more row
+    # A header of numbers is read as one more row.
+    return sum(int(table.featureCount()) for table in tables) >= rows
 
 
 def _is_whole_shapefile(path: Path, rows: int) -> bool:

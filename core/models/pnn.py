@@ -78,7 +78,7 @@ class PNNNetwork(Network):
             for some in chunks(len(ties), 2**26 // self.exemplars.size):
                 feedback.check()
                 exact = self.predict(colours[ties[some]].astype(np.float64))
-                labels[ties[some]] = exact.labels
+                labels[ties[some]] = np.asarray(exact.labels)
                 if shares is not None:
                     shares.T[ties[some]] = exact.probabilities
             answers.append(Prediction(labels[which], None if shares is None else shares[:, which].T))
