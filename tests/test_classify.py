@@ -86,6 +86,14 @@ def test_a_temporary_map_is_styled_as_it_loads_into_the_project(scene, plugin):
     assert [row.label for row in layer.renderer().classes()] == list(scene.names)
 
 
+def test_outputs_that_a_batch_leaves_empty_are_not_made_or_loaded(scene, plugin):
+    names = {"OUTPUT": str(scene.folder / "map.tif"), "OUTPUT_CONFIDENCE": "", "OUTPUT_SAMPLES": ""}
+    outputs = {name: QgsProcessingOutputLayerDefinition(path, QgsProject.instance()) for name, path in names.items()}
+    context = QgsProcessingContext()
+    assert plugin.provider.algorithm("classify").run(plain({**scene.inputs, **outputs}), context, Log())[1]
+    assert list(context.layersToLoadOnCompletion()) == [names["OUTPUT"]]
+
+
 def test_the_report_works_offline_and_gives_a_verdict(scene):
     run("classify", **scene.inputs, OUTPUT=scene.folder / "map.tif", OUTPUT_REPORT=scene.folder / "report.html")
     page = (scene.folder / "report.html").read_text(encoding="utf-8")

@@ -81,7 +81,7 @@ class Job:
             name, kind = definition.name(), definition.type()
             if kind == "fileDestination":
                 path = self._read("FileOutput", name)
-            elif kind == "rasterDestination":
+            elif kind == "rasterDestination" and self.given(name):
                 path = self._read("OutputLayer", name)
             elif kind == "sink" and self.given(name):
                 path = self._table_file(name)
@@ -112,15 +112,14 @@ class Job:
         self._input_tables.add((Path(path).resolve(), table.casefold()))
 
     def destination(self, name: str) -> str:
-        value = self.raw(name)
-        if isinstance(value, QgsProcessingOutputLayerDefinition):
-            value = value.sink.valueAsString(self.context.expressionContext())[0]
-        return str(value)
+        return str(self.raw(name))
 
     def raw(self, name: str) -> Any:
         """The value as it was given, or else the default; None if there is neither."""
         definition = self.algorithm.parameterDefinition(name)
         value = self.parameters.get(name) if definition else None
+        if isinstance(value, QgsProcessingOutputLayerDefinition):  # a batch gives one for skipped outputs too
+            value = value.sink
         if isinstance(value, QgsProperty):
             value = value.value(self.context.expressionContext())[0]
         if value is None or isinstance(value, QVariant):
