@@ -34,12 +34,13 @@ class PredictRaster(Algorithm):
         return [
             groups.model(),
             p.raster("INPUT", tr("Raster")),
-            *p.advanced(*groups.more_rasters(), groups.check_scale()),
             *p.advanced(
+                *groups.more_rasters(),
+                groups.check_scale(),
                 p.explained(
                     p.switch("BY_ORDER", tr("Match the bands by their order, not by their names")),
                     tr("For the same bands under other names, such as names with a date."),
-                )
+                ),
             ),
             *groups.mapping(),
             *groups.uncertainty(),

@@ -24,7 +24,7 @@ def jackknife(
     """(widths, rows, K): the probabilities of the exemplars `rows`, each without its observation.
 
     `widths` are multiples of σ. The distances are the costly part, and serve them all. A search over
-    them can do with float32 kernels, which are five times as fast.
+    them can do with float32 kernels, which are faster.
     """
     whole = layers.incidence.sum(axis=0)
 

@@ -55,9 +55,9 @@ def plan(space: Space, probabilities: bool) -> Plan:
         steps.append((fewest, partial(tangent_bounds, cell_size=size, overhead=overhead)))
     ends = [FIRST_RING * 2**ring for ring in range((count // (2 * FIRST_RING)).bit_length())]
     for exp in tries:
-        overhead = (1.5 * sorting + 1.5 * placing) / kernel[exp]
-        rings = partial(ring_sums, cell_size=size * 2 // 3, ends=ends, exp=exp, overhead=overhead)
-        steps += [(fewest, rings)] * bool(ends and space.crowding < 0.25)
+        if ends and space.crowding < 0.25:
+            overhead = 1.5 * (sorting + placing) / kernel[exp]
+            steps.append((fewest, partial(ring_sums, cell_size=size * 2 // 3, ends=ends, exp=exp, overhead=overhead)))
         if exp is ROUGH and placing < count * kernel[ROUGH] / 4:
             steps.append((1, partial(full_sums, dtype=np.float32, exp=ROUGH)))
     return [*steps, *PLAIN]
