@@ -6,6 +6,7 @@ from qgis.core import QgsProcessingOutputString
 
 from ..core.errors import InputError
 from ..core.i18n import tr
+from .shared import groups
 from .shared import parameters as p
 from .shared.algorithm import Algorithm
 from .shared.job import Job
@@ -39,6 +40,7 @@ class Abundance(Algorithm):
                 tr("They are paired with the numbers by name, as B_Baetis with N_Baetis, or else by their order."),
             ),
             p.switch("EMPTY_IS_ABSENT", tr("An empty cell means that the taxon is absent")),
+            *p.advanced(groups.text_encoding()),
             p.table_output("OUTPUT", tr("Abundances"), optional=False),
             QgsProcessingOutputString("FIELDS", tr("The new fields")),
         ]

@@ -47,6 +47,7 @@ class Assess(Algorithm):
                 ),
                 p.text("OUTSIDE_CLASS", tr("Class of everything outside the reference polygons")),
                 *groups.coordinates("REFERENCE"),
+                groups.text_encoding(),
             ),
             groups.report(),
             p.table_output("OUTPUT_AREAS", tr("Class areas"), by_default=True),

@@ -50,10 +50,11 @@ class Classify(Algorithm):
         from ..core.report.maps import map_section
         from .shared.mapping import read_options, write_map
         from .shared.pnn import train_pnn, write_pnn_report
+        from .shared.rasters import open_stack
         from .shared.samples import read_samples
 
         feedback = job.feedback
-        data, stack = read_samples(job, feedback.part(0, 0.05)), job.open_stack()
+        data, stack = read_samples(job, feedback.part(0, 0.05)), open_stack(job)
         data.samples.features.find_in_raster(stack.names)
         options = read_options(job, stack, check_scale=False)
         # Training takes about as long as mapping this many pixels.

@@ -55,9 +55,10 @@ class PredictRaster(Algorithm):
     def execute(self, job: Job) -> None:
         from ..core.models.file import load_model
         from .shared.mapping import read_options, write_map
+        from .shared.rasters import open_stack
 
         model = load_model(job.path("MODEL"))
         if job.switch("BY_ORDER"):
             model = replace(model, features=replace(model.features, band_names=("",) * len(model.features.band_names)))
-        stack = job.open_stack(nodata=model.features.nodata)
+        stack = open_stack(job, nodata=model.features.nodata)
         write_map(job, model, stack, read_options(job, stack, job.switch("CHECK_SCALE")), job.feedback)

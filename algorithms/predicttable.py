@@ -35,6 +35,7 @@ class PredictTable(Algorithm):
                 p.raster("RASTER", tr("Raster with the model's bands"), optional=True),
                 *groups.more_rasters(),
                 *groups.coordinates("INPUT"),
+                groups.text_encoding(),
                 *groups.rejection(),
                 groups.check_scale(),
             ),

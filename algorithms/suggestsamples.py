@@ -39,11 +39,12 @@ class SuggestSamples(Algorithm):
         from ..core.models.file import load_model
         from ..core.raster.suggestions import suggest
         from .shared.geometry import grid_crs, mask_parts
+        from .shared.rasters import open_stack
         from .shared.sinks import Shapes, class_column, column, write_table
         from .shared.styles import category_style
 
         model = load_model(job.path("MODEL"))
-        stack = job.open_stack(nodata=model.features.nodata)
+        stack = open_stack(job, nodata=model.features.nodata)
         found = suggest(
             model, stack, job.integer("COUNT"), mask_parts(job, stack.grid), job.integer("SEED"), job.feedback
         )

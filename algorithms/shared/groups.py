@@ -41,6 +41,7 @@ def samples(for_map: bool = False, class_optional: bool = False) -> list[Definit
             QgsProcessingParameterBand("BANDS", tr("Bands (all if none is chosen)"), None, "INPUT", True, True),
             *more_rasters(),
             *coordinates("SAMPLES"),
+            text_encoding(),
             explained(
                 p.field("GROUP_FIELD", tr("Group field"), "SAMPLES"),
                 tr("Samples with the same value, such as a site, are held out together in the check."),
@@ -82,6 +83,13 @@ def coordinates(parent: str) -> list[Definition]:
             tr("If it is not set, lon and lat are WGS 84, and other coordinates are in the raster's CRS."),
         ),
     ]
+
+
+def text_encoding() -> Definition:
+    return explained(
+        p.text("TEXT_ENCODING", tr("Encoding of the table's text")),
+        tr("Such as windows-1251, for a file that is given by its path. A layer of the project has its own."),
+    )
 
 
 def seed() -> Definition:

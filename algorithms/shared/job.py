@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from qgis.core import (
     QgsDataSourceUri,
@@ -25,9 +25,10 @@ from ...core.outputs import Outputs, also_an_input
 from ...core.settings import Chosen
 
 if TYPE_CHECKING:
-    from ...core.raster.stack import Stack
     from .rasters import RasterInput
     from .vectors import VectorInput
+
+Opened = TypeVar("Opened")
 
 
 class Job:
@@ -183,18 +184,13 @@ class Job:
             raise InputError(tr("{name} must hold numbers, and '{value}' is not one.", name=name, value=word))
         return float(word.replace(",", "."))
 
-    def open_stack(self, name: str = "INPUT", nodata: tuple[float, ...] = ()) -> Stack:
-        """The raster with the further ones, open until the run ends. NODATA, if given, replaces `nodata`."""
-        from ...core.raster.stack import Stack
-
-        layers = self.rasters[name] + self.rasters.get("EXTRA_RASTERS", [])
-        stack = Stack([layer.source for layer in layers], (self.number("NODATA"),) if self.given("NODATA") else nodata)
-        self.outputs.protect(path for file in stack.files for path in file.files)
-        return self._opened.enter_context(stack)
+    def keep_open(self, resource: AbstractContextManager[Opened]) -> Opened:
+        """Until the run ends."""
+        return self._opened.enter_context(resource)
 
     def scratch_folder(self) -> Path:
         """It is removed when the run ends."""
-        return Path(self._opened.enter_context(TemporaryDirectory()))
+        return Path(self.keep_open(TemporaryDirectory()))
 
     def set_style(self, name: str, style: str) -> None:
         """For when the output is loaded now, and beside the file for when it is opened later."""

@@ -14,6 +14,7 @@ from ...core.raster.stack import Stack
 from ...core.settings import FilterKind
 from .geometry import mask_parts
 from .job import Job
+from .rasters import open_stack
 from .styles import WARNING, class_style, ramp_style
 
 
@@ -22,7 +23,7 @@ def read_filter(job: Job) -> Filter:
 
 
 def read_classmap(job: Job, feedback: Feedback) -> ClassMap:
-    return ClassMap(job.open_stack(), feedback, job.rasters["INPUT"][0].legend)
+    return ClassMap(open_stack(job), feedback, job.rasters["INPUT"][0].legend)
 
 
 def read_options(job: Job, stack: Stack, check_scale: bool) -> MapOptions:

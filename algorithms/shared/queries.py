@@ -42,8 +42,9 @@ def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feed
         values[np.isin(values, (job.number("NODATA"),) if job.given("NODATA") else features.nodata)] = np.nan
     if from_raster:
         from ...core.raster.sampling import Sampler
+        from .rasters import open_stack
 
-        stack = job.open_stack(raster, features.nodata)
+        stack = open_stack(job, raster, features.nodata)
         first = list(
             {part.row: Part(part.row, part.point) for part in reversed(parts_on_grid(job, layer, stack.grid))}.values()
         )

@@ -17,6 +17,7 @@ from ...core.classes import LARGEST_CODE, Classes
 from ...core.errors import InputError
 from ...core.i18n import tr
 from ...core.raster.source import Source, web_layer
+from ...core.raster.stack import Stack
 
 if TYPE_CHECKING:
     from .job import Job
@@ -52,6 +53,14 @@ def _raster_input(job: Job, name: str, value: Any) -> RasterInput:
         dict(option.partition("=")[::2] for option in options),
     )
     return RasterInput(source, _legend(layer))
+
+
+def open_stack(job: Job, name: str = "INPUT", nodata: tuple[float, ...] = ()) -> Stack:
+    """The raster with the further ones, open until the run ends. NODATA, if given, replaces `nodata`."""
+    layers = job.rasters[name] + job.rasters.get("EXTRA_RASTERS", [])
+    stack = Stack([layer.source for layer in layers], (job.number("NODATA"),) if job.given("NODATA") else nodata)
+    job.outputs.protect(path for file in stack.files for path in file.files)
+    return job.keep_open(stack)
 
 
 def _closed(span: Any) -> tuple[float, float]:

@@ -59,8 +59,9 @@ def read_samples(
     stack, crs = None, layer.crs
     if "INPUT" in job.rasters:
         from ...core.raster.training import sample_raster
+        from .rasters import open_stack
 
-        stack = job.open_stack()
+        stack = open_stack(job)
         crs, parts = geometry.grid_crs(stack.grid), geometry.parts_on_grid(job, layer, stack.grid)
         bands = stack.choose([int(number) for number in job.numbers("BANDS")], feedback)
         offered = replace(rows.features, band_names=stack.names, bands=tuple(bands))
