@@ -95,7 +95,8 @@ class FilterKind(Choice):
     MEDIAN = 0
     MAJORITY = 1
     NONE = 2
+    MEDIAN_OF_CODES = 3
 
     @classmethod
     def titles(cls) -> list[str]:
-        return [tr("Median"), tr("Majority"), tr("No filter")]
+        return [tr("Median"), tr("Majority"), tr("No filter"), tr("Median of the codes, for ordered classes")]

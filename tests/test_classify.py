@@ -108,7 +108,7 @@ def assert_formula(folder, inputs, most):
     paths = {name: folder / f"{name}.tif" for name in ("raw", "median", "shares", "again")}
     run("classify", **inputs, MAX_SAMPLES=100, FILTER=2, OUTPUT=paths["raw"], OUTPUT_MODEL=folder / "model.pnn")
     applied = {"MODEL": folder / "model.pnn", "INPUT": inputs["INPUT"]}
-    run("predictraster", **applied, OUTPUT=paths["median"])
+    run("predictraster", **applied, FILTER=3, OUTPUT=paths["median"])
     run("predictraster", **applied, FILTER=2, OUTPUT=paths["again"], OUTPUT_PROBABILITIES=paths["shares"])
     model, raw = load_model(folder / "model.pnn"), read_raster(paths["raw"], masked=True)
     image = read_raster(inputs["INPUT"], masked=True)[list(model.features.bands)]

@@ -21,16 +21,20 @@ def plain_filter(labels, classes, kind, size):
         cells, centre = np.sort(window[window < classes]), labels[row, column]
         votes = np.bincount(cells)
         majority = centre if votes[centre] == votes.max() else votes.argmax()
-        result[row, column] = cells[(len(cells) - 1) // 2] if kind is FilterKind.MEDIAN else majority
+        result[row, column] = {
+            FilterKind.MEDIAN: majority if 2 * votes.max() > len(cells) else centre,
+            FilterKind.MAJORITY: majority,
+            FilterKind.MEDIAN_OF_CODES: cells[(len(cells) - 1) // 2],
+        }[kind]
     return result
 
 
-@settings(max_examples=60)
+@settings(max_examples=90)
 @given(
     seed=st.integers(0, 99),
     shape=st.tuples(st.integers(1, 25), st.integers(1, 25)),
     classes=st.sampled_from([1, 2, 5, 40, 300]),
-    kind=st.sampled_from([FilterKind.MEDIAN, FilterKind.MAJORITY]),
+    kind=st.sampled_from([FilterKind.MEDIAN, FilterKind.MAJORITY, FilterKind.MEDIAN_OF_CODES]),
     size=st.sampled_from([1, 3, 5, 11, 13, 15, 17, 23]),
     strips=st.integers(1, 25),
 )
@@ -50,8 +54,16 @@ def test_a_streamed_filter_equals_its_definition(seed, shape, classes, kind, siz
 def test_smoothing_a_foreign_map_is_scipys_median_without_seams(tmp_path, dtype, codes):
     classes = np.random.default_rng(0).choice(codes, (700, 600)).astype(dtype)
     write_raster(tmp_path / "map.tif", classes, tiled=True, blockxsize=64, blockysize=64)
-    run("smooth", INPUT=tmp_path / "map.tif", FILTER_SIZE=5, OUTPUT=tmp_path / "smooth.tif")
+    run("smooth", INPUT=tmp_path / "map.tif", FILTER=3, FILTER_SIZE=5, OUTPUT=tmp_path / "smooth.tif")
     assert np.array_equal(read_raster(tmp_path / "smooth.tif")[2:-2, 2:-2], median_filter(classes, 5)[2:-2, 2:-2])
+
+
+def test_the_default_filter_does_not_depend_on_the_codes(tmp_path):
+    labels, smoothed = np.random.default_rng(0).choice(4, (60, 60), p=[0.5, 0.2, 0.2, 0.1]), []
+    for codes in np.array([[1, 2, 3, 4], [3, 4, 1, 2]], "uint8"):
+        run("smooth", INPUT=write_raster(tmp_path / "map.tif", codes[labels]), OUTPUT=tmp_path / "smooth.tif")
+        smoothed.append(np.argsort(codes)[read_raster(tmp_path / "smooth.tif") - 1])
+    assert np.array_equal(*smoothed) and not np.array_equal(smoothed[0], labels)
 
 
 def test_no_data_neither_spreads_nor_is_filled(tmp_path):

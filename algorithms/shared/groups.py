@@ -157,8 +157,8 @@ def smoothing() -> list[Definition]:
         explained(
             p.choice("FILTER", tr("Filter"), FilterKind),
             tr(
-                "The median is the published method's, and depends on the order of "
-                "the class codes. The majority does not."
+                "The median gives a pixel the class that holds more than half of its window, if one does. "
+                "The median of the codes is the published filter, and depends on how the classes are numbered."
             ),
         ),
         p.integer("FILTER_SIZE", tr("Filter size, in pixels (odd)"), 3, 1, limits.FILTER_SIZE),

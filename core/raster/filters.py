@@ -61,6 +61,11 @@ class Filter:
     def _inner(self, padded: Array, class_count: int, feedback: Feedback) -> Array:
         """The filtered array without its margin."""
         margin = self.margin
+        choose = {
+            FilterKind.MEDIAN: self._median_of_masks,
+            FilterKind.MAJORITY: self._majority,
+            FilterKind.MEDIAN_OF_CODES: self._median_of_codes,
+        }[self.kind]
         result = padded[margin:-margin, margin:-margin].copy()
         for rows in chunks(len(result), max(STRIP_PIXELS // padded.shape[1], 4 * margin)):
             feedback.check()
@@ -71,11 +76,18 @@ class Filter:
                 if class_count <= 16
                 else np.flatnonzero(np.bincount(around.ravel())[:class_count]).tolist()
             )
-            choose = self._median if self.kind is FilterKind.MEDIAN else self._majority
             np.copyto(centre, choose(around, centre, present, class_count), where=centre < class_count)
         return result
 
-    def _median(self, around: Array, centre: Array, present: Iterable[int], class_count: int) -> Array:
+    def _median_of_masks(self, around: Array, centre: Array, present: Iterable[int], class_count: int) -> Array:
+        """The class that holds more than half of the classified cells, or else the centre's."""
+        half, median = self._count(around < class_count) >> 1, centre.copy()
+        for label in present:
+            # At most one class wins. The difference may wrap around, and the sum wraps back.
+            median += (self._count(around == label) > half) * (centre.dtype.type(label) - centre)
+        return median
+
+    def _median_of_codes(self, around: Array, centre: Array, present: Iterable[int], class_count: int) -> Array:
         """The least class up to which at least half of the classified cells are counted."""
         count = self._count(around < class_count)
         half, median, previous = count - (count >> 1), np.zeros_like(centre), 0
