@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from . import limits
+from .alphabets import unmixed
 from .arrays import Floats
 from .errors import InputError, listing
 from .i18n import tr
@@ -46,7 +47,7 @@ def name_key(cell: object) -> str:
 
 def label_key(cell: object, keep_case: bool = False) -> str:
     """What two spellings of one label have in common, such as "Carex sp." and "carex sp"."""
-    text = unicodedata.normalize("NFKC", tidy(cell)).removesuffix(".")
+    text = unmixed(unicodedata.normalize("NFKC", tidy(cell))).removesuffix(".")
     return text if keep_case else text.casefold()
 
 

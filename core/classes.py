@@ -12,6 +12,7 @@ from itertools import compress
 import numpy as np
 
 from . import cells, limits
+from .alphabets import look, unmixed
 from .arrays import Bools, Ints
 from .errors import InputError, listing
 from .feedback import Feedback
@@ -79,6 +80,7 @@ class Classes:
             (text, self.names),
             (cells.whole_number(text), self.codes),
             (cells.label_key(text), [cells.label_key(name) for name in self.names]),
+            (look(text), [look(name) for name in self.names]),
             (cells.label_key(text), [cells.label_key(caption) for caption in self.captions]),
         ):
             if wanted in among:
@@ -167,19 +169,24 @@ def _numeric_classes(codes: dict[str, int], field: str) -> tuple[Classes, dict[s
 def _text_classes(
     texts: dict[str, str], counts: Counter[str], keep_case: bool, feedback: Feedback
 ) -> tuple[Classes, dict[str, int]]:
+    def preference(label: str) -> tuple[bool, int, str]:
+        """The commonest spelling in one alphabet; of equally common ones, the lower-case one."""
+        return unmixed(texts[label]) == texts[label], counts[label], texts[label]
+
+    # A word such as "C" has no letter that tells its alphabet, so it takes that of its commonest look-alike.
+    usual = {look(texts[label]): texts[label] for label in sorted(texts, key=preference)}
     spellings = defaultdict(list)
     for label, text in texts.items():
-        spellings[cells.label_key(text), cells.label_key(text, keep_case)].append(label)
+        spellings[cells.label_key(usual[look(text)]), cells.label_key(usual[look(text)], keep_case)].append(label)
     names, positions = [], {}
     for place, key in enumerate(sorted(spellings)):
-        # The commonest spelling names the class; of equally common ones, the lower-case one.
-        names.append(texts[max(spellings[key], key=lambda label: (counts[label], texts[label]))])
+        names.append(texts[max(spellings[key], key=preference)])
         positions.update(dict.fromkeys(spellings[key], place))
         if len(spellings[key]) > 1:
             feedback.note(
                 tr(
-                    "The labels {labels} differ only in spaces, letter case, Unicode form or a final full stop, "
-                    "and were merged into the class '{name}'.",
+                    "The labels {labels} differ only in spaces, letter case, Unicode form, a final full stop, "
+                    "or Latin and Cyrillic letters that look alike, and were merged into the class '{name}'.",
                     labels=listing(spellings[key]),
                     name=names[-1],
                 )

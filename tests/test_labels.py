@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 from outcomes import cells_of, classified, expected, memory_layer, refused, wkt
 
+from pnn_classifier.core.classes import read_labels
+from pnn_classifier.core.feedback import Feedback
+
 from support import read_table, refusal, run, write_raster
 
 
@@ -134,3 +137,39 @@ def test_a_refusal_is_not_mistaken_for_a_class_named_unclassified(scene):
     inputs = {"MODEL": folder / "model.pnn", "INPUT": layer, "RASTER": scene.raster}
     run("predicttable", **inputs, MIN_CONFIDENCE=0.9, OUTPUT=folder / "answers.csv")
     assert set(read_table(folder / "answers.csv")["predicted"]) == {"(unclassified)"}
+
+
+def read(labels):
+    feedback = Feedback()
+    classes, numbers = read_labels(labels, "cover", feedback)
+    return [classes.names[number] for number in numbers], " ".join(feedback.notes)
+
+
+@pytest.mark.parametrize(
+    ("right", "typed"),
+    [
+        ("чисто", "чи\N{LATIN SMALL LETTER C}то"),
+        ("вода", "\N{LATIN CAPITAL LETTER B}ода"),
+        ("очень грязно", "\N{LATIN SMALL LETTER O}чень грязн\N{LATIN SMALL LETTER O}"),
+        ("crop", "\N{CYRILLIC CAPITAL LETTER ES}rop"),
+        ("pea", "p\N{CYRILLIC SMALL LETTER IE}a"),
+        ("C", "\N{CYRILLIC CAPITAL LETTER ES}"),
+        ("А2", "\N{LATIN CAPITAL LETTER A}2"),
+    ],
+)
+def test_a_look_alike_letter_of_the_other_alphabet_makes_no_new_class(right, typed):
+    names, notes = read([right, typed, right, "other"])
+    assert names == [right, right, right, "other"]
+    assert "look alike" in notes
+    classes, _ = read_labels([right, "other"], "cover", Feedback())
+    assert classes.names[classes.find(typed)] == right
+
+
+def test_a_class_is_named_in_one_alphabet_even_if_the_slip_is_commoner():
+    slip = "чи\N{LATIN SMALL LETTER C}то"
+    assert read([slip, slip, "чисто", "грязно"])[0] == ["чисто", "чисто", "чисто", "грязно"]
+
+
+def test_labels_that_look_different_stay_apart_and_in_their_order():
+    labels = ["A", "B", "h", "het", "pH-метр", "Б", "вода", "лес", "н", "нет", "роса"]
+    assert read_labels(labels, "cover", Feedback())[0].names == tuple(labels)
