@@ -136,9 +136,9 @@ def _require_few(count: int, field: str) -> None:
 
 
 def _refuse_measurements(texts: Sequence[str], field: str) -> None:
-    """Fractions are measurements. A few dotted codes such as 3.1 and 3.2 are class names."""
+    """Many different fractions are measurements, unless they number the items of a legend."""
     fractions = [text for text in texts if cells.whole_number(text) is None]
-    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12:
+    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12 and not _is_legend(texts):
         raise InputError(
             tr(
                 "The field '{name}' holds measurements such as {value}, not classes. "
@@ -147,6 +147,18 @@ def _refuse_measurements(texts: Sequence[str], field: str) -> None:
                 value=fractions[0],
             )
         )
+
+
+def _is_legend(texts: Sequence[str]) -> bool:
+    """Codes such as CORINE's count 1, 2, 3 after the dot in each group. Measurements skip digits, and have 0 too."""
+    items = defaultdict(set)
+    for text in texts:
+        code = re.fullmatch(r"([1-9]\d*)(?:[.,](0|1?[1-9]|10))?", text)
+        if not code:
+            return False
+        items[code[1]].add(int(code[2] or 0))
+    divided = [group for group in items.values() if group != {0}]
+    return all(map(min, divided)) and sum(map(len, divided)) >= 2 / 3 * sum(map(max, divided))
 
 
 def _refuse_thousands(texts: Sequence[str], field: str) -> None:

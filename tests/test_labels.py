@@ -7,6 +7,7 @@ import pytest
 from outcomes import cells_of, classified, expected, memory_layer, refused, wkt
 
 from pnn_classifier.core.classes import read_labels
+from pnn_classifier.core.errors import InputError
 from pnn_classifier.core.feedback import Feedback
 
 from support import read_table, refusal, run, write_raster
@@ -173,3 +174,30 @@ def test_a_class_is_named_in_one_alphabet_even_if_the_slip_is_commoner():
 def test_labels_that_look_different_stay_apart_and_in_their_order():
     labels = ["A", "B", "h", "het", "pH-метр", "Б", "вода", "лес", "н", "нет", "роса"]
     assert read_labels(labels, "cover", Feedback())[0].names == tuple(labels)
+
+
+CORINE = [f"{group}.{item + 1}" for group, items in enumerate((4, 4, 3, 2, 2), 1) for item in range(items)]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        CORINE,
+        list(map(float, CORINE)),
+        [code for code in CORINE if code not in ("1.3", "2.2")],
+        [*CORINE[:-2], "5"],
+        [f"{code}.1" for code in CORINE],
+        [f"3.{item}" for item in range(1, 15)],
+    ],
+)
+def test_the_dotted_codes_of_a_legend_are_classes(codes):
+    assert read(codes * 3)[0] == list(map(str, codes)) * 3
+
+
+@pytest.mark.parametrize(("low", "high", "digits"), [(4, 8, 1), (1, 3, 1), (0, 1, 2), (1, 1.2, 2), (10, 40, 1)])
+def test_rounded_measurements_are_no_legend(low, high, digits):
+    for seed in range(20):
+        values = np.random.default_rng(seed).uniform(low, high, 80).round(digits).tolist()
+        for written in (values, [f"{value:.{digits}f}" for value in values]):
+            with pytest.raises(InputError, match="holds measurements"):
+                read(written)
