@@ -14,10 +14,10 @@ from .arrays import Floats
 from .errors import InputError, listing
 from .feedback import Feedback
 from .i18n import tr
+from .summaries import summary_titles
 
 HEADER_ROWS, HEADER_CHARACTERS = 30, 2**20  # how far down a header is looked for
 SEPARATORS = ",;\t| "
-TOTALS = ("total", "totals", "grand total", "sum", "итого", "всего", "сумма")
 PLANE_COLUMNS = (
     ("x", "y"),
     ("х", "у"),
@@ -90,13 +90,19 @@ class Table:
             return self
         return Table(self.title, _names(self.rows[skipped - 1]), self.rows[skipped:])
 
-    def without_total(self, feedback: Feedback) -> Table:
-        """A spreadsheet's last row of sums would be a sample far from all others."""
-        first = next((cell for row in self.rows[-1:] for cell in row if not is_blank([cell])), "")
-        if cells.name_key(first).rstrip(":") not in TOTALS or any(first in row for row in self.rows[:-1]):
+    def without_summaries(self, feedback: Feedback) -> Table:
+        """A sheet's last rows of totals and means would pass for samples, each of a class of its own."""
+        titles = summary_titles(self.rows)
+        if not titles:
             return self
-        feedback.note(tr("The last row of '{table}' was left out, as it holds totals.", table=self.title))
-        return Table(self.title, self.names, self.rows[:-1])
+        feedback.note(
+            tr(
+                "Rows at the end of '{table}' that were left out, as they hold totals or other summaries: {titles}.",
+                table=self.title,
+                titles=listing(titles),
+            )
+        )
+        return Table(self.title, self.names, self.rows[: -len(titles)])
 
     @classmethod
     def from_text(cls, title: str, text: str, wanted: Sequence[str], feedback: Feedback) -> Table:

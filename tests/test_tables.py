@@ -86,6 +86,7 @@ FORMS = {
     "padded title": text(";", above="Survey;;\n;;\n"),
     "separator line": text(";", above="sep=;\n"),
     "totals": lambda path, header, rows: text()(path, header, [*rows, ["Total", 278.75, 4292.75]]),
+    "totals and means": lambda path, header, rows: text()(path, header, [*rows, ["Total", 2.5, 4.5], ["Mean", 1, 2]]),
     "encoding set": with_encoding_set(""),
     "encoding set, title": with_encoding_set("Учёт, 2024\n"),
     "zipped": zipped,
@@ -161,6 +162,41 @@ def test_columns_may_be_named_by_wavelength(tmp_path, form):
     answers(tmp_path, table, "answers.csv")
     with (tmp_path / "answers.csv").open(encoding="utf-8") as file:
         assert [row["predicted"] for row in csv.DictReader(file)] == [row[0] for row in ROWS]
+
+
+@pytest.mark.parametrize("form", ["clean", "xlsx"])
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Total", "Mean", "SD", "Min", "Max"],
+        ["N", "Average:", "Std. dev.", "SE"],
+        ["Итого по участку", "Среднее значение", "Ст. откл.", "Мин.", "Максимум"],
+        ["Grand total (n = 4)"],
+        ["Median"],
+    ],
+)
+def test_summaries_at_the_end_are_no_samples(tmp_path, form, titles):
+    rows, log = [*ROWS, *([title, 70.5, 1000.5] for title in titles), ["Counted in May"]], Log()
+    assert trained(tmp_path, FORMS[form](tmp_path / "plots", HEADER, rows), log) == sorted(ROWS)
+    assert f"summaries: '{titles[0]}'" in log.text
+
+
+def test_a_summary_is_known_in_any_column_and_on_a_layer_of_points(tmp_path):
+    rows = [[*row[1:], row[0]] for row in [*ROWS, ["Mean", 70.5, 1000.5]]]
+    table = text()(tmp_path / "plots", [*HEADER[1:], HEADER[0], "a", "b"], [[*row, 3, 4] for row in rows])
+    layer = QgsVectorLayer(f"{table.as_uri()}?xField=a&yField=b", "plots", "delimitedtext")
+    assert trained(tmp_path, table) == trained(tmp_path, layer) == sorted(ROWS)
+
+
+@pytest.mark.parametrize("last", [["average", "average"], ["среднее", "среднее"], ["NE", "SE"], ["mean high water"]])
+def test_classes_that_are_named_like_summaries_stay(tmp_path, last):
+    rows = [*ROWS, *([name, 70.5 + number, 1000.5] for number, name in enumerate(last))]
+    assert trained(tmp_path, text()(tmp_path / "plots", HEADER, rows)) == sorted(rows)
+
+
+def test_a_sample_that_is_named_like_a_summary_stays(tmp_path):
+    rows = [[name, *row] for name, row in zip(["Ann", "Eve", "Tom", "Max"], ROWS)]
+    assert trained(tmp_path, text()(tmp_path / "plots", ["name", *HEADER], rows)) == sorted(ROWS)
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "n/a", "NaN", "#N/A", "-", "inf", "-3.4028234663852886e+38"])

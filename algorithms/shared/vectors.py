@@ -93,7 +93,7 @@ class VectorInput:
         source, names = self._source, self._source.fields().names()
         if self._text_file:
             table = Table.from_text(self.title, _decoded(*self._text_file), wanted, feedback)
-            return Layer(table.without_total(feedback), None, None, source.wkbType(), source.sourceCrs())
+            return Layer(table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs())
         # Invalid geometries are still good for telling which pixels are meant.
         features = source.getFeatures(
             QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
@@ -106,12 +106,12 @@ class VectorInput:
                 rows.append(row)
                 geometries.append(feature.geometry())
         table = Table(self.title, names, rows)
-        if source.wkbType() != QgsWkbTypes.Type.NoGeometry:
-            return Layer(table, source.fields(), geometries, source.wkbType(), source.sourceCrs())
-        best = table.with_header(wanted)
+        is_spatial = source.wkbType() != QgsWkbTypes.Type.NoGeometry
+        best = table if is_spatial else table.with_header(wanted)
         fields = source.fields() if best is table else None
+        best = best.without_summaries(feedback) if self._is_sheet else best
         return Layer(
-            best.without_total(feedback) if self._is_sheet else best, fields, None, source.wkbType(), source.sourceCrs()
+            best, fields, geometries[: len(best)] if is_spatial else None, source.wkbType(), source.sourceCrs()
         )
 
     def read_labelled(self, job: Job, wanted: Sequence[str], feedback: Feedback) -> Layer:
