@@ -37,7 +37,10 @@ class TrainPortrait(Algorithm):
             *groups.samples(),
             p.explained(
                 p.text("FAVOURABLE", tr("Favourable classes")),
-                tr("Separated by semicolons. All others mean crisis. Of two classes, the second one if this is empty."),
+                tr(
+                    "Separated by semicolons. All others mean crisis. "
+                    "It may be empty only if the classes are 0 and 1, or false and true."
+                ),
             ),
             p.choice("ENCODING", tr("Use the features as"), Encoding),
             *p.advanced(

@@ -29,14 +29,37 @@ def river(tmp_path):
 
 
 def test_the_viper_query_gets_its_class_and_index(tmp_path):
-    log, model, output = Log(), tmp_path / "model.pnn", tmp_path / "out.csv"
-    results = run("trainportrait", log, **VIPERS, VALIDATION=0, OUTPUT_MODEL=model)
+    model, output = tmp_path / "model.pnn", tmp_path / "out.csv"
+    results = run("trainportrait", **VIPERS, FAVOURABLE="m", VALIDATION=0, OUTPUT_MODEL=model)
     assert (results["ACCURACY"], results["TRAINING_ACCURACY"], results["DROPPED_COUNT"]) == (1, 1, 0)
     assert results["GAP"] == pytest.approx(0.636678, abs=1e-6)
-    assert "positive for 'm'" in log.text
     run("predicttable", MODEL=model, INPUT=SAMPLE_DATA / "vipers_query.csv", OUTPUT=output)
     assert read_table(output)["predicted"] == ["m"]
     assert numbers(read_table(output)["wellbeing"]) == pytest.approx([0.219307], abs=1e-6)
+
+
+def two_classes(folder, bad, good):
+    table = write_table(folder / "sites.csv", state=[bad, good] * 6, oxygen=np.tile([2, 9], 6) + np.arange(12) / 10)
+    return {"SAMPLES": table, "CLASS_FIELD": "state", "FIELDS": ["oxygen"]}
+
+
+@pytest.mark.parametrize(
+    ("bad", "good", "named"),
+    [(0, 1, None), ("FALSE", "TRUE", None), ("ЛОЖЬ", "ИСТИНА", None), (1, 0, "0"), ("Strs", "Ref", "ref")],
+)
+def test_the_index_is_positive_on_the_named_or_evident_side(tmp_path, bad, good, named):
+    run("trainportrait", **two_classes(tmp_path, bad, good), FAVOURABLE=named, OUTPUT_INDEX=tmp_path / "index.csv")
+    assert (numbers(read_table(tmp_path / "index.csv")["wellbeing"]) > 0).tolist() == [False, True] * 6
+
+
+@pytest.mark.parametrize("classes", [("Strs", "Ref"), (1, 2), (-1, 1), ("no", "yes")])
+def test_any_other_two_classes_need_the_favourable_one_named_but_not_to_be_compared(tmp_path, classes):
+    inputs = two_classes(tmp_path, *classes)
+    message = refusal("trainportrait", **inputs)
+    assert "FAVOURABLE" in message and all(f"'{name}'" in message for name in classes)
+    run("comparemodels", **inputs, FOLDS=2, OUTPUT=tmp_path / "comparison.gpkg")
+    compared = read_table(tmp_path / "comparison.gpkg")
+    assert compared["accuracy"][compared["network"].index("portrait")] == 1
 
 
 def test_a_raster_gets_two_sides_and_the_index(scene, tmp_path):

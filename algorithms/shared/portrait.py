@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from ...core.arrays import Floats
+from ...core.cells import label_key
 from ...core.classes import NO_CLASS, Classes
 from ...core.errors import InputError, listing
 from ...core.i18n import tr
@@ -21,6 +22,8 @@ from .job import Job
 from .samples import TrainingData, read_samples
 from .sinks import column, write_table
 from .training import train_and_check, write_training_report
+
+EVIDENT_SIDES = (("0", "1"), ("false", "true"), ("ложь", "истина"))  # the last, as a Russian spreadsheet saves them
 
 
 def train_portrait(job: Job) -> None:
@@ -65,13 +68,30 @@ def _favourable_labels(job: Job, classes: Classes) -> list[int]:
     return labels
 
 
+def evident_side(classes: Classes) -> int | None:
+    """The favourable label where it goes without saying: 1 against 0, or true against false."""
+    keys = [label_key(name) for name in classes.names]
+    return next((keys.index(yes) for no, yes in EVIDENT_SIDES if sorted(keys) == sorted((no, yes))), None)
+
+
 def read_sides(job: Job, samples: Samples) -> tuple[Samples, int]:
     """Two classes keep their names, and more are merged. With the favourable label."""
     labels, titles = _favourable_labels(job, samples.classes), samples.classes.titles
-    if not labels and len(titles) == 2:
-        job.feedback.note(tr("No favourable class was named, so the index is positive for '{name}'.", name=titles[1]))
-    if not labels or len(titles) == 2:
-        return samples, max(labels, default=1)
+    if not labels:
+        side = evident_side(samples.classes)
+        if side is None:
+            raise InputError(
+                tr(
+                    "Which side is favourable? The classes are {classes}. Name the favourable ones (FAVOURABLE).",
+                    classes=listing(titles, 20),
+                )
+            )
+        job.feedback.note(
+            tr("No favourable class was named, so the index is positive for '{name}'.", name=titles[side])
+        )
+        return samples, side
+    if len(titles) == 2:
+        return samples, labels[0]
     job.feedback.note(
         tr(
             "The classes were merged into 'favourable' ({favourable}) and 'crisis' ({crisis}).",
