@@ -63,8 +63,9 @@ def require_decoded(texts: Iterable[object], place: str) -> None:
         if isinstance(text, str) and "\ufffd" in text:
             raise InputError(
                 tr(
-                    "The text '{text}' in {place} could not be decoded. Set the layer's encoding "
-                    "(Layer Properties > Source), for example to Windows-1251, or save the file as UTF-8.",
+                    "The text '{text}' in {place} could not be decoded. Name its encoding, such as windows-1251: "
+                    "in TEXT_ENCODING for a file that is given by its path, or else in Layer Properties > Source. "
+                    "Or save the file as UTF-8.",
                     text=text,
                     place=place,
                 )

@@ -5,12 +5,21 @@ import unicodedata
 import numpy as np
 import pytest
 from outcomes import cells_of, classified, expected, memory_layer, refused, wkt
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsEditorWidgetSetup,
+    QgsMarkerSymbol,
+    QgsProject,
+    QgsRendererCategory,
+    QgsVectorLayer,
+)
 
 from pnn_classifier.core.classes import read_labels
 from pnn_classifier.core.errors import InputError
 from pnn_classifier.core.feedback import Feedback
+from pnn_classifier.core.models.file import load_model
 
-from support import read_table, refusal, run, write_raster
+from support import read_table, refusal, run, write_raster, write_table
 
 
 def labelled(scene, labels, label_type="string", cells=None):
@@ -201,3 +210,32 @@ def test_rounded_measurements_are_no_legend(low, high, digits):
         for written in (values, [f"{value:.{digits}f}" for value in values]):
             with pytest.raises(InputError, match="holds measurements"):
                 read(written)
+
+
+def titles(scene, layer):
+    classified(scene, SAMPLES=layer)
+    return load_model(scene.folder / "model.pnn").classes.titles
+
+
+@pytest.mark.parametrize("label_type", ["integer", "double", "string"])
+def test_a_value_map_names_the_classes(scene, label_type):
+    layer = labelled(scene, renamed(scene, "1", "2", "3"), label_type)
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueMap", {"map": [{"field": "1"}, {"forest": "2"}]}))
+    assert titles(scene, layer) == ("field", "forest", "3")
+
+
+def test_a_value_relation_names_the_classes(scene):
+    legend = write_table(scene.folder / "legend.csv", code=[1, 2, 3], name=scene.names)
+    config = {"Layer": QgsProject.instance().addMapLayer(QgsVectorLayer(str(legend))).id()}
+    layer = labelled(scene, renamed(scene, 1, 2, 3), "integer")
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueRelation", {**config, "Key": "code", "Value": "name"}))
+    assert titles(scene, layer) == scene.names
+
+
+def test_a_caption_of_the_style_wins_over_the_value_map_unless_it_is_the_code(scene):
+    layer = labelled(scene, renamed(scene, 1, 2, 3), "integer")
+    names = [{name: str(code)} for code, name in enumerate(scene.names, 1)]
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueMap", {"map": names}))
+    categories = [QgsRendererCategory(code, QgsMarkerSymbol(), caption) for code, caption in ((1, "1"), (2, "wood"))]
+    layer.setRenderer(QgsCategorizedSymbolRenderer("cover", categories))
+    assert titles(scene, layer) == ("field", "wood", "water")

@@ -7,31 +7,31 @@ import locale
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
-    QgsCategorizedSymbolRenderer,
     QgsCoordinateReferenceSystem,
     QgsFeatureRequest,
     QgsFields,
     QgsGeometry,
     QgsProcessingFeatureSource,
     QgsProcessingFeatureSourceDefinition,
-    QgsProviderRegistry,
+    QgsProperty,
     QgsVectorLayer,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QVariant
 
 from ...core.cells import name_key
-from ...core.classes import NO_CLASS, Classes
-from ...core.colours import class_colours
+from ...core.classes import Classes
 from ...core.errors import InputError
 from ...core.feedback import Feedback
 from ...core.i18n import tr
 from ...core.tables import Table, is_blank
+from .legend import Legend
+from .vector_files import address, as_meant, encoding_named, is_latin_by_default, require_whole
 
 if TYPE_CHECKING:
     from .job import Job
@@ -53,23 +53,31 @@ class VectorInput:
     """What is needed of a layer, taken on the main thread."""
 
     def __init__(self, job: Job, name: str) -> None:
-        self._source = job.algorithm.parameterAsSource(job.parameters, name, job.context)
-        if self._source is None:
-            raise InputError(tr("'{name}' cannot be opened as a vector layer or table.", name=job.raw(name)))
         value = job.raw(name)
         is_part = isinstance(value, QgsProcessingFeatureSourceDefinition)
-        layer = job.algorithm.parameterAsVectorLayer({name: value.source if is_part else value}, name, job.context)
+        given = value.source.value(job.context.expressionContext())[0] if is_part else value
+        layer = job.algorithm.parameterAsVectorLayer({name: given}, name, job.context)
+        by_path = layer is not None and _is_path_of(given, layer)
+        if by_path:
+            layer = as_meant(job, layer)
+            value = _with_layer(value, layer) if is_part else layer
+        self._source = job.algorithm.parameterAsSource({name: value}, name, job.context)
+        if self._source is None:
+            raise InputError(tr("'{name}' cannot be opened as a vector layer or table.", name=given))
         self.title: str = self._source.sourceName()
         self.key_fields: list[str] = []  # numbers that the format gives to rows
-        self._categories: dict[str, list[tuple[Any, str, str]]] = {}
+        self._legend = Legend()
         self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
         self._is_sheet = False  # people space out its rows
+        self._may_be_garbled = by_path and not job.given("TEXT_ENCODING") and is_latin_by_default(layer)
         if layer is None:
             return
-        address = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-        path = address.get("path") or ""
+        path = address(layer).get("path") or ""
         job.outputs.protect([path])
-        job.protect_table(path, address.get("layerName") or _first_table(layer))
+        job.protect_table(path, address(layer).get("layerName") or _first_table(layer))
+        require_whole(Path(path))
+        if job.given("TEXT_ENCODING") and not by_path and name != "MASK":
+            _note_own_encoding(job, layer)
         self.key_fields = [
             layer.fields()[key].name() for key in layer.primaryKeyAttributes() if layer.providerType() == "ogr"
         ]
@@ -78,15 +86,9 @@ class VectorInput:
             with suppress(LookupError):  # an encoding that only Qt knows
                 encoding = layer.dataProvider().encoding() or "UTF-8"
                 self._text_file = Path(path), "" if encoding == "System" else codecs.lookup(encoding).name
-        if isinstance(value, str) and layer.project() is None and not layer.renderer():
+        if by_path and layer.project() is None and not layer.renderer():
             layer.loadDefaultStyle()  # Processing opens files without their styles
-        renderer = layer.renderer()
-        if isinstance(renderer, QgsCategorizedSymbolRenderer):
-            self._categories[name_key(renderer.classAttribute().strip('"'))] = [
-                (value, category.label(), category.symbol().color().name())
-                for category in renderer.categories()
-                for value in (category.value() if isinstance(category.value(), list) else [category.value()])
-            ]
+        self._legend = Legend.of(layer, job.text("CLASS_FIELD"))
 
     def read(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
         """`wanted` are the columns by which a header is recognised, if it is not the first row."""
@@ -106,6 +108,8 @@ class VectorInput:
                 rows.append(row)
                 geometries.append(feature.geometry())
         table = Table(self.title, names, rows)
+        if self._may_be_garbled:
+            _note_assumed_encoding(table, feedback)
         is_spatial = source.wkbType() != QgsWkbTypes.Type.NoGeometry
         best = table if is_spatial else table.with_header(wanted)
         fields = source.fields() if best is table else None
@@ -125,14 +129,43 @@ class VectorInput:
         return layer
 
     def styled(self, classes: Classes, field: str) -> Classes:
-        """The classes with the names and colours of the layer's style, if it is categorised by their field."""
-        captions, colours = list(classes.names), class_colours(classes)
-        categories = self._categories.get(name_key(field), [])
-        for value, caption, colour in categories:
-            label = NO_CLASS if isinstance(value, QVariant) else classes.find(value)
-            if label != NO_CLASS:
-                captions[label], colours[label] = caption.strip() or captions[label], colour
-        return replace(classes, captions=tuple(captions), colours=tuple(colours)) if categories else classes
+        """The classes with the names and colours in which the layer shows this field."""
+        return self._legend.applied_to(classes) if name_key(field) == name_key(self._legend.field) else classes
+
+
+def _is_path_of(given: object, layer: QgsVectorLayer) -> bool:
+    return isinstance(given, str) and layer.providerType() == "ogr" and given not in (layer.id(), layer.name())
+
+
+def _with_layer(part: QgsProcessingFeatureSourceDefinition, layer: QgsVectorLayer) -> Any:
+    moved = QgsProcessingFeatureSourceDefinition(part)
+    moved.source = QgsProperty.fromValue(layer.id())
+    return moved
+
+
+def _note_own_encoding(job: Job, layer: QgsVectorLayer) -> None:
+    if encoding_named(job.text("TEXT_ENCODING")) != layer.dataProvider().encoding():
+        job.feedback.note(
+            tr(
+                "TEXT_ENCODING was not used for '{name}', as a layer has its own (Layer Properties > Source).",
+                name=layer.name(),
+            )
+        )
+
+
+def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
+    """Any bytes are valid ISO-8859-1, so only the user can see whether it was right."""
+    texts = (cell for row in (table.names, *table.rows) for cell in row if isinstance(cell, str))
+    example = next((text for text in texts if not text.isascii()), None)
+    if example:
+        feedback.note(
+            tr(
+                "'{name}' does not name its encoding, so it was read as ISO-8859-1, as in '{text}'. "
+                "If that is garbled, give the right one in TEXT_ENCODING, such as windows-1251.",
+                name=table.title,
+                text=example,
+            )
+        )
 
 
 def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:

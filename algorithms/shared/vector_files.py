@@ -1,0 +1,139 @@
+"""What a path leaves open about a vector file: which of its layers is meant, its encoding, and whether it is whole."""
+
+from __future__ import annotations
+
+import codecs
+import struct
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import Qgis, QgsProviderRegistry, QgsVectorDataProvider, QgsVectorLayer
+
+from ...core.errors import InputError, listing
+from ...core.feedback import Feedback
+from ...core.i18n import tr
+
+if TYPE_CHECKING:
+    from .job import Job
+
+DATABASES = ("GPKG", "SQLite", "OpenFileGDB", "FileGDB")  # each of their tables stands alone
+FOLDERED = ("KML", "LIBKML")  # their layers are the folders of one collection
+
+
+def address(layer: QgsVectorLayer) -> dict[str, Any]:
+    return dict(QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()))
+
+
+def layers_in(path: str, provider: str = "ogr", flags: Any = None) -> list[Any]:
+    """The QgsProviderSublayerDetails of a file: its vector layers, or with "gdal" its rasters."""
+    metadata = QgsProviderRegistry.instance().providerMetadata(provider)
+    return list(metadata.querySublayers(path, flags) if flags else metadata.querySublayers(path))
+
+
+def as_meant(job: Job, layer: QgsVectorLayer) -> QgsVectorLayer:
+    """The layer that was opened by a path, or another in its place: the one that is meant, in TEXT_ENCODING."""
+    uri = _meant_layer(layer, job.feedback)
+    recoded = job.given("TEXT_ENCODING") and _takes_encoding(layer)
+    if uri == layer.source() and not recoded:
+        return layer
+    # A layer of the project may have the same path, and must stay as it is.
+    meant = job.context.temporaryLayerStore().addMapLayer(QgsVectorLayer(uri, layer.name(), "ogr"))
+    if recoded:
+        meant.setProviderEncoding(encoding_named(job.text("TEXT_ENCODING")))
+    return meant
+
+
+def _meant_layer(layer: QgsVectorLayer, feedback: Feedback) -> str:
+    """QGIS opens the first of several. That is not enough if it is empty, or if the others may be more of the same."""
+    parts = address(layer)
+    if parts.get("layerName") or parts.get("layerId") is not None or layer.dataProvider().subLayerCount() < 2:
+        return str(layer.source())
+    layers = layers_in(parts["path"], flags=Qgis.SublayerQueryFlag.CountFeatures)
+    filled = [found for found in layers if found.featureCount()]
+    if len(layers) < 2 or not filled:
+        return str(layer.source())
+    first, *others = filled
+    is_opened = first.name() == layers[0].name()
+    if others and (not is_opened or any(_continues(layer, other.uri()) for other in others)):
+        raise InputError(
+            tr(
+                "'{file}' holds several layers, folders or sheets: {names}. Choose one, as in '{example}', "
+                "or join them with Merge vector layers (native:mergevectorlayers).",
+                file=Path(parts["path"]).name,
+                names=listing((found.name() for found in filled), 20),
+                example=first.uri(),
+            )
+        )
+    if others:
+        feedback.note(
+            tr(
+                "The layer '{name}' of '{file}' was read, and not {others}. For another, add |layername= to the path.",
+                name=first.name(),
+                file=Path(parts["path"]).name,
+                others=listing(other.name() for other in others),
+            )
+        )
+    return str(layer.source() if is_opened else first.uri())
+
+
+def _continues(layer: QgsVectorLayer, uri: str) -> bool:
+    """Whether another layer of the file may hold more of the same samples, as with a sheet for each year."""
+    if layer.storageType() in DATABASES:
+        return False
+    return layer.storageType() in FOLDERED or {*QgsVectorLayer(uri).fields().names()} == {*layer.fields().names()}
+
+
+def _takes_encoding(layer: QgsVectorLayer) -> bool:
+    """Formats such as GeoPackage are always Unicode."""
+    return bool(layer.dataProvider().capabilities() & QgsVectorDataProvider.Capability.SelectEncoding)
+
+
+def encoding_named(name: str) -> str:
+    """As QGIS calls it. Given a name that it does not know, QGIS would use the system's without a word."""
+    for known in QgsVectorDataProvider.availableEncodings():
+        if _standard_name(known) == _standard_name(name):
+            return str(known)
+    raise InputError(
+        tr("There is no encoding '{name}' (TEXT_ENCODING). Give a name such as windows-1251 or UTF-8.", name=name)
+    )
+
+
+def _standard_name(encoding: str) -> str:
+    try:
+        return codecs.lookup(encoding).name
+    except LookupError:
+        return encoding.casefold()
+
+
+def is_latin_by_default(layer: QgsVectorLayer) -> bool:
+    """A Shapefile that says only "the writer's code page", which GDAL takes to be the West European one."""
+    return (
+        layer.storageType() == "ESRI Shapefile"
+        and layer.dataProvider().encoding() == "ISO-8859-1"
+        and not _companions(Path(address(layer)["path"]), "cpg")
+    )
+
+
+def require_whole(path: Path) -> None:
+    """GDAL reads a Shapefile as far as it goes, so each of its files is held against its own header."""
+    if path.suffix.lower() not in (".shp", ".dbf"):
+        return
+    for file in _companions(path, "shp", "shx", "dbf"):
+        if file.stat().st_size < _promised_size(file):
+            raise InputError(tr("The file '{name}' is incomplete. Copy or download it again.", name=file.name))
+
+
+def _companions(path: Path, *extensions: str) -> list[Path]:
+    files = (path.with_suffix(f".{spelled}") for extension in extensions for spelled in (extension, extension.upper()))
+    return [file for file in files if file.is_file()]
+
+
+def _promised_size(file: Path) -> int:
+    with file.open("rb") as opened:
+        header = opened.read(32)
+    if len(header) < 32:
+        return 32
+    if file.suffix.lower() == ".dbf":
+        records, start, width = struct.unpack_from("<IHH", header, 4)
+        return int(start + records * width)
+    return 2 * int.from_bytes(header[24:28], "big")
