@@ -17,6 +17,7 @@ from qgis.PyQt.QtGui import QIcon
 from ...core.errors import Cancelled, InputError
 from ...core.i18n import tr
 from .job import Job
+from .unopened import explain_unopened
 
 ICONS = Path(__file__).parents[2] / "icons"
 
@@ -75,6 +76,15 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
     def initAlgorithm(self, config: Any = None) -> None:
         for definition in self.definitions():
             (self.addParameter if hasattr(definition, "defaultValue") else self.addOutput)(definition)
+
+    def checkParameterValues(self, parameters: dict[str, Any], context: Any) -> tuple[bool, str]:
+        accepted, message = super().checkParameterValues(parameters, context)
+        try:
+            for definition in [] if accepted else self.parameterDefinitions():
+                explain_unopened(definition, parameters.get(definition.name()), context)
+        except (InputError, OSError) as error:
+            message = f"{definition.name()}: {error}"
+        return accepted, message
 
     def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
         """On the main thread, which alone may touch the project's layers."""
