@@ -120,6 +120,19 @@ def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
     return np.where((size < limits.VALUE) & ~np.isclose(size, FLOAT32_LIMIT), table, np.nan)
 
 
+def rough_numbers(cells: Sequence[object]) -> Floats:
+    """For telling what a column is: never an error, but NaN for what is no number. 1,234 is below two."""
+
+    def rough(cell: object) -> float:
+        if not isinstance(cell, str):
+            return cell if isinstance(cell, (int, float)) else math.nan
+        readings = (_parse(_digits(cell), mark) for mark in (",." if "," in cell else ".,"))
+        return next((reading for reading in readings if reading is not None), math.nan)
+
+    values = np.array(list(map(rough, cells)), np.float64)
+    return np.where(np.abs(values) < limits.VALUE, values, np.nan)
+
+
 def _digits(cell: str) -> str:
     return _SPACED.sub("", tidy(cell)).replace("−", "-")
 

@@ -11,6 +11,7 @@ from itertools import islice
 
 from . import cells
 from .arrays import Floats
+from .coordinate_names import names_a_place
 from .errors import InputError, listing
 from .feedback import Feedback
 from .i18n import tr
@@ -18,19 +19,6 @@ from .summaries import summary_titles
 
 HEADER_ROWS, HEADER_CHARACTERS = 30, 2**20  # how far down a header is looked for
 SEPARATORS = ",;\t| "
-PLANE_COLUMNS = (
-    ("x", "y"),
-    ("х", "у"),
-    ("easting", "northing"),
-    ("utm_e", "utm_n"),
-    *((name.format("x"), name.format("y")) for name in ("{}coord", "{}_coord", "coord_{}", "point_{}", "utm_{}")),
-)
-DEGREE_COLUMNS = (
-    *((east + unit, "lat" + unit) for east in ("lon", "long", "lng") for unit in ("", "_dd")),
-    ("longitude", "latitude"),
-    ("decimallongitude", "decimallatitude"),
-    ("долгота", "широта"),
-)
 
 
 @dataclass(frozen=True)
@@ -155,23 +143,13 @@ def _names(header: Sequence[object]) -> list[str]:
     return [cells.tidy(cell) or f"field_{number}" for number, cell in enumerate(header, 1)]
 
 
-def coordinate_names(names: Sequence[object]) -> list[tuple[str, str]]:
-    """The pairs of columns that are named as coordinates are."""
-    keys = set(map(cells.name_key, names))
-    return [pair for pair in PLANE_COLUMNS + DEGREE_COLUMNS if keys.issuperset(pair)]
-
-
 def _header_fit(row: Sequence[object], wanted: Sequence[str]) -> tuple[int, bool]:
     """The greater, the more the row looks like the header."""
-    return _matches(row, wanted), bool(coordinate_names(row))
+    return _matches(row, wanted), names_a_place(row)
 
 
 def is_blank(row: Sequence[object]) -> bool:
     return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
-
-
-def names_degrees(x_name: str) -> bool:
-    return cells.name_key(x_name) in dict(DEGREE_COLUMNS)
 
 
 def _matches(names: Sequence[object], wanted: Sequence[str]) -> int:

@@ -1,63 +1,72 @@
-"""Which of the chosen fields are features. "Select all" also picks the answer, the row number and the place."""
+"""Which of the chosen fields are features. A model keeps their values, so coordinates would give the places away."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from ...core.cells import name_key
+from ...core.coordinates import named_axes, rough_axis
 from ...core.errors import listing
 from ...core.i18n import tr
-from ...core.tables import coordinate_names
+from ...core.places import probed_rows
+from . import geometry
 from .job import Job
+from .projections import places_of
+from .roles import free_fields, plain_features
 from .vectors import Layer, VectorInput
-
-ROLES = ("CLASS_FIELD", "GROUP_FIELD", "GRADE_FIELD", "STATION_FIELD")
-MAP_METRES = 1e4  # an x and a y that are both beyond this are projected coordinates
 
 
 def feature_fields(job: Job, source: VectorInput, layer: Layer, targets: Sequence[str]) -> list[str]:
-    barred = set(map(name_key, (*map(job.text, ROLES), *targets, *source.key_fields)))
-    left_out = [name for name in job.fields("FIELDS") if name_key(name) in barred]
-    if left_out:
+    fields = [name for name in free_fields(job) if name_key(name) not in map(name_key, targets)]
+    if len(fields) < len(job.fields("FIELDS")):
         job.feedback.note(
             tr(
                 "Fields that are not used as features, because they are the answer, "
                 "the group or the row number: {names}.",
-                names=listing(left_out),
+                names=listing(name for name in job.fields("FIELDS") if name not in fields),
             )
         )
-    return _without_places(job, layer, [name for name in job.fields("FIELDS") if name not in left_out])
-
-
-def _without_places(job: Job, layer: Layer, fields: list[str]) -> list[str]:
-    """A model keeps its samples' features, so coordinates among them would give the places away."""
-    places = {name_key(job.text("X_FIELD")), name_key(job.text("Y_FIELD"))}
-    for pair in coordinate_names(layer.table.names):
-        chosen = [name for name in fields if name_key(name) in pair and name_key(name) not in places]
-        if len(pair[0]) > 1 or "INPUT" in job.rasters:
-            places.update(pair)
-        # A plain x and y may be any two measurements. On their own, they are what the user asked for.
-        elif 0 < len(chosen) < len(fields):
-            small = np.abs(layer.table.numbers(chosen)) < MAP_METRES
-            if layer.geometries is not None or (job.given("BUFFER") and job.number("BUFFER")) or not small.any():
-                places.update(pair)
-            else:
-                job.feedback.note(
-                    tr(
-                        "The fields {names} are used as features. If they are coordinates, leave them out: "
-                        "a saved model would give the places away.",
-                        names=listing(chosen),
-                    )
-                )
-    left_out = [name for name in fields if name_key(name) in places]
-    if left_out:
+    if not fields:
+        return []
+    columns = {name: layer.table.names[layer.table.place(name)] for name in fields}
+    plain, named = plain_features(job, layer), _named_places(job, layer)
+    features = [column for column in columns.values() if column in plain or name_key(column) not in named]
+    if len(plain) < len(fields):  # on their own, x and y are what the user asked for
+        repeated = _repeated_places(job, layer, features)
+        features = [column for column in features if column not in repeated]
+    plain = [column for column in plain if column in features]
+    if plain:
+        job.feedback.note(
+            tr(
+                "The fields {names} are used as features. If they are coordinates, leave them out: "
+                "a saved model would give the places away.",
+                names=listing(plain),
+            )
+        )
+    if len(features) < len(fields):
         job.feedback.note(
             tr(
                 "Fields that are not used as features, because they are coordinates, "
                 "which a model must not give away: {names}.",
-                names=listing(left_out),
+                names=listing((name for name in fields if columns[name] not in features), 20),
             )
         )
-    return [name for name in fields if name not in left_out]
+    return [name for name in fields if columns[name] in features]
+
+
+def _named_places(job: Job, layer: Layer) -> set[str]:
+    names = [axis.name for axis in named_axes(layer.table)]
+    return set(map(name_key, (*names, job.text("X_FIELD"), job.text("Y_FIELD"), geometry.shape_column(layer.table))))
+
+
+def _repeated_places(job: Job, layer: Layer, columns: Sequence[str]) -> set[str]:
+    """The columns that hold the rows' coordinates under any other name."""
+    found: set[str] = set()
+    for xy, crs in geometry.known_places(job, layer):
+        rows = probed_rows(xy)
+        if len(rows):
+            places = places_of(job, xy[rows], crs)
+            probed = replace(layer.table, rows=[layer.table.rows[row] for row in rows])
+            found.update(name for name in columns if places.repeated_by(rough_axis(probed, name)))
+    return found

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,23 +12,29 @@ from qgis.core import (
     QgsCoordinateTransform,
     QgsCsException,
     QgsGeometry,
+    QgsJsonUtils,
     QgsPointXY,
     QgsWkbTypes,
 )
 
 from ...core.arrays import Floats
+from ...core.cells import name_key, tidy
+from ...core.coordinate_names import Pair
+from ...core.coordinates import best_pairs, named_axes, only_pair, read_xy, rough_axis
 from ...core.earth import geocentric
 from ...core.errors import InputError
 from ...core.geometry import Part
 from ...core.i18n import tr
-from ...core.tables import coordinate_names, names_degrees
+from ...core.tables import Table
 from .job import Job
+from .roles import plain_features
 from .vectors import Layer
 
 if TYPE_CHECKING:
     from ...core.raster.grid import Grid
 
 DEGREES = "EPSG:4326"
+SHAPE_COLUMNS = (".geo", "wkt", "wkt_geom", "geojson", "geometry", "geom", "the_geom")
 
 
 def grid_crs(grid: Grid) -> QgsCoordinateReferenceSystem:
@@ -45,25 +51,95 @@ def located(job: Job, layer: Layer, assumed: QgsCoordinateReferenceSystem) -> La
         raise InputError(tr("Choose both the X field and the Y field, or neither."))
     if layer.geometries is not None and not job.given("X_FIELD"):
         return layer
-    pairs = (
-        [(job.text("X_FIELD"), job.text("Y_FIELD"))] if job.given("X_FIELD") else coordinate_names(layer.table.names)
-    )
-    if not pairs:
-        layer.table.require_decoded()
+    table, found = layer.table, _coordinate_pairs(job, layer)
+    if job.given("X_FIELD") or found:
+        xy, in_degrees = read_xy(table, _named_pair(job) or only_pair(table, found))
+        geometries, kind = list(map(point_geometry, xy)), QgsWkbTypes.Type.Point
+    elif shape_column(table):
+        (geometries, in_degrees), kind = _written_shapes(table), QgsWkbTypes.Type.Unknown
+    else:
+        table.require_decoded()
         raise InputError(
             tr(
                 "'{name}' has no geometry, and no columns named x and y or lon and lat. Choose the X and Y fields.",
-                name=layer.table.title,
+                name=table.title,
             )
         )
-    xy = layer.table.numbers(pairs[0])
+    return replace(layer, geometries=geometries, geometry_type=kind, crs=_columns_crs(job, in_degrees, assumed))
+
+
+def coordinate_columns(job: Job, layer: Layer) -> Floats | None:
+    """(rows, 2) from the table's coordinate columns, with NaN for a row that has none; None if there are no such."""
+    found = _places_in_columns(job, layer)
+    return found[0] if found else None
+
+
+def known_places(job: Job, layer: Layer) -> list[tuple[Floats, QgsCoordinateReferenceSystem]]:
+    """(rows, 2) and their CRS, which may be invalid: by the geometry, and by the columns."""
+    places = [] if layer.geometries is None else [(_centres(layer.geometries), layer.crs)]
+    found = _places_in_columns(job, layer)
+    if found:
+        places.append((found[0], _columns_crs(job, found[1], QgsCoordinateReferenceSystem())))
+    return places
+
+
+def _places_in_columns(job: Job, layer: Layer) -> tuple[Floats, bool] | None:
+    """With whether they are degrees. The run may not need them, so a bad cell is only a gap."""
+    table, features = layer.table, plain_features(job, layer)
+    recognised = ([x.name, y.name] for x, y in _coordinate_pairs(job, layer, features))
+    names = _named_pair(job) or next(recognised, None)
+    if names:
+        try:
+            xy, in_degrees = read_xy(table, names)
+        except InputError:
+            xy, in_degrees = np.column_stack([rough_axis(table, table.names[table.place(n)]) for n in names]), False
+        xy[np.isnan(xy).any(axis=1)] = np.nan
+        return xy, in_degrees
+    if shape_column(table):
+        shapes, in_degrees = _written_shapes(table)
+        return _centres(shapes), in_degrees
+    return None
+
+
+def _named_pair(job: Job) -> list[str]:
+    return [job.text("X_FIELD"), job.text("Y_FIELD")] if job.given("X_FIELD") and job.given("Y_FIELD") else []
+
+
+def _coordinate_pairs(job: Job, layer: Layer, without: Sequence[str] = ()) -> list[Pair]:
+    crs = _columns_crs(job, False, QgsCoordinateReferenceSystem())
+    axes = [axis for axis in named_axes(layer.table) if axis.name not in without]
+    return best_pairs(axes, crs.isGeographic() if crs.isValid() else None)
+
+
+def _columns_crs(job: Job, in_degrees: bool, assumed: QgsCoordinateReferenceSystem) -> QgsCoordinateReferenceSystem:
     if job.given("XY_CRS"):
-        crs = job.algorithm.parameterAsCrs(job.parameters, "XY_CRS", job.context)
-    elif names_degrees(pairs[0][0]) and (np.abs(xy) <= 360).all(axis=1).any():
-        crs = QgsCoordinateReferenceSystem(DEGREES)
-    else:
-        crs = assumed
-    return replace(layer, geometries=list(map(point_geometry, xy)), geometry_type=QgsWkbTypes.Type.Point, crs=crs)
+        return job.algorithm.parameterAsCrs(job.parameters, "XY_CRS", job.context)
+    return QgsCoordinateReferenceSystem(DEGREES) if in_degrees else assumed
+
+
+def shape_column(table: Table) -> str:
+    """The column with each row's geometry as text, as in Earth Engine's tables; "" if there is none."""
+    for place, name in enumerate(table.names):
+        if name_key(name) in SHAPE_COLUMNS and any(tidy(row[place]).endswith(("}", ")")) for row in table.rows):
+            return name
+    return ""
+
+
+def _written_shapes(table: Table) -> tuple[list[QgsGeometry], bool]:
+    """From WKT or GeoJSON, with whether it was the latter, which is in degrees."""
+    texts = list(map(tidy, table.column(shape_column(table))))
+    shapes = [_from_geojson(text) if text.startswith("{") else QgsGeometry.fromWkt(text) for text in texts]
+    return shapes, any(text.startswith("{") for text in texts)
+
+
+def _from_geojson(text: str) -> QgsGeometry:
+    features = QgsJsonUtils.stringToFeatureList(f'{{"type": "Feature", "properties": {{}}, "geometry": {text}}}')
+    return features[0].geometry() if features else QgsGeometry()
+
+
+def _centres(geometries: Sequence[QgsGeometry]) -> Floats:
+    centres = (geometry.centroid() for geometry in geometries)
+    return _xy(QgsPointXY(np.nan, np.nan) if centre.isEmpty() else centre.asPoint() for centre in centres)
 
 
 def parts_on_grid(job: Job, layer: Layer, grid: Grid) -> list[Part]:
@@ -90,7 +166,25 @@ def parts_on_grid(job: Job, layer: Layer, grid: Grid) -> list[Part]:
             replace(part, point=(part.point[0], -part.point[1]), rings=tuple(ring * [1, -1] for ring in part.rings))
             for part in found
         ]
-    return found
+    return _in_longitudes_of(grid, found)
+
+
+def _in_longitudes_of(grid: Grid, found: list[Part]) -> list[Part]:
+    """A grid may run from 0° to 360°, or across 180°, while its labels run from −180°; or the other way round."""
+    if not grid_crs(grid).isGeographic():
+        return found
+    corners = grid.to_map(np.array([0, grid.width] * 2), np.repeat([0, grid.height], 2))[0]
+    west, east, turned = corners.min(), corners.max(), []
+    for part in found:
+        longitudes = part.rings[0][:, 0] if part.rings else np.array(part.point[:1])
+        low, high = longitudes.min(), longitudes.max()
+        turns = [turn for turn in (0, 360, -360) if low + turn < east and high + turn >= west] or [0]
+        whole = [turn for turn in turns if west <= low + turn and high + turn <= east]
+        # What lies across the seam of a world map is on both of its sides. The side with its inner point goes first.
+        for turn in whole[:1] or sorted(turns, key=lambda turn: not west <= part.point[0] + turn < east):
+            rings = tuple(ring + np.array([turn, 0]) for ring in part.rings)
+            turned.append(replace(part, point=(part.point[0] + turn, part.point[1]), rings=rings))
+    return turned
 
 
 def parts(job: Job, layer: Layer, crs: QgsCoordinateReferenceSystem) -> list[Part]:
@@ -151,7 +245,7 @@ def mask_parts(job: Job, grid: Grid) -> list[Part] | None:
     polygons = [part for part in parts(job, layer, grid_crs(grid)) if part.closed and part.rings]
     if not polygons:
         raise InputError(tr("The mask '{name}' has no polygon.", name=layer.table.title))
-    return polygons
+    return _in_longitudes_of(grid, polygons)
 
 
 def in_metres(job: Job, xy: Floats, crs: QgsCoordinateReferenceSystem) -> Floats:

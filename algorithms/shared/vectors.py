@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -155,7 +156,7 @@ def _note_own_encoding(job: Job, layer: QgsVectorLayer) -> None:
 
 def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
     """Any bytes are valid ISO-8859-1, so only the user can see whether it was right."""
-    texts = (cell for row in (table.names, *table.rows) for cell in row if isinstance(cell, str))
+    texts = (cell for cell in chain(table.names, *table.rows) if isinstance(cell, str))
     example = next((text for text in texts if not text.isascii()), None)
     if example:
         feedback.note(
