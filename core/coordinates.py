@@ -46,7 +46,8 @@ def look_like_places(table: Table, names: Sequence[str]) -> bool:
 def _sizes(table: Table, name: str) -> Floats:
     """Of some of a column's numbers, without signs and zeros."""
     values = rough_axis(replace(table, rows=table.rows[:: len(table) // JUDGED_ROWS + 1]), name)
-    return np.abs(values[np.isfinite(values) & (values != 0)])
+    sizes: Floats = np.abs(values[np.isfinite(values) & (values != 0)])
+    return sizes
 
 
 def _are_degrees(size: Floats) -> bool:

@@ -145,7 +145,8 @@ def test_the_encoding_serves_headless_and_for_a_part_of_the_file(scene):
 
 
 def test_an_unknown_encoding_is_refused(scene):
-    assert "no encoding 'win-1521'" in refused(scene, SAMPLES=cp1251_table(scene), TEXT_ENCODING="win-1521")
+    for samples in (cp1251_table(scene), scene.points):
+        assert "no encoding 'win-1521'" in refused(scene, SAMPLES=samples, TEXT_ENCODING="win-1521")
 
 
 def test_a_layer_of_the_project_keeps_its_own_encoding(scene):

@@ -87,7 +87,7 @@ def _places_in_columns(job: Job, layer: Layer) -> tuple[Floats, bool] | None:
     """With whether they are degrees. The run may not need them, so a bad cell is only a gap."""
     table, features = layer.table, plain_features(job, layer)
     recognised = ([x.name, y.name] for x, y in _coordinate_pairs(job, layer, features))
-    names = _named_pair(job) or next(recognised, None)
+    names = _named_pair(job) or next(recognised, [])
     if names:
         try:
             xy, in_degrees = read_xy(table, names)

@@ -13,7 +13,7 @@ ROLES = ("CLASS_FIELD", "GROUP_FIELD", "GRADE_FIELD", "STATION_FIELD")
 
 def free_fields(job: Job) -> list[str]:
     """Those of FIELDS that are not the answer, the group or the row number."""
-    row_numbers = [name for source in job.vectors.values() for name in source.key_fields]
+    row_numbers = job.vectors["SAMPLES"].key_fields if "SAMPLES" in job.vectors else []
     taken = set(map(name_key, (*map(job.text, ROLES), *job.fields("TARGET_FIELDS"), *row_numbers)))
     return [name for name in job.fields("FIELDS") if name_key(name) not in taken]
 

@@ -33,13 +33,14 @@ def layers_in(path: str, provider: str = "ogr", flags: Any = None) -> list[Any]:
 def as_meant(job: Job, layer: QgsVectorLayer) -> QgsVectorLayer:
     """The layer that was opened by a path, or another in its place: the one that is meant, in TEXT_ENCODING."""
     uri = _meant_layer(layer, job.feedback)
-    recoded = job.given("TEXT_ENCODING") and _takes_encoding(layer)
+    encoding = job.given("TEXT_ENCODING") and encoding_named(job.text("TEXT_ENCODING"))
+    recoded = encoding and _takes_encoding(layer)
     if uri == layer.source() and not recoded:
         return layer
     # A layer of the project may have the same path, and must stay as it is.
     meant = job.context.temporaryLayerStore().addMapLayer(QgsVectorLayer(uri, layer.name(), "ogr"))
     if recoded:
-        meant.setProviderEncoding(encoding_named(job.text("TEXT_ENCODING")))
+        meant.setProviderEncoding(encoding)
     return meant
 
 
