@@ -84,6 +84,7 @@ def test_the_waypoints_of_a_gpx_file_are_read_and_its_tracks_are_named(scene):
 def test_a_geopackage_gives_its_first_layer_and_the_log_names_it(scene):
     path = scene.folder / "plots.gpkg"
     gdal.VectorTranslate(str(path), str(scene.points), layerName="plots")
+    assert "The layer 'plots' of 'plots.gpkg' was read." in classified(scene, SAMPLES=path).log
     gdal.VectorTranslate(str(path), str(scene.points), layerName="draft", accessMode="update", where="cover = 'water'")
     found = classified(scene, SAMPLES=path)
     assert found == expected(scene)

@@ -47,11 +47,13 @@ def as_meant(job: Job, layer: QgsVectorLayer) -> QgsVectorLayer:
 def _meant_layer(layer: QgsVectorLayer, feedback: Feedback) -> str:
     """QGIS opens the first of several. That is not enough if it is empty, or if the others may be more of the same."""
     parts = address(layer)
-    if parts.get("layerName") or parts.get("layerId") is not None or layer.dataProvider().subLayerCount() < 2:
+    if parts.get("layerName") or parts.get("layerId") is not None:
+        return str(layer.source())
+    if layer.dataProvider().subLayerCount() < 2 and layer.storageType() not in DATABASES:
         return str(layer.source())
     layers = layers_in(parts["path"], flags=Qgis.SublayerQueryFlag.CountFeatures)
     filled = [found for found in layers if found.featureCount()]
-    if len(layers) < 2 or not filled:
+    if not filled:
         return str(layer.source())
     first, *others = filled
     is_opened = first.name() == layers[0].name()
@@ -65,7 +67,9 @@ def _meant_layer(layer: QgsVectorLayer, feedback: Feedback) -> str:
                 example=first.uri(),
             )
         )
-    if others:
+    if not others:
+        feedback.info(tr("The layer '{name}' of '{file}' was read.", name=first.name(), file=Path(parts["path"]).name))
+    else:
         feedback.note(
             tr(
                 "The layer '{name}' of '{file}' was read, and not {others}. For another, add |layername= to the path.",
