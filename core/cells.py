@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from . import limits
+from .alphabets import unmixed
 from .arrays import Floats
 from .errors import InputError, listing
 from .i18n import tr
@@ -46,7 +47,7 @@ def name_key(cell: object) -> str:
 
 def label_key(cell: object, keep_case: bool = False) -> str:
     """What two spellings of one label have in common, such as "Carex sp." and "carex sp"."""
-    text = unicodedata.normalize("NFKC", tidy(cell)).removesuffix(".")
+    text = unmixed(unicodedata.normalize("NFKC", tidy(cell))).removesuffix(".")
     return text if keep_case else text.casefold()
 
 
@@ -62,8 +63,9 @@ def require_decoded(texts: Iterable[object], place: str) -> None:
         if isinstance(text, str) and "\ufffd" in text:
             raise InputError(
                 tr(
-                    "The text '{text}' in {place} could not be decoded. Set the layer's encoding "
-                    "(Layer Properties > Source), for example to Windows-1251, or save the file as UTF-8.",
+                    "The text '{text}' in {place} could not be decoded. Name its encoding, such as windows-1251: "
+                    "in TEXT_ENCODING for a file that is given by its path, or else in Layer Properties > Source. "
+                    "Or save the file as UTF-8.",
                     text=text,
                     place=place,
                 )
@@ -116,6 +118,19 @@ def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
     table = np.array(result, np.float64).T
     size = np.abs(table)
     return np.where((size < limits.VALUE) & ~np.isclose(size, FLOAT32_LIMIT), table, np.nan)
+
+
+def rough_numbers(cells: Sequence[object]) -> Floats:
+    """For telling what a column is: never an error, but NaN for what is no number. 1,234 is below two."""
+
+    def rough(cell: object) -> float:
+        if not isinstance(cell, str):
+            return cell if isinstance(cell, (int, float)) else math.nan
+        readings = (_parse(_digits(cell), mark) for mark in (",." if "," in cell else ".,"))
+        return next((reading for reading in readings if reading is not None), math.nan)
+
+    values = np.array(list(map(rough, cells)), np.float64)
+    return np.where(np.abs(values) < limits.VALUE, values, np.nan)
 
 
 def _digits(cell: str) -> str:

@@ -12,6 +12,7 @@ from itertools import compress
 import numpy as np
 
 from . import cells, limits
+from .alphabets import look, unmixed
 from .arrays import Bools, Ints
 from .errors import InputError, listing
 from .feedback import Feedback
@@ -79,6 +80,7 @@ class Classes:
             (text, self.names),
             (cells.whole_number(text), self.codes),
             (cells.label_key(text), [cells.label_key(name) for name in self.names]),
+            (look(text), [look(name) for name in self.names]),
             (cells.label_key(text), [cells.label_key(caption) for caption in self.captions]),
         ):
             if wanted in among:
@@ -134,9 +136,9 @@ def _require_few(count: int, field: str) -> None:
 
 
 def _refuse_measurements(texts: Sequence[str], field: str) -> None:
-    """Fractions are measurements. A few dotted codes such as 3.1 and 3.2 are class names."""
+    """Many different fractions are measurements, unless they number the items of a legend."""
     fractions = [text for text in texts if cells.whole_number(text) is None]
-    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12:
+    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12 and not _is_legend(texts):
         raise InputError(
             tr(
                 "The field '{name}' holds measurements such as {value}, not classes. "
@@ -145,6 +147,18 @@ def _refuse_measurements(texts: Sequence[str], field: str) -> None:
                 value=fractions[0],
             )
         )
+
+
+def _is_legend(texts: Sequence[str]) -> bool:
+    """Codes such as CORINE's count 1, 2, 3 after the dot in each group. Measurements skip digits, and have 0 too."""
+    items = defaultdict(set)
+    for text in texts:
+        code = re.fullmatch(r"([1-9]\d*)(?:[.,](0|1?[1-9]|10))?", text)
+        if not code:
+            return False
+        items[code[1]].add(int(code[2] or 0))
+    divided = [group for group in items.values() if group != {0}]
+    return all(map(min, divided)) and sum(map(len, divided)) >= 2 / 3 * sum(map(max, divided))
 
 
 def _refuse_thousands(texts: Sequence[str], field: str) -> None:
@@ -167,19 +181,24 @@ def _numeric_classes(codes: dict[str, int], field: str) -> tuple[Classes, dict[s
 def _text_classes(
     texts: dict[str, str], counts: Counter[str], keep_case: bool, feedback: Feedback
 ) -> tuple[Classes, dict[str, int]]:
+    def preference(label: str) -> tuple[bool, int, str]:
+        """The commonest spelling in one alphabet; of equally common ones, the lower-case one."""
+        return unmixed(texts[label]) == texts[label], counts[label], texts[label]
+
+    # A word such as "C" has no letter that tells its alphabet, so it takes that of its commonest look-alike.
+    usual = {look(texts[label]): texts[label] for label in sorted(texts, key=preference)}
     spellings = defaultdict(list)
     for label, text in texts.items():
-        spellings[cells.label_key(text), cells.label_key(text, keep_case)].append(label)
+        spellings[cells.label_key(usual[look(text)]), cells.label_key(usual[look(text)], keep_case)].append(label)
     names, positions = [], {}
     for place, key in enumerate(sorted(spellings)):
-        # The commonest spelling names the class; of equally common ones, the lower-case one.
-        names.append(texts[max(spellings[key], key=lambda label: (counts[label], texts[label]))])
+        names.append(texts[max(spellings[key], key=preference)])
         positions.update(dict.fromkeys(spellings[key], place))
         if len(spellings[key]) > 1:
             feedback.note(
                 tr(
-                    "The labels {labels} differ only in spaces, letter case, Unicode form or a final full stop, "
-                    "and were merged into the class '{name}'.",
+                    "The labels {labels} differ only in spaces, letter case, Unicode form, a final full stop, "
+                    "or Latin and Cyrillic letters that look alike, and were merged into the class '{name}'.",
                     labels=listing(spellings[key]),
                     name=names[-1],
                 )

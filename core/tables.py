@@ -11,26 +11,14 @@ from itertools import islice
 
 from . import cells
 from .arrays import Floats
+from .coordinate_names import names_a_place
 from .errors import InputError, listing
 from .feedback import Feedback
 from .i18n import tr
+from .summaries import summary_titles
 
 HEADER_ROWS, HEADER_CHARACTERS = 30, 2**20  # how far down a header is looked for
 SEPARATORS = ",;\t| "
-TOTALS = ("total", "totals", "grand total", "sum", "итого", "всего", "сумма")
-PLANE_COLUMNS = (
-    ("x", "y"),
-    ("х", "у"),
-    ("easting", "northing"),
-    ("utm_e", "utm_n"),
-    *((name.format("x"), name.format("y")) for name in ("{}coord", "{}_coord", "coord_{}", "point_{}", "utm_{}")),
-)
-DEGREE_COLUMNS = (
-    *((east + unit, "lat" + unit) for east in ("lon", "long", "lng") for unit in ("", "_dd")),
-    ("longitude", "latitude"),
-    ("decimallongitude", "decimallatitude"),
-    ("долгота", "широта"),
-)
 
 
 @dataclass(frozen=True)
@@ -90,13 +78,19 @@ class Table:
             return self
         return Table(self.title, _names(self.rows[skipped - 1]), self.rows[skipped:])
 
-    def without_total(self, feedback: Feedback) -> Table:
-        """A spreadsheet's last row of sums would be a sample far from all others."""
-        first = next((cell for row in self.rows[-1:] for cell in row if not is_blank([cell])), "")
-        if cells.name_key(first).rstrip(":") not in TOTALS or any(first in row for row in self.rows[:-1]):
+    def without_summaries(self, feedback: Feedback) -> Table:
+        """A sheet's last rows of totals and means would pass for samples, each of a class of its own."""
+        titles = summary_titles(self.rows)
+        if not titles:
             return self
-        feedback.note(tr("The last row of '{table}' was left out, as it holds totals.", table=self.title))
-        return Table(self.title, self.names, self.rows[:-1])
+        feedback.note(
+            tr(
+                "Rows at the end of '{table}' that were left out, as they hold totals or other summaries: {titles}.",
+                table=self.title,
+                titles=listing(titles),
+            )
+        )
+        return Table(self.title, self.names, self.rows[: -len(titles)])
 
     @classmethod
     def from_text(cls, title: str, text: str, wanted: Sequence[str], feedback: Feedback) -> Table:
@@ -149,23 +143,13 @@ def _names(header: Sequence[object]) -> list[str]:
     return [cells.tidy(cell) or f"field_{number}" for number, cell in enumerate(header, 1)]
 
 
-def coordinate_names(names: Sequence[object]) -> list[tuple[str, str]]:
-    """The pairs of columns that are named as coordinates are."""
-    keys = set(map(cells.name_key, names))
-    return [pair for pair in PLANE_COLUMNS + DEGREE_COLUMNS if keys.issuperset(pair)]
-
-
 def _header_fit(row: Sequence[object], wanted: Sequence[str]) -> tuple[int, bool]:
     """The greater, the more the row looks like the header."""
-    return _matches(row, wanted), bool(coordinate_names(row))
+    return _matches(row, wanted), names_a_place(row)
 
 
 def is_blank(row: Sequence[object]) -> bool:
     return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
-
-
-def names_degrees(x_name: str) -> bool:
-    return cells.name_key(x_name) in dict(DEGREE_COLUMNS)
 
 
 def _matches(names: Sequence[object], wanted: Sequence[str]) -> int:

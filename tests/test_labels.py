@@ -5,8 +5,21 @@ import unicodedata
 import numpy as np
 import pytest
 from outcomes import cells_of, classified, expected, memory_layer, refused, wkt
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsEditorWidgetSetup,
+    QgsMarkerSymbol,
+    QgsProject,
+    QgsRendererCategory,
+    QgsVectorLayer,
+)
 
-from support import read_table, refusal, run, write_raster
+from pnn_classifier.core.classes import read_labels
+from pnn_classifier.core.errors import InputError
+from pnn_classifier.core.feedback import Feedback
+from pnn_classifier.core.models.file import load_model
+
+from support import read_table, refusal, run, write_raster, write_table
 
 
 def labelled(scene, labels, label_type="string", cells=None):
@@ -134,3 +147,95 @@ def test_a_refusal_is_not_mistaken_for_a_class_named_unclassified(scene):
     inputs = {"MODEL": folder / "model.pnn", "INPUT": layer, "RASTER": scene.raster}
     run("predicttable", **inputs, MIN_CONFIDENCE=0.9, OUTPUT=folder / "answers.csv")
     assert set(read_table(folder / "answers.csv")["predicted"]) == {"(unclassified)"}
+
+
+def read(labels):
+    feedback = Feedback()
+    classes, numbers = read_labels(labels, "cover", feedback)
+    return [classes.names[number] for number in numbers], " ".join(feedback.notes)
+
+
+@pytest.mark.parametrize(
+    ("right", "typed"),
+    [
+        ("чисто", "чи\N{LATIN SMALL LETTER C}то"),
+        ("вода", "\N{LATIN CAPITAL LETTER B}ода"),
+        ("очень грязно", "\N{LATIN SMALL LETTER O}чень грязн\N{LATIN SMALL LETTER O}"),
+        ("crop", "\N{CYRILLIC CAPITAL LETTER ES}rop"),
+        ("pea", "p\N{CYRILLIC SMALL LETTER IE}a"),
+        ("C", "\N{CYRILLIC CAPITAL LETTER ES}"),
+        ("А2", "\N{LATIN CAPITAL LETTER A}2"),
+    ],
+)
+def test_a_look_alike_letter_of_the_other_alphabet_makes_no_new_class(right, typed):
+    names, notes = read([right, typed, right, "other"])
+    assert names == [right, right, right, "other"]
+    assert "look alike" in notes
+    classes, _ = read_labels([right, "other"], "cover", Feedback())
+    assert classes.names[classes.find(typed)] == right
+
+
+def test_a_class_is_named_in_one_alphabet_even_if_the_slip_is_commoner():
+    slip = "чи\N{LATIN SMALL LETTER C}то"
+    assert read([slip, slip, "чисто", "грязно"])[0] == ["чисто", "чисто", "чисто", "грязно"]
+
+
+def test_labels_that_look_different_stay_apart_and_in_their_order():
+    labels = ["A", "B", "h", "het", "pH-метр", "Б", "вода", "лес", "н", "нет", "роса"]
+    assert read_labels(labels, "cover", Feedback())[0].names == tuple(labels)
+
+
+CORINE = [f"{group}.{item + 1}" for group, items in enumerate((4, 4, 3, 2, 2), 1) for item in range(items)]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        CORINE,
+        list(map(float, CORINE)),
+        [code for code in CORINE if code not in ("1.3", "2.2")],
+        [*CORINE[:-2], "5"],
+        [f"{code}.1" for code in CORINE],
+        [f"3.{item}" for item in range(1, 15)],
+    ],
+)
+def test_the_dotted_codes_of_a_legend_are_classes(codes):
+    assert read(codes * 3)[0] == list(map(str, codes)) * 3
+
+
+@pytest.mark.parametrize(("low", "high", "digits"), [(4, 8, 1), (1, 3, 1), (0, 1, 2), (1, 1.2, 2), (10, 40, 1)])
+def test_rounded_measurements_are_no_legend(low, high, digits):
+    for seed in range(20):
+        values = np.random.default_rng(seed).uniform(low, high, 80).round(digits).tolist()
+        for written in (values, [f"{value:.{digits}f}" for value in values]):
+            with pytest.raises(InputError, match="holds measurements"):
+                read(written)
+
+
+def titles(scene, layer):
+    classified(scene, SAMPLES=layer)
+    return load_model(scene.folder / "model.pnn").classes.titles
+
+
+@pytest.mark.parametrize("label_type", ["integer", "double", "string"])
+def test_a_value_map_names_the_classes(scene, label_type):
+    layer = labelled(scene, renamed(scene, "1", "2", "3"), label_type)
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueMap", {"map": [{"field": "1"}, {"forest": "2"}]}))
+    assert titles(scene, layer) == ("field", "forest", "3")
+
+
+def test_a_value_relation_names_the_classes(scene):
+    legend = write_table(scene.folder / "legend.csv", code=[1, 2, 3], name=scene.names)
+    config = {"Layer": QgsProject.instance().addMapLayer(QgsVectorLayer(str(legend))).id()}
+    layer = labelled(scene, renamed(scene, 1, 2, 3), "integer")
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueRelation", {**config, "Key": "code", "Value": "name"}))
+    assert titles(scene, layer) == scene.names
+
+
+def test_a_caption_of_the_style_wins_over_the_value_map_unless_it_is_the_code(scene):
+    layer = labelled(scene, renamed(scene, 1, 2, 3), "integer")
+    names = [{name: str(code)} for code, name in enumerate(scene.names, 1)]
+    layer.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueMap", {"map": names}))
+    categories = [QgsRendererCategory(code, QgsMarkerSymbol(), caption) for code, caption in ((1, "1"), (2, "wood"))]
+    layer.setRenderer(QgsCategorizedSymbolRenderer("cover", categories))
+    assert titles(scene, layer) == ("field", "wood", "water")
