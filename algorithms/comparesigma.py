@@ -81,9 +81,7 @@ class CompareSigma(Algorithm):
 
         data = read_samples(job, job.feedback.part(0, 0.05))
         trainer = read_trainer(job, data, job.feedback.part(0.05, 0.1))
-        # Between semicolons, a comma is a decimal mark.
-        words = job.words("SIGMAS", r";\s" if ";" in job.text("SIGMAS") else r",\s")
-        sigmas = sorted({job.as_number(word, "SIGMAS") for word in words})
+        sigmas = sorted(set(job.numbers("SIGMAS", lambda values: all(value > 0 for value in values))))
         if len(sigmas) > MOST_SIGMAS:
             raise InputError(tr("At most {limit} values of σ can be compared.", limit=MOST_SIGMAS))
         if not sigmas:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from ..core.errors import InputError, listing
 from ..core.i18n import tr
+from ..core.lists import read_numbers
 from ..core.models.rbf_settings import CLUSTERS, MOST_UNITS, UNITS, CentreRule, RadiusRule
 from ..core.settings import Validation
 from .shared import groups, targets
@@ -110,13 +111,14 @@ class TrainRBF(Algorithm):
 def _read_trainer(job: Job, data: TrainingData, clusters: bool) -> RBFTrainer:
     from ..core.models.rbf import RBFTrainer
 
+    centres = _given_centres(job, data) if job.given("CENTRES") else None
     trainer = RBFTrainer(
         job.choice("CENTRE_RULE", CentreRule),
         job.integer("UNITS") if job.given("UNITS") else None,
-        _given_centres(job, data) if job.given("CENTRES") else None,
+        centres,
         job.choice("RADIUS_RULE", RadiusRule),
         job.integer("NEIGHBOURS"),
-        _given_radii(job),
+        _given_radii(job, 1 if centres is None else len(centres)),
         job.optional_number("RIDGE"),
         job.switch("STANDARDISE"),
         job.integer("SEED"),
@@ -132,23 +134,32 @@ def _given_centres(job: Job, data: TrainingData) -> Floats:
     """They are given for all the features that were offered, and some of those may have been left out."""
     import numpy as np
 
-    numbers, names = job.numbers("CENTRES"), data.offered.names
-    if not numbers or len(numbers) % len(names):
+    written, names = job.written("CENTRES"), data.offered.names
+
+    def fits(values: list[float]) -> bool:
+        return bool(values) and len(values) % len(names) == 0
+
+    # A semicolon ends a centre.
+    pieces = job.words("CENTRES", ";") if isinstance(written, str) else [written]
+    rows = [read_numbers(piece, "CENTRES", fits) for piece in pieces]
+    if not rows or not all(map(fits, rows)):
         raise InputError(
             tr(
-                "CENTRES has {count} numbers. Each centre needs one for each of {names}.",
-                count=len(numbers),
+                "Each centre in CENTRES needs a number for each of {names}. "
+                "Put spaces between the numbers of a centre, and semicolons between centres.",
                 names=listing(names, 20),
             )
         )
+    numbers = np.concatenate(rows)
     return np.reshape(numbers, (-1, len(names)))[:, [names.index(name) for name in data.samples.features.names]]
 
 
-def _given_radii(job: Job) -> Floats | None:
+def _given_radii(job: Job, centres: int) -> Floats | None:
     import numpy as np
 
     if not job.given("ALPHA"):
-        return np.array(job.numbers("RADIUS")) if job.given("RADIUS") else None
+        radii = job.numbers("RADIUS", lambda values: len(values) in (1, centres) and min(values) > 0)
+        return np.array(radii) if job.given("RADIUS") else None
     if job.given("RADIUS") or not job.number("ALPHA") > 0:
         raise InputError(tr("Give either a radius (RADIUS) or an α above 0 (ALPHA)."))
     return np.array([(2 * job.number("ALPHA")) ** -0.5])

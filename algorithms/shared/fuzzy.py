@@ -52,10 +52,10 @@ def train_fuzzy(job: Job) -> None:
 
 
 def _read_trainer(job: Job, base: Base | None) -> FuzzyTrainer:
-    # A comma is a decimal mark here, or 0,1 would be taken for two levels.
-    deviation, similarity, lead, rows = (
-        tuple(job.as_number(word, name) for word in job.words(name, r";\s")) for name in ("P1", "P2", "P3", "P4")
+    deviation, similarity, lead = (
+        tuple(job.numbers(name, lambda shares: all(0 <= share <= 1 for share in shares))) for name in ("P1", "P2", "P3")
     )
+    rows = tuple(job.numbers("P4", lambda counts: all(count >= 1 and count.is_integer() for count in counts)))
     return FuzzyTrainer(
         deviation,
         similarity,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
     QgsProcessingOutputLayerDefinition,
+    QgsProcessingParameterBand,
     QgsProperty,
     QgsVectorFileWriter,
 )
@@ -21,6 +22,7 @@ from qgis.PyQt.QtCore import QVariant
 from ...core.errors import InputError
 from ...core.feedback import Feedback
 from ...core.i18n import tr
+from ...core.lists import Written, read_numbers, read_whole_numbers
 from ...core.outputs import Outputs, also_an_input
 from ...core.settings import Chosen
 
@@ -155,34 +157,27 @@ class Job:
     def choice(self, name: str, among: type[Chosen]) -> Chosen:
         return among(self._read("Enum", name))
 
+    def written(self, name: str) -> Written:
+        """The value as one text, or as the filled cells of a list or a matrix."""
+        value = self.raw(name)
+        items = value if isinstance(value, list) else [value]
+        cells = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
+        texts = [str(cell) for cell in cells if cell is not None and not isinstance(cell, QVariant)]
+        return texts[0] if len(texts) == 1 else list(filter(str.strip, texts))
+
     def words(self, name: str, separators: str = ",;") -> list[str]:
         """The items of a list, or of a text that stands for one."""
-        value = self.raw(name)
-        if isinstance(value, list) and len(value) == 1:
-            value = value[0]
-        items = (
-            value
-            if isinstance(value, list)
-            else re.split(f"[{separators}]", value)
-            if isinstance(value, str)
-            else [value]
-        )
-        items = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
-        return [
-            str(item) for item in items if item is not None and not isinstance(item, QVariant) and str(item).strip()
-        ]
+        written = self.written(name)
+        return list(filter(str.strip, re.split(f"[{separators}]", written) if isinstance(written, str) else written))
 
     def fields(self, name: str) -> list[str]:
         return list(dict.fromkeys(self.words(name, ";")))
 
-    def numbers(self, name: str) -> list[float]:
-        return [self.as_number(word, name) for word in self.words(name, r",;\s")]
-
-    @staticmethod
-    def as_number(word: str, name: str) -> float:
-        if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|\.\d+)([eE][+-]?\d{1,2})?", word.strip()):
-            raise InputError(tr("{name} must hold numbers, and '{value}' is not one.", name=name, value=word))
-        return float(word.replace(",", "."))
+    def numbers(self, name: str, fits: Callable[[list[float]], bool] = lambda _: True) -> list[float]:
+        """`fits` tells which readings of a comma make sense for the parameter."""
+        if isinstance(self.algorithm.parameterDefinition(name), QgsProcessingParameterBand):
+            return read_whole_numbers(self.written(name), name)
+        return read_numbers(self.written(name), name, fits)
 
     def keep_open(self, resource: AbstractContextManager[Opened]) -> Opened:
         """Until the run ends."""

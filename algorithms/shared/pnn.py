@@ -8,11 +8,12 @@ from typing import cast
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.cells import is_number, name_key
+from ...core.cells import name_key
 from ...core.classes import NO_CLASS
 from ...core.errors import InputError, listing
 from ...core.feedback import Feedback
 from ...core.i18n import tr
+from ...core.lists import Pairs, number, read_pairs, require_once
 from ...core.models.pnn import PNNNetwork, PNNTrainer
 from ...core.report.page import Section
 from ...core.report.pnn import kernel_sections
@@ -78,8 +79,13 @@ def _whole_range(data: TrainingData, feedback: Feedback) -> Scaling:
 
 
 def _fixed_limits(job: Job, data: TrainingData) -> Scaling:
-    given, names = np.array(job.numbers("LIMITS")), data.offered.names
-    if len(given) not in (2, 2 * len(names)) or not (given[::2] < given[1::2]).all():
+    names = data.offered.names
+
+    def fits(limits: list[float]) -> bool:
+        return len(limits) in (2, 2 * len(names)) and all(low < high for low, high in zip(limits[::2], limits[1::2]))
+
+    given = job.numbers("LIMITS", fits)
+    if not fits(given):
         raise InputError(
             tr(
                 "LIMITS needs a low and a higher limit: one pair for all features, or one for each of {names}.",
@@ -87,29 +93,41 @@ def _fixed_limits(job: Job, data: TrainingData) -> Scaling:
             )
         )
     places = {name_key(name): place for place, name in enumerate(names)}
-    pairs = np.broadcast_to(given.reshape(-1, 2), (len(names), 2))[
+    pairs = np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))[
         [places[name_key(name)] for name in data.samples.features.names]
     ]
     return Scaling.between(pairs[:, 0], pairs[:, 1])
 
 
 def _given_priors(job: Job, data: TrainingData) -> Floats:
-    """Pairs of a class and its prior, or just the priors in the order of the classes."""
-    classes, words = data.samples.classes, job.words("CLASS_PRIORS", ",;=:")
-    priors = np.zeros(len(classes))
-    if len(words) == len(classes) and all(map(is_number, words)):
-        priors[:] = [job.as_number(word, "CLASS_PRIORS") for word in words]
-    elif len(words) % 2 == 0:
-        for name, word in zip(words[::2], words[1::2]):
-            if classes.find(name) == NO_CLASS:
-                job.feedback.note(tr("A prior was given for '{name}', which is not among the classes.", name=name))
-            else:
-                priors[classes.find(name)] = job.as_number(word, "CLASS_PRIORS")
-    if not (priors > 0).all():
-        raise InputError(
-            tr(
-                "CLASS_PRIORS needs each class with a prior above 0. The classes are {classes}.",
-                classes=listing(classes.values, 20),
-            )
+    """Pairs of a class and its prior. What names no class may be just the priors, in the order of the classes."""
+    classes = data.samples.classes
+
+    def fits(pairs: Pairs) -> bool:
+        named = {classes.find(name) for name, _ in pairs}
+        return named >= set(range(len(classes))) and all((number(word) or 0) > 0 for _, word in pairs)
+
+    def fits_in_order(priors: list[float]) -> bool:
+        return len(priors) == len(classes) and min(priors) > 0
+
+    pairs = read_pairs(job.written("CLASS_PRIORS"), "CLASS_PRIORS", fits)
+    labels = [classes.find(name) for name, _ in pairs]
+    require_once(
+        pairs, (name if label == NO_CLASS else label for (name, _), label in zip(pairs, labels)), "CLASS_PRIORS"
+    )
+    if fits(pairs):
+        priors = {label: number(word) for (_, word), label in zip(pairs, labels)}
+        for name in (name for (name, _), label in zip(pairs, labels) if label == NO_CLASS):
+            job.feedback.note(tr("A prior was given for '{name}', which is not among the classes.", name=name))
+        return np.array([priors[label] for label in range(len(classes))])
+    if set(labels) <= {NO_CLASS} and None not in map(number, job.words("CLASS_PRIORS", r",;\s")):
+        in_order = job.numbers("CLASS_PRIORS", fits_in_order)
+        if fits_in_order(in_order):
+            return np.array(in_order)
+    raise InputError(
+        tr(
+            "CLASS_PRIORS needs each class with a prior above 0, such as '{example}'. The classes are {classes}.",
+            example="; ".join(f"{name}={1 / len(classes):.2g}" for name in classes.values[:20]),
+            classes=listing(classes.values, 20),
         )
-    return priors
+    )

@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from ...core.cells import name_key
-from ...core.classes import NO_CLASS
+from ...core.classes import NO_CLASS, Classes
 from ...core.errors import InputError, listing
 from ...core.i18n import tr
+from ...core.lists import Pairs, read_pairs, require_once
 from ...core.raster.assessment import Reference
 from ...core.raster.classmap import ClassMap
 from ...core.samples import refuse_ids
@@ -20,12 +21,10 @@ from .sinks import column, write_table
 
 def read_reference(job: Job, classmap: ClassMap) -> Reference:
     layer = job.vectors["REFERENCE"].read_labelled(job, [], job.feedback)
-    classes, words = classmap.legend.classes, job.words("CLASS_MATCHES", ",;=")
+    classes = classmap.legend.classes
     keep_case = len(set(map(name_key, classes.names))) < len(classes)
     own, labels = labels_of(job, layer.table, np.ones(len(layer.table), bool), keep_case)
-    if len(words) % 2:
-        raise InputError(tr("CLASS_MATCHES needs pairs of a reference label and a map class."))
-    given = {own.require(label): classes.require(mapped) for label, mapped in zip(words[::2], words[1::2])}
+    given = _given_matches(job, own, classes)
     matched = np.array([given.get(label, classes.find(name)) for label, name in enumerate(own.names)], np.int64)
     unknown = own.only(matched == NO_CLASS).names
     if unknown and len(unknown) == len(own):
@@ -52,6 +51,20 @@ def read_reference(job: Job, classmap: ClassMap) -> Reference:
         raise InputError(tr("No feature of '{name}' has both a class and a geometry.", name=layer.table.title))
     outside = classes.require(job.text("OUTSIDE_CLASS")) if job.given("OUTSIDE_CLASS") else NO_CLASS
     return Reference(parts, matched[labels[[part.row for part in parts]]], (*classes.titles, *unknown), outside)
+
+
+def _given_matches(job: Job, own: Classes, mapped: Classes) -> dict[int, int]:
+    """The map's label for each label of the reference that CLASS_MATCHES names."""
+
+    def fits(pairs: Pairs) -> bool:
+        return all(NO_CLASS not in (own.find(label), mapped.find(name)) for label, name in pairs)
+
+    pairs = read_pairs(job.written("CLASS_MATCHES"), "CLASS_MATCHES", fits)
+    if job.words("CLASS_MATCHES") and not pairs:
+        raise InputError(tr("CLASS_MATCHES needs pairs of a reference label and a map class."))
+    labels = [own.require(label) for label, _ in pairs]
+    require_once(pairs, labels, "CLASS_MATCHES")
+    return {label: mapped.require(name) for label, (_, name) in zip(labels, pairs)}
 
 
 def write_areas(job: Job, found: Assessment) -> None:

@@ -6,6 +6,7 @@ import re
 
 from ..errors import InputError, listing
 from ..i18n import tr
+from ..lists import SEPARATOR
 from ..settings import Choice
 
 HIDDEN_SIZE = 24
@@ -55,7 +56,7 @@ Plan = tuple[tuple[int, Activation], ...]  # each layer's size and activation
 def read_plan(text: str, usual: Activation) -> Plan:
     """Hidden layers as a user writes them: "24", "14 logistic, 6 linear", or "0" for none."""
     names = {activation.name.lower(): activation for activation in Activation}
-    layer = rf"(\d{{1,9}})(?!\d)\s*({'|'.join(names)})?[\s,;]*"
+    layer = rf"(\d{{1,9}})(?!\d)\s*({'|'.join(names)})?{SEPARATOR}*"
     text = text.strip().lower()
     plan = tuple((int(size), names.get(name, usual)) for size, name in re.findall(layer, text))
     if text == "0":
