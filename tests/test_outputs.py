@@ -5,6 +5,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,9 @@ from outcomes import cells_of, classified, expected, refused
 from qgis.core import QgsApplication, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QEvent
 
-from support import VIPERS, Log, read_table, refusal, run, write_raster, write_table
+from pnn_classifier.core.outputs import Outputs
+
+from support import VIPERS, Log, qgis_process, read_table, refusal, run, write_raster, write_table
 
 resource = pytest.importorskip("resource")
 FILES = {
@@ -233,3 +236,16 @@ def test_a_table_without_rows_gives_a_table_without_rows(tmp_path):
     table = write_table(tmp_path / "new.csv", tail_mm=[], mass_g=[])
     run("predicttable", MODEL=tmp_path / "model.pnn", INPUT=table, OUTPUT=tmp_path / "answers.gpkg")
     assert read_table(tmp_path / "answers.gpkg")["predicted"] == []
+
+
+@pytest.mark.parametrize(
+    "start", [partial(run, "train"), partial(qgis_process, "pnn:train")], ids=["in this process", "in another"]
+)
+def test_a_run_that_finishes_first_leaves_the_staging_folder_of_another(tmp_path, start):
+    path = tmp_path / "model.pnn"
+    with Outputs() as slower:
+        staged = slower.stage(path)
+        staged.write_text("the later one")
+        start(**VIPERS, OUTPUT_MODEL=path)
+        assert path.exists() and staged.exists()
+    assert contents(tmp_path) == {path: b"the later one"}
