@@ -129,7 +129,7 @@ def _map_paths(job: Job, sigmas: list[float]) -> list[Path]:
         return [scratch / f"{number}.tif" for number in range(len(sigmas))]
     folder.mkdir(exist_ok=True)
     job.results["OUTPUT_FOLDER"] = str(folder)
-    return [job.outputs.stage_raster(folder / f"sigma_{sigma}.tif") for sigma in sigmas]
+    return [job.stage_raster(f"sigma_{sigma}.tif", folder / f"sigma_{sigma}.tif") for sigma in sigmas]
 
 
 def _map(job: Job, model: Model, stack: Stack, path: Path, feedback: Feedback) -> MapView:
@@ -141,5 +141,5 @@ def _map(job: Job, model: Model, stack: Stack, path: Path, feedback: Feedback) -
 
     options = MapOptions(read_filter(job), mask=mask_parts(job, stack.grid), check_scale=False)
     summary = map_raster(model, stack, MapFiles(path), options, feedback.part(0, 0.9))
-    path.with_suffix(".qml").write_text(class_style(summary.legend, False), encoding="utf-8")
+    job.set_style(path.name, class_style(summary.legend, False))
     return view_map(path, feedback.part(0.9, 1))

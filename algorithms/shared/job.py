@@ -10,21 +10,20 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from qgis.core import (
-    QgsDataSourceUri,
-    QgsProcessing,
+    QgsProcessingContext,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingParameterBand,
+    QgsProcessingUtils,
     QgsProperty,
-    QgsVectorFileWriter,
 )
 from qgis.PyQt.QtCore import QVariant
 
-from ...core.errors import InputError
 from ...core.feedback import Feedback
-from ...core.i18n import tr
 from ...core.lists import Written, read_numbers, read_whole_numbers
-from ...core.outputs import Outputs, also_an_input
+from ...core.outputs import Outputs
 from ...core.settings import Chosen
+from .destinations import PACKAGES, DatabaseTable, FileTable, read_destination
+from .table_files import TableFiles
 
 if TYPE_CHECKING:
     from .rasters import RasterInput
@@ -46,10 +45,12 @@ class Job:
         self.results: dict[str, Any] = {}
         self.outputs = Outputs()
         self.files: dict[str, Path] = {}  # where each output that was asked for is to be written
+        self.tables: dict[str, FileTable | DatabaseTable] = {}  # those that do not stay in memory
+        self.table_files = TableFiles(self.outputs)
         self.rasters: dict[str, list[RasterInput]] = {}
         self.vectors: dict[str, VectorInput] = {}
         self._styles: dict[str, str] = {}
-        self._input_tables: set[tuple[Path, str]] = set()
+        self._places: dict[str, tuple[Path, str | None]] = {}  # the file, and the layer in a package
         for definition in algorithm.parameterDefinitions():
             name = definition.name()
             if definition.type() in ("raster", "multilayer") and self.given(name):
@@ -72,6 +73,8 @@ class Job:
                 self._stage_outputs()
                 yield
                 self.feedback.step(1)
+            for name, table in self.tables.items():
+                self._announce(name, table.source)
         finally:
             # The algorithm holds this job. Were the job to hold on to it, the context and its open layers
             # would be left to the garbage collector, which may close them on any thread, or after QGIS is gone.
@@ -82,40 +85,39 @@ class Job:
     def _stage_outputs(self) -> None:
         for definition in self.algorithm.destinationParameterDefinitions():
             name, kind = definition.name(), definition.type()
-            if kind == "fileDestination":
-                path = self._read("FileOutput", name)
+            if kind == "fileDestination" and (path := self._read("FileOutput", name)):
+                self.files[name], self.results[name] = self.outputs.stage(path), path
             elif kind == "rasterDestination" and self.given(name):
-                path = self._read("OutputLayer", name)
+                self.results[name] = self._read("OutputLayer", name)
+                self.stage_raster(name, Path(self.results[name]))
             elif kind == "sink" and self.given(name):
-                path = self._table_file(name)
-            else:
-                continue
-            if path:
-                stage = self.outputs.stage_raster if kind == "rasterDestination" else self.outputs.stage
-                self.files[name], self.results[name] = stage(path), path
+                self._stage_table(name, definition)
 
-    def _table_file(self, name: str) -> str:
-        """Empty for a table that goes to memory or into a database."""
-        destination = self.destination(name)
-        if destination.startswith("ogr:"):
-            address = QgsDataSourceUri(destination.removeprefix("ogr:"))
-            if (Path(address.database()).resolve(), address.table().casefold()) in self._input_tables:
-                raise also_an_input(address.table())
-        if re.match(rf"{QgsProcessing.TEMPORARY_OUTPUT}$|\w\w+:", destination):
-            return ""
-        path = str(self._read("OutputLayer", name))
-        if not QgsVectorFileWriter.driverForExtension(Path(path).suffix):
-            raise InputError(
-                tr("No table can be written under the name '{path}'. Let it end in .gpkg, .csv or .xlsx.", path=path)
+    def stage_raster(self, name: str, path: Path) -> Path:
+        self.files[name], self._places[name] = self.outputs.stage_raster(path), (path, None)
+        return self.files[name]
+
+    def _stage_table(self, name: str, definition: Any) -> None:
+        table = read_destination(str(self.raw(name)), definition.defaultFileExtension())
+        if table is None:
+            return
+        self.tables[name] = table
+        if isinstance(table, FileTable):
+            self.files[name] = self.table_files.stage(table)
+            self._places[name] = Path(table.path), table.layer if table.driver in PACKAGES else None
+
+    def _announce(self, name: str, source: str) -> None:
+        """Make a finished table the result, and have it loaded if that was asked for."""
+        self.results[name], asked = source, self.parameters.get(name)
+        if isinstance(asked, QgsProcessingOutputLayerDefinition) and asked.destinationProject:
+            title = asked.destinationName or self.algorithm.parameterDefinition(name).description()
+            details = QgsProcessingContext.LayerDetails(
+                title, asked.destinationProject, name, QgsProcessingUtils.LayerHint.Vector
             )
-        return path
+            self.context.addLayerToLoadOnCompletion(source, details)
 
     def protect_table(self, path: str, table: str) -> None:
-        """An output may be another table of an input's GeoPackage, but not the same one."""
-        self._input_tables.add((Path(path).resolve(), table.casefold()))
-
-    def destination(self, name: str) -> str:
-        return str(self.raw(name))
+        self.table_files.protect(path, table)
 
     def raw(self, name: str) -> Any:
         """The value as it was given, or else the default; None if there is neither."""
@@ -194,7 +196,11 @@ class Job:
             self.files[name].with_suffix(".qml").write_text(style, encoding="utf-8")
 
     def style_loaded_layers(self, context: Any) -> None:
+        """Those that Processing is about to load, and those of the project that show what was replaced."""
+        from .loaded import Replaced, show_anew
         from .styles import style_on_loading
 
-        for name, style in self._styles.items():
-            style_on_loading(context, self.results[name], style)
+        for name in self._styles.keys() & self.results.keys():
+            style_on_loading(context, self.results[name], self._styles[name])
+        for name, (path, layer) in self._places.items():
+            show_anew(Replaced(path, layer, self._styles.get(name)))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from qgis.core import (
     QgsField,
     QgsFields,
     QgsGeometry,
+    QgsVectorFileWriter,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
@@ -24,6 +27,8 @@ from ...core.cells import as_spreadsheet_text, name_key
 from ...core.classes import NO_CLASS, Classes
 from ...core.errors import InputError
 from ...core.i18n import tr
+from .databases import replace_table
+from .destinations import DatabaseTable, FileTable
 from .geometry import point_geometry
 from .job import Job
 from .vectors import Layer
@@ -87,10 +92,10 @@ def write_table(
     job: Job, name: str, kept: Sequence[Column], added: Sequence[Column], shapes: Shapes | None = None
 ) -> None:
     """The added columns have the names that were promised. A kept column that is in their way is renamed."""
-    staged = job.files.get(name)
+    table, staged = job.tables.get(name), job.files.get(name)
     safe = as_spreadsheet_text if staged and staged.suffix.lower() in (".csv", ".tsv") else str
     columns = [*kept, *added]
-    in_geopackage = ".gpkg" in str(staged or job.destination(name)).lower()
+    in_geopackage = isinstance(table, FileTable) and table.driver == "GPKG"
     titles = _distinct_names(kept, added, {"geom"} if shapes and in_geopackage else set())
     fields = QgsFields()
     for own, title in zip(columns, titles):
@@ -98,23 +103,58 @@ def write_table(
         field.setName(safe(title))
         fields.append(field)
     shapes = shapes or Shapes([], QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem())
-    parameters: Mapping[str, Any] = {name: str(staged)} if staged else job.parameters
-    job.context.setDefaultEncoding("UTF-8")
-    sink, destination = job.algorithm.parameterAsSink(parameters, name, job.context, fields, shapes.kind, shapes.crs)
-    for number, cells in enumerate(zip(*(own.cells for own in columns))):
-        job.feedback.check()
-        feature = QgsFeature(fields)
-        feature.setAttributes([safe(cell) if isinstance(cell, str) else cell for cell in cells])
-        if shapes.geometries:
-            feature.setGeometry(shapes.geometries[number])
+    layout = fields, shapes.kind, shapes.crs
+
+    def features(geometries: Sequence[QgsGeometry]) -> Iterator[QgsFeature]:
+        for number, cells in enumerate(zip(*(own.cells for own in columns))):
+            job.feedback.check()
+            feature = QgsFeature(fields)
+            feature.setAttributes([safe(cell) if isinstance(cell, str) else cell for cell in cells])
+            if geometries:
+                feature.setGeometry(geometries[number])
+            yield feature
+
+    rows = features(shapes.geometries)
+    if isinstance(table, DatabaseTable):
+        job.outputs.defer(partial(replace_table, table, list(rows), *layout))
+    elif table and staged:
+        _fill(_writer(job, table, staged, *layout), rows, name)
+        job.table_files.rows[staged] += len(added[0].cells)
+        _require_whole(staged, job.table_files.rows[staged])
+    else:
+        sink, job.results[name] = job.algorithm.parameterAsSink(job.parameters, name, job.context, *layout)
+        _fill(sink, rows, name)
+
+
+def _writer(job: Job, table: FileTable, staged: Path, *layout: Any) -> Any:
+    """The file is closed when the writer is dropped."""
+    options = QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName, options.layerName, options.fileEncoding = table.driver, table.layer, "UTF-8"
+    options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(table.driver)
+    # SQLite would otherwise change the names of the layer and its columns.
+    options.layerOptions = [
+        option.replace("LAUNDER=YES", "LAUNDER=NO") for option in QgsVectorFileWriter.defaultLayerOptions(table.driver)
+    ]
+    if staged.exists():
+        options.actionOnExistingFile = QgsVectorFileWriter.ActionOnExistingFile.CreateOrOverwriteLayer
+    writer = QgsVectorFileWriter.create(str(staged), *layout, job.context.transformContext(), options)
+    if writer.hasError():
+        raise InputError(
+            tr("The table '{name}' could not be written: {reason}", name=staged.name, reason=writer.errorMessage())
+        )
+    return writer
+
+
+def _fill(sink: Any, features: Iterable[QgsFeature], name: str) -> None:
+    for feature in features:
         if not sink.addFeature(feature):
             raise InputError(tr("A row could not be written to {name}: {reason}", name=name, reason=sink.lastError()))
-    del sink  # which closes the file
-    if not staged:
-        job.results[name] = destination
-    elif not staged.exists():  # such as a Shapefile without geometry
+
+
+def _require_whole(staged: Path, rows: int) -> None:
+    if not staged.exists():  # such as a Shapefile without geometry
         raise InputError(tr("This table cannot be written as '{name}'. Use .gpkg, .csv or .xlsx.", name=staged.name))
-    elif not is_whole(staged, len(added[0].cells)):
+    if not is_whole(staged, rows):
         raise InputError(tr("The table '{name}' could not be written whole. Is the disk full?", name=staged.name))
 
 

@@ -104,10 +104,14 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):  # type: ignore[misc]
         _Styler.alive = [*(styler for styler in _Styler.alive if not sip.isdeleted(styler)), self]
 
     def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
-        document = QDomDocument()
-        document.setContent(self.style)
-        layer.importNamedStyle(document)
-        layer.triggerRepaint()
+        apply_style(layer, self.style)
+
+
+def apply_style(layer: Any, style: str) -> None:
+    document = QDomDocument()
+    document.setContent(style)
+    layer.importNamedStyle(document)
+    layer.triggerRepaint()
 
 
 def style_on_loading(context: Any, destination: str, style: str) -> None:

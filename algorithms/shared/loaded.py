@@ -1,0 +1,62 @@
+"""Layers of the project whose data a run has replaced."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsDataProvider, QgsProject, QgsProviderRegistry, QgsRasterLayer
+from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
+
+from .styles import apply_style
+
+
+@dataclass(frozen=True)
+class Replaced:
+    path: Path
+    layer: str | None  # None for the whole file
+    style: str | None
+
+    def is_shown_by(self, layer: Any) -> bool:
+        address = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        if Path(address.get("path") or "").resolve() != self.path.resolve():
+            return False
+        return self.layer is None or (address.get("layerName") or self.path.stem).casefold() == self.layer.casefold()
+
+
+class _Refresher(QObject):  # type: ignore[misc]
+    """It lives on the main thread, because a step of a model may finish on a worker."""
+
+    asked = pyqtSignal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.moveToThread(QCoreApplication.instance().thread())
+        self.asked.connect(self._refresh)
+
+    @pyqtSlot(object)  # type: ignore[untyped-decorator]
+    def _refresh(self, replaced: Replaced) -> None:
+        for layer in filter(replaced.is_shown_by, QgsProject.instance().mapLayers().values()):
+            _reopen(layer, replaced)
+
+
+def _reopen(layer: Any, replaced: Replaced) -> None:
+    statistics = Path(f"{replaced.path}.aux.xml")
+    is_new = statistics.exists()
+    layer.reload()
+    if isinstance(layer, QgsRasterLayer) and not is_new:
+        statistics.unlink(missing_ok=True)  # of the older raster, which GDAL saved as it closed it
+    if not layer.isEditable():  # or the unsaved edits would be lost
+        # A reload keeps the older size, extent, CRS and fields.
+        layer.setDataSource(layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions())
+    if replaced.style:
+        apply_style(layer, replaced.style)
+    layer.triggerRepaint()
+
+
+_refresher = _Refresher()
+
+
+def show_anew(replaced: Replaced) -> None:
+    _refresher.asked.emit(replaced)
