@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
+import shutil
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import QgsApplication, QgsProject, QgsRasterLayer, QgsVectorLayer
 
 from ..core.i18n import tr
 
 FOLDER = Path(__file__).parents[1] / "sample_data"
 
 
+def sample_copy() -> Path:
+    """A folder of the user's profile, where edits harm no installed file and outlast an update of the plugin."""
+    folder = Path(QgsApplication.qgisSettingsDirPath()) / "pnn_classifier" / "sample_data"
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in FOLDER.iterdir():
+        if not (folder / file.name).exists():
+            shutil.copyfile(file, folder / ".unfinished").replace(folder / file.name)
+    return folder
+
+
 def open_sample_data(iface: Any) -> None:
     import processing
 
-    project = QgsProject.instance()
+    project, folder = QgsProject.instance(), sample_copy()
     layers = []
     for kind, name, title in (
         (QgsRasterLayer, "itaipu.tif", tr("Itaipu, Landsat 8")),
         (QgsVectorLayer, "itaipu_points.geojson", tr("Itaipu, sample points")),
     ):
-        loaded = (layer for layer in project.mapLayers().values() if Path(layer.source()) == FOLDER / name)
-        layers.append(next(loaded, None) or project.addMapLayer(kind(str(FOLDER / name), title)))
+        loaded = (layer for layer in project.mapLayers().values() if Path(layer.source()) == folder / name)
+        layers.append(next(loaded, None) or project.addMapLayer(kind(str(folder / name), title)))
     iface.setActiveLayer(layers[0])
     iface.zoomToActiveLayer()
     processing.execAlgorithmDialog("pnn:classify", {"INPUT": layers[0], "SAMPLES": layers[1], "CLASS_FIELD": "class"})

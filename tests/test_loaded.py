@@ -1,0 +1,57 @@
+"""What the project shows: layers that a run has replaced, and the sample data."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from qgis.core import (
+    QgsApplication,
+    QgsProject,
+    QgsRasterLayer,
+    QgsVectorLayer,
+)
+from test_tasks import in_background
+
+from pnn_classifier.algorithms.sample_data import sample_copy
+
+from support import ITAIPU, SAMPLE_DATA, VIPERS, read_raster, run
+
+
+def shown(layer):
+    block = layer.dataProvider().block(1, layer.extent(), layer.width(), layer.height())
+    return np.frombuffer(bytes(block.data()), np.uint8).reshape(layer.height(), layer.width())
+
+
+@pytest.mark.parametrize("start", [lambda name, inputs: run(name, **inputs), lambda *job: in_background(job)])
+def test_a_loaded_map_shows_its_new_pixels_and_legend(scene, start):
+    path = run("classify", **ITAIPU, SIGMA=1, OUTPUT=scene.folder / "map.tif")["OUTPUT"]
+    layer = QgsProject.instance().addMapLayer(QgsRasterLayer(path, "my map"))
+    assert np.array_equal(shown(layer), read_raster(path))
+    assert layer.dataProvider().bandStatistics(1).maximumValue == 4
+    start("classify", {**scene.inputs, "SIGMA": 1, "OUTPUT": path})
+    assert np.array_equal(shown(layer), scene.truth)
+    assert [row.label for row in layer.renderer().classes()] == list(scene.names)
+    assert (layer.name(), layer.crs().authid()) == ("my map", "EPSG:32633")
+    assert layer.dataProvider().bandStatistics(1).maximumValue == 3
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "csv", "geojson", "xlsx"])
+def test_a_loaded_table_shows_its_new_rows_and_columns(scene, suffix):
+    path = scene.folder / f"checked.{suffix}"
+    layer = QgsProject.instance().addMapLayer(
+        QgsVectorLayer(run("train", **VIPERS, OUTPUT_SAMPLES=path)["OUTPUT_SAMPLES"])
+    )
+    assert len(list(layer.getFeatures())) == 6
+    run("train", **scene.inputs, SIGMA=1, OUTPUT_SAMPLES=path)
+    assert [feature["cover"] for feature in layer.getFeatures()] == scene.labels
+    assert layer.featureCount() == len(scene.labels)
+
+
+def test_the_sample_data_are_a_copy_that_keeps_its_edits():
+    points = sample_copy() / "itaipu_points.geojson"
+    installed = (SAMPLE_DATA / points.name).read_bytes()
+    assert Path(QgsApplication.qgisSettingsDirPath()) in points.parents
+    points.write_text("edited")
+    assert (sample_copy() / points.name).read_text() == "edited"
+    points.unlink()
+    assert (sample_copy() / points.name).read_bytes() == (SAMPLE_DATA / points.name).read_bytes() == installed
