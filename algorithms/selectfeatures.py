@@ -17,7 +17,11 @@ from .shared.job import Job
 
 if TYPE_CHECKING:
     from ..core.features import Features
+    from ..core.feedback import Feedback
+    from ..core.models.interface import Trainer
     from ..core.raster.stack import Stack
+    from ..core.validation.accuracy import Accuracy
+    from ..core.validation.schemes import Check
 
 
 class SelectFeatures(Algorithm):
@@ -64,11 +68,11 @@ class SelectFeatures(Algorithm):
         ]
 
     def execute(self, job: Job) -> None:
-        from ..core.report.selection import search_sections, selected_section
+        from ..core.report.selection import search_sections, selected_section, selection_verdict
         from ..core.validation.selection import SelectingTrainer, Selection
         from .shared.pnn import read_trainer
         from .shared.samples import read_samples
-        from .shared.training import train_and_check, write_training_report
+        from .shared.training import tell, train_and_check, write_training_report
 
         data = read_samples(job, job.feedback.part(0, 0.05))
         trainer = SelectingTrainer(
@@ -76,7 +80,10 @@ class SelectFeatures(Algorithm):
             job.number("PENALTY"),
             *map(job.integer, ("POPULATION", "GENERATIONS", "SEARCH_SAMPLES", "SEED")),
         )
-        training = train_and_check(job, data, trainer, job.feedback.part(0.05, 1))
+        training = train_and_check(job, data, trainer, job.feedback.part(0.05, 0.9))
+        checked = _beside_all_features(training.check, trainer.pnn, job.feedback.part(0.9, 1).quiet())
+        if checked:
+            tell(job, selection_verdict(*checked))
         selection, features = cast(Selection, training.model.network), data.samples.features
         selected = features.only(selection.found.mask)
         job.feedback.info(tr("Selected features: {names}.", names=listing(selected.names, 100)))
@@ -85,8 +92,19 @@ class SelectFeatures(Algorithm):
             SELECTED_FIELDS=";".join(selected.fields),
             SELECTED_COUNT=len(selected),
         )
-        first = [selected_section(selection, features)]
+        first = [selected_section(selection, features, checked)]
         write_training_report(job, training, search_sections(selection, features), first)
+
+
+def _beside_all_features(check: Check | None, pnn: Trainer, feedback: Feedback) -> tuple[Accuracy, Accuracy] | None:
+    """The check's accuracy, and that of the same check without selection."""
+    from ..core.validation.schemes import run_check
+
+    if not (check and check.accuracy):
+        return None
+    network = pnn.fit(check.samples, feedback.part(0, 0.2))
+    plain = run_check(pnn, check.samples, network, check.scheme, feedback.part(0.2, 1))
+    return (check.accuracy, plain.accuracy) if plain and plain.accuracy else None
 
 
 def _band_numbers(job: Job, stack: Stack, selected: Features) -> str:

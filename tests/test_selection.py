@@ -16,7 +16,7 @@ from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.holdout import Holdout
 from pnn_classifier.core.models.file import load_model
 from pnn_classifier.core.models.pnn import PNNTrainer
-from pnn_classifier.core.settings import Priors
+from pnn_classifier.core.settings import Priors, Validation
 from pnn_classifier.core.validation.genetic import search
 from pnn_classifier.core.validation.selection import WIDTHS, HeldOutError, SelectingTrainer
 
@@ -73,7 +73,6 @@ def test_five_planted_features_are_found_among_fifty():
     selection = SelectingTrainer(PNNTrainer(sigma=0.7)).fit(from_arrays(values, labels.tolist()), Feedback())
     assert selection.found.mask[planted].all()
     assert selection.found.mask.sum() <= 7
-    assert selection.error < selection.error_of_all
 
 
 def test_random_labels_report_chance_although_the_selected_features_seem_good(tmp_path):
@@ -86,6 +85,22 @@ def test_random_labels_report_chance_although_the_selected_features_seem_good(tm
     assert flattered["ACCURACY"] > 0.75
     for words in ("Selected features", "Error plus penalty", "All features"):
         assert words in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_selection_that_loses_accuracy_says_so(tmp_path):
+    """Every one of many taxa tells a little, so any few of them tell less."""
+    random, state, log = np.random.default_rng(0), np.arange(120) % 2, Log()
+    taxa = {f"taxon{number}": random.normal(size=120) + 0.7 * state for number in range(40)}
+    inputs = {
+        "SAMPLES": write_table(tmp_path / "t.csv", state=state, **taxa),
+        "CLASS_FIELD": "state",
+        "FIELDS": [*taxa],
+    }
+    selected = run("selectfeatures", log, **inputs, PENALTY=0.03, POPULATION=20, OUTPUT_REPORT=tmp_path / "r.html")
+    whole = run("validate", **inputs, VALIDATION=Validation.K_FOLD.value)
+    figures = f"{100 * selected['ACCURACY']:.1f} % with selection, and {100 * whole['ACCURACY']:.1f} % with all"
+    for text in (log.text, (tmp_path / "r.html").read_text(encoding="utf-8")):
+        assert figures in text and "does harm" in text
 
 
 @pytest.fixture

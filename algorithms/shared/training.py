@@ -14,10 +14,10 @@ from ...core.models.interface import Trainer
 from ...core.models.model import Model, train
 from ...core.report import training as sections
 from ...core.report.accuracy import verdict
-from ...core.report.page import Section, write_report
+from ...core.report.page import Section, Verdict, write_report
 from ...core.report.sensitivity import sensitivity_section
 from ...core.settings import Validation
-from ...core.validation.accuracy import Accuracy
+from ...core.validation.accuracy import Accuracy, grades_of
 from ...core.validation.schemes import Check, Scheme, run_check
 from ...core.validation.sensitivity import Sensitivity, sensitivity
 from .checked_samples import write_checked_samples
@@ -48,7 +48,7 @@ def read_grades(job: Job, classes: Classes) -> tuple[int, ...]:
                 names=listing(classes.names, 20),
             )
         )
-    return classes.grades if job.switch("ORDERED") else ()
+    return grades_of(classes.codes) if job.switch("ORDERED") else ()
 
 
 def train_and_check(job: Job, data: TrainingData, trainer: Trainer, feedback: Feedback) -> Training:
@@ -80,6 +80,8 @@ def _wants_sensitivity(job: Job, data: TrainingData) -> bool:
 
 def write_results(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
     set_accuracy(job, check.accuracy if check else None, len(data.samples))
+    if check and check.accuracy:
+        tell(job, verdict(check.accuracy))
     set_errors(job, check)
     if "OUTPUT_MODEL" in job.files:
         save_model(model, job.files["OUTPUT_MODEL"])
@@ -93,9 +95,10 @@ def set_accuracy(job: Job, accuracy: Accuracy | None, sample_count: int) -> None
         KAPPA=accuracy.kappa if accuracy else None,
         SAMPLE_COUNT=sample_count,
     )
-    if accuracy:
-        found = verdict(accuracy)
-        (job.feedback.warn if found.tone == "bad" else job.feedback.info)(found.text)
+
+
+def tell(job: Job, found: Verdict) -> None:
+    (job.feedback.warn if found.tone == "bad" else job.feedback.info)(found.text)
 
 
 def write_training_report(job: Job, training: Training, own: Sequence[Section], first: Sequence[Section] = ()) -> None:

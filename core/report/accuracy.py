@@ -20,7 +20,24 @@ def class_cells(classes: Classes) -> list[Cell]:
     return [Cell(title, colour) for title, colour in zip(classes.titles, class_colours(classes))]
 
 
+def against_baseline(accuracy: Accuracy) -> Verdict | None:
+    """None if the accuracy is above that of a guess."""
+    if accuracy.overall > accuracy.baseline + 1e-12:
+        return None
+    return Verdict(
+        tr(
+            "The accuracy of {found} does not beat always answering the largest class, which gives {baseline}.",
+            found=f"{accuracy.overall:.3f}",
+            baseline=f"{accuracy.baseline:.3f}",
+        ),
+        "bad",
+    )
+
+
 def verdict(accuracy: Accuracy) -> Verdict:
+    if unbeaten := against_baseline(accuracy):
+        advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or features.")
+        return Verdict(f"{unbeaten.text} {advice}", unbeaten.tone)
     interval, found = accuracy.interval(), f"{accuracy.overall:.{4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3}f}"
     if accuracy.overall < REQUIRED:
         return Verdict(
@@ -35,6 +52,12 @@ def verdict(accuracy: Accuracy) -> Verdict:
     reached = tr("The accuracy of {found} reaches the 0.90 that the authors of the PNN method ask for.", found=found)
     if interval is None or interval[0] < REQUIRED:
         return Verdict(reached + " " + tr("With so few observations the true accuracy may still be lower."), "doubt")
+    if interval[0] <= accuracy.baseline:
+        close = tr(
+            "But always answering the largest class gives {baseline}, which is too close to tell apart.",
+            baseline=f"{accuracy.baseline:.3f}",
+        )
+        return Verdict(f"{reached} {close}", "doubt")
     return Verdict(reached, "good")
 
 
@@ -46,6 +69,7 @@ def headline(accuracy: Accuracy) -> Headline:
                 percent(accuracy.overall),
                 tr("95 % interval: {span}", span=span(accuracy.interval())),
             ),
+            (tr("Always the largest class"), percent(accuracy.baseline), tr("the accuracy to beat")),
             (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
             (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
             (

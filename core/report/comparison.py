@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..i18n import tr
 from ..validation.comparison import Comparison, Entry
-from .accuracy import class_cells
+from .accuracy import against_baseline, class_cells
 from .page import NOTHING, Block, Bullets, Section, Table, Verdict, number, percent, span
 from .training import describe
 
@@ -23,6 +25,8 @@ def ranking_verdict(comparison: Comparison) -> Verdict:
             share=percent(best.accuracy.overall),
             name=best.trainer.title,
         )
+    if unbeaten := against_baseline(best.accuracy):
+        return Verdict(f"{found} {unbeaten.text}", unbeaten.tone)
     close = [entry.trainer.title for entry in comparison.entries[1:] if comparison.is_close(entry)]
     if close:
         doubt = tr("Too close to it to tell apart with these samples: {names}.", names=", ".join(close))
@@ -43,6 +47,9 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
         tr("Seconds to check"),
     ]
     rows = [_row(comparison, entry) for entry in comparison.entries]
+    guess = [tr("Always the largest class"), percent(comparison.best.accuracy.baseline), NOTHING]
+    guess += [percent(1 / np.count_nonzero(comparison.best.accuracy.matrix.sum(axis=0))), "0"]
+    rows.append([*guess, *[NOTHING] * (len(header) - len(guess))])
     rows += [[failure.trainer.title, *[NOTHING] * (len(header) - 1)] for failure in comparison.failures]
     result: list[Block] = [
         ranking_verdict(comparison),

@@ -13,7 +13,7 @@ from ..models.perceptron.schedule import Run
 from ..models.perceptron.trainer import PerceptronTrainer, Trial
 from ..models.perceptron_settings import Activation, Criterion
 from ..samples import Samples
-from ..validation.accuracy import Accuracy
+from ..validation.accuracy import Accuracy, grades_of
 from ..validation.regression import Errors
 from . import figures
 from .accuracy import class_cells, confusion
@@ -86,7 +86,7 @@ def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> l
     if samples.targets is not None and answer.values is not None:
         return [error_figures(Errors.of(samples.targets, answer.values), samples.target_names)]
     accuracy = Accuracy(samples.labels, np.asarray(answer.labels), samples.groups, len(samples.classes))
-    return contingency(accuracy, class_cells(samples.classes), samples.classes.grades if ordered else ())
+    return contingency(accuracy, class_cells(samples.classes), grades_of(samples.classes.codes) if ordered else ())
 
 
 def contingency(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Block]:

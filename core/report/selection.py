@@ -6,28 +6,45 @@ import numpy as np
 
 from ..features import Features
 from ..i18n import tr
+from ..validation.accuracy import Accuracy
 from ..validation.genetic import Search
 from ..validation.selection import Selection
 from . import figures
-from .page import Block, Headline, Section, Table, number
+from .page import Block, Headline, Section, Table, Verdict, number, percent
 
 
-def selected_section(selection: Selection, features: Features) -> Section:
+def selection_verdict(selecting: Accuracy, with_all: Accuracy) -> Verdict:
+    lead, interval = selecting.lead_over(with_all)
+    found = tr(
+        "On held-out samples the accuracy is {selected} with selection, and {whole} with all features.",
+        selected=percent(selecting.overall),
+        whole=percent(with_all.overall),
+    )
+    if interval is None or interval[0] <= 0 <= interval[1]:
+        return Verdict(found + " " + tr("These samples are too few to tell which is better."), "doubt")
+    if lead < 0:
+        return Verdict(found + " " + tr("Selection does harm here: keep all features."), "bad")
+    return Verdict(found + " " + tr("Selection helps here."), "good")
+
+
+def selected_section(selection: Selection, features: Features, checked: tuple[Accuracy, Accuracy] | None) -> Section:
+    """`checked` are the held-out accuracies with selection and with all features."""
     mask = selection.found.mask
-    numbers = [
-        (tr("Features selected"), number(mask.sum()), tr("of {count}", count=len(mask))),
-        (tr("Error with them"), f"{selection.error:.4f}", tr("inside the search, so it flatters")),
-        (tr("Error with all features"), f"{selection.error_of_all:.4f}", tr("measured in the same way")),
-    ]
+    numbers = [(tr("Features selected"), number(mask.sum()), tr("of {count}", count=len(mask)))]
+    if checked:
+        numbers += [
+            (tr("Accuracy with selection"), percent(checked[0].overall), tr("on held-out samples")),
+            (tr("Accuracy with all features"), percent(checked[1].overall), tr("on the same samples and folds")),
+        ]
     return Section(
         tr("Selected features"),
         [
+            *([selection_verdict(*checked)] if checked else []),
             Headline(numbers),
             tr("Selected features: {names}.", names=", ".join(features.only(mask).names)),
             tr(
-                "The error is the PNN's in leave-one-out: the share of wrong answers if every answer is sure, with "
-                "doubtful answers counted in part. For the accuracy above, the selection was made anew without the "
-                "samples being checked. Quote that one: a later check of these features on these samples flatters."
+                "For the accuracy, the selection was made anew without the samples being checked. "
+                "Quote that one: a later check of these features on these samples flatters."
             ),
         ],
     )
@@ -56,5 +73,6 @@ def _history(found: Search) -> list[Block]:
             generations=len(generations),
             count=found.tried,
         ),
+        tr("The error below is the one that the search lowers. It is measured on the same samples, so it flatters."),
         figures.figure(traces, tr("Generation"), tr("Error plus penalty")),
     ]

@@ -103,9 +103,10 @@ def error_sections(check: Check | None, grades: Sequence[int] = ()) -> list[Sect
 
 
 def _calibration(check: Check) -> list[Block]:
-    if check.held_out.confidence is None or check.accuracy is None:
+    accuracy, probabilities = check.accuracy, check.held_out.probabilities
+    if probabilities is None or accuracy is None or accuracy.refused == accuracy.total:
         return []
-    found = Calibration.of(check.held_out.confidence, np.equal(check.accuracy.predicted, check.accuracy.truth))
+    found = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth)
     reading = tr("Overall, the confidence agrees with the share correct.")
     if abs(found.excess) > 0.05:
         reading = (
@@ -113,6 +114,8 @@ def _calibration(check: Check) -> list[Block]:
             if found.excess > 0
             else tr("The model is right more often than it claims.")
         )
+    if accuracy.refused:
+        reading += " " + tr("Samples that were left unclassified are not in this: {count}.", count=accuracy.refused)
     points = figures.trace(
         found.confidence,
         found.hit_rate,

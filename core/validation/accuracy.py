@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +21,19 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     ratios = np.full(np.broadcast(numerator, denominator).shape, np.nan)
     np.divide(numerator, denominator, out=ratios, where=denominator > 0)
     return ratios
+
+
+def grades_of(codes: Sequence[int]) -> tuple[int, ...]:
+    """The grade of each ordered class is its code, so 1 and 5 are four apart. 10, 20, 40 count in tens."""
+    step = math.gcd(*codes)
+    return tuple(code // step for code in codes) if step >= 5 and max(map(abs, codes)) >= 10 else tuple(codes)
+
+
+def wilson(share: float, size: float, quantile: float) -> Interval:
+    """Wilson's interval of a share among so many independent answers."""
+    z2 = quantile**2 / size
+    half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4)
+    return max(float((share + z2 / 2 - half) / (1 + z2)), 0.0), min(float((share + z2 / 2 + half) / (1 + z2)), 1.0)
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,11 @@ class Accuracy:
         return matrix
 
     @property
+    def sizes(self) -> Array:
+        """The matrix that the figures are shares of."""
+        return self.matrix
+
+    @property
     def total(self) -> int:
         return int(self.matrix.sum())
 
@@ -52,7 +72,12 @@ class Accuracy:
 
     @property
     def overall(self) -> float:
-        return float(self.matrix.trace() / self.total)
+        return float(self.sizes.trace() / self.sizes.sum())
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering the largest class."""
+        return float(self.sizes.sum(axis=0).max() / self.sizes.sum())
 
     @property
     def balanced(self) -> float:
@@ -61,13 +86,13 @@ class Accuracy:
     @property
     def kappa(self) -> float | None:
         """None when chance alone would agree every time."""
-        chance = float((self.matrix[:-1].sum(axis=1) / self.total) @ (self.matrix.sum(axis=0) / self.total))
+        chance = float((self.sizes[:-1].sum(axis=1) / self.sizes.sum()) @ (self.sizes.sum(axis=0) / self.sizes.sum()))
         return (self.overall - chance) / (1 - chance) if chance < 1 else None
 
     @property
     def producers(self) -> Floats:
         """Of each true class, the share that was found."""
-        return ratio(self.matrix.diagonal(), self.matrix.sum(axis=0))
+        return ratio(self.sizes.diagonal(), self.sizes.sum(axis=0))
 
     @property
     def users(self) -> Floats:
@@ -95,9 +120,25 @@ class Accuracy:
         variance = ((hits - share * sizes) ** 2).sum() / total**2
         # Observations that all agree show no variance, and prove no more than their own number does.
         effective = min(share * (1 - share) / variance, total) if variance > 1e-18 else count
-        z2 = stdtrit(count - 1, 0.975) ** 2 / effective
-        half = np.sqrt(z2 * share * (1 - share) + z2**2 / 4)
-        return max(float((share + z2 / 2 - half) / (1 + z2)), 0.0), min(float((share + z2 / 2 + half) / (1 + z2)), 1.0)
+        return wilson(share, effective, stdtrit(count - 1, 0.975))
+
+    def lead_over(self, other: Accuracy, balanced: bool = False) -> tuple[float, Interval | None]:
+        """How far it is ahead, with the 95 % interval if there are observations enough.
+
+        Both answered for the same samples, so only those on which they differ make the lead uncertain.
+        """
+        ahead = (self.predicted == self.truth).astype(np.float64) - (other.predicted == other.truth)
+        # The balanced accuracy is a mean of class means, and the overall accuracy is one mean.
+        strata = np.unique(self.truth if balanced else np.zeros(len(ahead)), return_inverse=True)[1]
+        sizes = np.bincount(strata)
+        means = np.bincount(strata, ahead) / sizes
+        lead, count = float(means.mean()), len(np.unique(self.groups))
+        deviations = np.bincount(self.groups, (ahead - means[strata]) / sizes[strata]) / len(sizes)
+        if count <= len(sizes):
+            return lead, None
+        freedom = count - len(sizes)
+        half = float(stdtrit(freedom, 0.975) * np.sqrt((deviations**2).sum() * count / freedom))
+        return lead, (lead - half, lead + half)
 
 
 @dataclass(frozen=True)
@@ -107,6 +148,12 @@ class Calibration:
     confidence: Floats
     hit_rate: Floats
     counts: Ints
+
+    @classmethod
+    def of_answers(cls, probabilities: Array, predicted: Array, truth: Ints) -> Calibration:
+        """The confidence is the probability of the class that was answered. A refusal claims nothing."""
+        answered = np.flatnonzero(predicted != NO_CLASS)
+        return cls.of(probabilities[answered, predicted[answered]], (predicted == truth)[answered])
 
     @classmethod
     def of(cls, confidence: Array, right: Bools) -> Calibration:

@@ -6,9 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from time import perf_counter
 
-import numpy as np
-from scipy.special import stdtrit
-
 from ..errors import InputError
 from ..feedback import Feedback
 from ..i18n import tr
@@ -48,23 +45,8 @@ class Comparison:
         return self.entries[0]
 
     def gap(self, entry: Entry) -> tuple[float, Interval | None]:
-        """How far it is behind the best, with the 95 % interval if there are observations enough.
-
-        Both answered for the same samples, so only those on which they differ make the gap uncertain.
-        """
-        best, other = self.best.accuracy, entry.accuracy
-        lead = (best.predicted == best.truth).astype(np.float64) - (other.predicted == other.truth)
-        # The balanced accuracy is a mean of class means, and the overall accuracy is one mean.
-        strata = np.unique(best.truth if self.balanced else np.zeros(len(lead)), return_inverse=True)[1]
-        sizes = np.bincount(strata)
-        means = np.bincount(strata, lead) / sizes
-        gap, count = float(means.mean()), len(np.unique(best.groups))
-        deviations = np.bincount(best.groups, (lead - means[strata]) / sizes[strata]) / len(sizes)
-        if count <= len(sizes):
-            return gap, None
-        freedom = count - len(sizes)
-        half = float(stdtrit(freedom, 0.975) * np.sqrt((deviations**2).sum() * count / freedom))
-        return gap, (gap - half, gap + half)
+        """How far it is behind the best, with the 95 % interval."""
+        return self.best.accuracy.lead_over(entry.accuracy, self.balanced)
 
     def is_close(self, entry: Entry) -> bool:
         """Whether the samples cannot tell it from the best."""

@@ -77,8 +77,6 @@ class Selection(Network):
     """A PNN on the selected features, which takes queries with all of them. It serves the check, and is not saved."""
 
     found: Search
-    error: float  # of the mask, without the penalty
-    error_of_all: float
     pnn: Network
 
     def predict(self, values: Floats) -> Prediction:
@@ -111,7 +109,7 @@ class SelectingTrainer(Trainer):
             feedback.part(0, 0.9),
         )
         pnn = self.pnn.fit(samples.only_features(found.mask), feedback.part(0.9, 1))
-        return Selection(found, error(found.mask), error(np.ones_like(found.mask)), pnn)
+        return Selection(found, pnn)
 
     def _searched(self, samples: Samples, feedback: Feedback) -> Samples:
         rows = subsample(samples.labels, self.most_samples, self.seed)
