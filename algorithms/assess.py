@@ -26,7 +26,7 @@ class Assess(Algorithm):
             ),
             tr(
                 "With points that were placed at random, over the map or within "
-                "each class, the areas are also corrected "
+                "each class, the accuracy is weighted by area, and the areas are corrected "
                 "for the map's errors and given with 95 % intervals (Olofsson et al. 2014)."
             ),
         ]
@@ -58,18 +58,19 @@ class Assess(Algorithm):
 
     def execute(self, job: Job) -> None:
         from ..core.raster.assessment import assess, disagreement_legend
-        from ..core.report.maps import assessment_sections
+        from ..core.report.maps import assessment_sections, assessment_verdict
         from .shared.mapping import read_classmap
         from .shared.reference import read_reference, write_areas
         from .shared.styles import class_style
-        from .shared.training import set_accuracy, write_job_report
+        from .shared.training import set_accuracy, tell, write_job_report
 
         classmap = read_classmap(job, job.feedback.part(0, 0.2))
         found = assess(
             classmap, read_reference(job, classmap), job.files.get("OUTPUT_DISAGREEMENT"), job.feedback.part(0.2, 1)
         )
         set_accuracy(job, found.accuracy, found.accuracy.total)
-        job.results["WEIGHTED_ACCURACY"] = found.estimate.accuracy if found.estimate else None
+        job.results["WEIGHTED_ACCURACY"] = found.strict_accuracy if found.estimate else None
+        tell(job, assessment_verdict(found))
         if "OUTPUT_DISAGREEMENT" in job.files:
             job.set_style("OUTPUT_DISAGREEMENT", class_style(disagreement_legend(), bool(found.unclassified.any())))
         if job.given("OUTPUT_AREAS"):

@@ -1,8 +1,25 @@
 import numpy as np
 import pytest
+import rasterio
 from rasterio.transform import Affine
 
-from support import Log, box, point, read_raster, read_table, refusal, run, write_layer, write_raster, write_table
+from pnn_classifier.core.geometry import Part
+from pnn_classifier.core.raster.digest import TRAINING_TAG, digest_of_places
+from pnn_classifier.core.raster.grid import Grid
+
+from support import (
+    TRANSFORM,
+    Log,
+    box,
+    point,
+    read_raster,
+    read_table,
+    refusal,
+    run,
+    write_layer,
+    write_raster,
+    write_table,
+)
 
 
 def test_the_example_of_olofsson_and_others(tmp_path):
@@ -23,8 +40,67 @@ def test_the_example_of_olofsson_and_others(tmp_path):
     assert areas["mapped_ha"] == pytest.approx([18_000, 13_500, 288_000, 580_500])
     assert areas["estimated_ha"] == pytest.approx([21_158, 11_686, 285_770, 581_386], abs=0.5)
     assert areas["ci95_ha"] == pytest.approx([6158, 3756, 15_510, 16_282], abs=0.5)
-    assert results["WEIGHTED_ACCURACY"] == pytest.approx(0.9465, abs=5e-5)
-    assert results["ACCURACY"] == counts.trace() / counts.sum()
+    assert results["ACCURACY"] == pytest.approx(results["WEIGHTED_ACCURACY"]) == pytest.approx(0.9465, abs=5e-5)
+    shares = counts / counts.sum(axis=1, keepdims=True) * heights[:, None] / 200
+    chance = shares.sum(axis=0) @ shares.sum(axis=1)
+    assert results["KAPPA"] == pytest.approx((shares.trace() - chance) / (1 - chance))
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    # Overall ± 1.8; the producer's 0.75 ± 0.21 and 0.85; the user's 0.88 ± 0.07; the balanced one; the largest class.
+    figures = ("94.7 %", "92.8–96.5 %", "74.9 %", "53.5–96.2 %", "84.7 %", "88.0 %", "80.6–95.4 %", "87.3 %", "64.6 %")
+    assert [figure for figure in (*figures, "accuracy of 0.947") if figure not in page] == []
+
+
+def assessed(scene, codes, cells=None, labels=None, **tags):
+    """The results, the table of areas, the log and the report for another tool's map, and points that are true."""
+    cells, log, folder = cells or scene.cells, Log(), scene.folder
+    with rasterio.open(write_raster(folder / "other.tif", codes.astype("uint8")), "r+") as dataset:
+        dataset.update_tags(**tags)
+    truth = labels or [scene.truth[cell] for cell in cells]
+    reference = write_layer(folder / "truth.geojson", [point(*cell) for cell in cells], truth=truth)
+    outputs = {"OUTPUT_AREAS": folder / "areas.gpkg", "OUTPUT_REPORT": folder / "report.html"}
+    results = run("assess", log, INPUT=folder / "other.tif", REFERENCE=reference, CLASS_FIELD="truth", **outputs)
+    return results, read_table(folder / "areas.gpkg"), log.text, (folder / "report.html").read_text(encoding="utf-8")
+
+
+def test_points_that_show_no_variance_do_not_make_an_area_or_the_accuracy_exact(scene):
+    _, areas, _, page = assessed(scene, scene.truth)
+    assert (areas["estimated_ha"], areas["ci95_ha"]) == ([8, 8, 8], [None] * 3)
+    assert "± 0" not in page and "90.4–100.0 %" in page  # Wilson's for 36 of 36
+
+
+@pytest.mark.parametrize("code", [0, 255])
+def test_another_tools_code_for_unclassified_is_reported_apart(scene, code):
+    results, areas, log, _ = assessed(scene, np.where(np.arange(60) < 10, code, scene.truth))
+    assert (results["ACCURACY"], results["SAMPLE_COUNT"], results["WEIGHTED_ACCURACY"]) == (1, 30, pytest.approx(5 / 6))
+    assert f"reported apart: '{code}'. Reference samples on them: 6" in log
+    assert (areas["class"], areas["mapped_ha"]) == (["1", "2", "3", "unclassified"], [4, 8, 8, 4])
+
+
+def test_a_map_class_that_the_reference_lacks_counts_as_errors(scene):
+    results, _, log, _ = assessed(scene, np.where(np.arange(60) < 10, 4, scene.truth))
+    assert results["ACCURACY"] == pytest.approx(5 / 6)
+    assert "all samples count as errors: '4'" in log
+
+
+def test_zero_is_a_class_against_points_of_presence_alone(scene):
+    results, *_ = assessed(scene, scene.truth > 1, [(1, 5), (1, 25), (1, 45)], [1, 1, 1])
+    assert results["ACCURACY"] == pytest.approx(2 / 3)
+
+
+def test_a_map_class_without_points_is_not_vouched_for(scene):
+    results, _, log, page = assessed(scene, scene.truth, [(row, column) for row in range(40) for column in (5, 25)])
+    assert (results["ACCURACY"], results["WEIGHTED_ACCURACY"]) == (1, None)
+    assert "these map classes: '3'" in log and "may still be lower" in log
+    assert "63.6–100.0 %" in page  # two thirds of Wilson's for 80 of 80
+
+
+def test_the_training_points_are_not_passed_off_as_an_assessment(scene):
+    parts = [Part(0, tuple(np.add(point(*cell)["coordinates"], 2))) for cell in scene.cells[::-1] * 2]
+    tags = {TRAINING_TAG: digest_of_places(parts, Grid(60, 40, TRANSFORM, ""))}
+    results, areas, log, page = assessed(scene, scene.truth, **tags)
+    assert (results["WEIGHTED_ACCURACY"], areas["estimated_ha"]) == (None, [None] * 3)
+    assert all("no assessment" in text and "0.90" not in text for text in (log, page))
+    assert "0.90" in assessed(scene, scene.truth, [(row + 1, column) for row, column in scene.cells], **tags)[2]
 
 
 @pytest.fixture

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Ints
+from ..arrays import Array, Bools, Ints
 from ..classes import NO_CLASS, Classes
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..feedback import Feedback
 from ..geometry import Part
 from ..i18n import tr
 from ..validation.accuracy import Accuracy
+from ..validation.areas import WeightedAccuracy
 from ..validation.assessment import Assessment, Coverage
 from .classmap import ClassMap, Legend, count_labels, strips, write_classes
+from .digest import TRAINING_TAG, digest_of_places
 from .sampling import Sampler, note_left_out, once_each
 from .stack import Block
 
@@ -53,10 +56,15 @@ def disagreement_legend() -> Legend:
 
 
 def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, feedback: Feedback) -> Assessment:
-    covered = coverage(classmap, feedback.part(0, 0.3))
+    with classmap.file.source.open() as dataset:
+        tags = dataset.tags()
+    is_training_data = tags.get(TRAINING_TAG) == digest_of_places(reference.parts, classmap.stack.grid)
+    # Our own maps list their classes, and have a code for "unclassified".
+    blank = _blank_codes(classmap, reference) & ("PNN_CLASSES" not in tags)
+    covered, reference, relabel = _set_apart(blank, coverage(classmap, feedback.part(0, 0.3)), reference)
     sampler = Sampler(classmap.stack, reference.parts)
     points_only = not any(part.rings for part in reference.parts)
-    truth, count = np.append(reference.labels, reference.outside), len(classmap.legend.classes)
+    truth, count = np.append(reference.labels, reference.outside), len(covered.classes)
     width, tally, dropped = classmap.stack.grid.width, Counter[int](), Counter[str]()
     inside = np.zeros(len(truth), bool)
 
@@ -70,7 +78,7 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
                 kept = once_each(pixels, truth[parts], dropped)
                 places, parts = places[kept], parts[kept]
             places, parts = np.append(places, rest), np.append(parts, np.full(len(rest), len(truth) - 1))
-            mapped = labels[places].astype(np.int64)
+            mapped = relabel[labels[places]]
             tally.update(
                 dict(zip(*(found.tolist() for found in np.unique(parts * (count + 2) + mapped, return_counts=True))))
             )
@@ -95,8 +103,78 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     if not (mapped < count).any():
         raise InputError(tr("The map is no-data or unclassified under all of the reference data."))
     classified, refused = mapped < count, mapped == count
-    accuracy = Accuracy(
-        truth[parts[classified]], mapped[classified], parts[classified], len(reference.names), counts[classified]
-    )
+    answers = truth[parts[classified]], mapped[classified], parts[classified], len(reference.names), counts[classified]
     unclassified = np.bincount(truth[parts[refused]], counts[refused], len(reference.names)).astype(np.int64)
-    return Assessment(reference.names, accuracy, unclassified, covered, points_only and reference.outside == NO_CLASS)
+    found = Assessment(reference.names, Accuracy(*answers), unclassified, covered, is_training_data)
+    if points_only and reference.outside == NO_CLASS and not is_training_data:
+        found = replace(found, accuracy=WeightedAccuracy(*answers, found.mapped[:-1]))
+    _note_gaps(found, classmap.legend.classes.only(blank).titles, feedback)
+    return found
+
+
+def _blank_codes(classmap: ClassMap, reference: Reference) -> Bools:
+    """Which classes of another tool's map stand for "unclassified".
+
+    Only the usual codes for that can, and only if the reference has every reason to name them and does not. To set a
+    real class apart would hide the errors in it.
+    """
+    classes, dtype = classmap.legend.classes, classmap.file.types[1]
+    named = {*reference.labels.tolist(), reference.outside} - {NO_CLASS}
+    if len(named) < 2 or len(reference.names) > len(classes):
+        return np.zeros(len(classes), bool)
+    highest = np.iinfo(dtype).max if dtype.kind in "iu" else None
+    return np.array(
+        [
+            label not in named
+            and (code <= 0 or code == highest)
+            and (title == str(code) or bool(re.search("unclassified|no.?data", title, re.IGNORECASE)))
+            for label, (code, title) in enumerate(zip(classes.codes, classes.titles))
+        ]
+    )
+
+
+def _set_apart(blank: Bools, covered: Coverage, reference: Reference) -> tuple[Coverage, Reference, Ints]:
+    """With the `blank` classes as unclassified, and the new label for each of the map's."""
+    count = np.count_nonzero(~blank)
+    relabel = np.append(np.where(blank, count, np.cumsum(~blank) - 1), [count, count + 1])
+    if not blank.any():
+        return covered, reference, relabel
+    classes = covered.classes.only(~blank)
+    pixels = np.bincount(relabel[:-1], covered.pixels).astype(np.int64)
+    hectares = None if covered.hectares is None else np.bincount(relabel[:-1], covered.hectares).astype(np.float64)
+    outside = NO_CLASS if reference.outside == NO_CLASS else int(relabel[reference.outside])
+    reference = Reference(reference.parts, relabel[reference.labels], classes.titles, outside)
+    return Coverage(classes, pixels, hectares), reference, relabel
+
+
+def _note_gaps(found: Assessment, blank: Sequence[str], feedback: Feedback) -> None:
+    accuracy, names = found.accuracy, np.array(found.names, object)
+    if blank:
+        feedback.note(
+            tr(
+                "Map codes that no reference class has were taken to mean unclassified, and are reported apart: "
+                "{names}. Reference samples on them: {count}. Counted as errors, they would make the accuracy "
+                "{accuracy}.",
+                names=listing(blank),
+                count=int(found.unclassified.sum()),
+                accuracy=f"{found.strict_accuracy:.3f}",
+            )
+        )
+    unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + found.unclassified == 0)
+    if unmatched.any():
+        feedback.note(
+            tr(
+                "Map classes that the reference lacks, on which all samples count as errors: {names}. "
+                "If one of them means unclassified, make it the layer's no-data value.",
+                names=listing(names[unmatched]),
+            )
+        )
+    if isinstance(accuracy, WeightedAccuracy) and accuracy.unsampled.any():
+        feedback.note(
+            tr(
+                "No reference point lies in these map classes: {names}. The accuracy says nothing of their {share} % "
+                "of the map, and its interval allows for that.",
+                names=listing(names[accuracy.unsampled]),
+                share=f"{100 * accuracy.unsampled_share:.3g}",
+            )
+        )

@@ -11,7 +11,7 @@ from ..i18n import tr
 from ..validation.accuracy import Accuracy
 from ..validation.assessment import Assessment, Coverage, MapView
 from .accuracy import by_class, class_cells, confusion, headline, verdict
-from .page import NOTHING, Block, Cell, Pictures, Section, Table, number, percent
+from .page import NOTHING, Block, Cell, Pictures, Section, Table, Verdict, number, percent
 from .pnn import sigma_figure
 
 
@@ -52,6 +52,7 @@ def comparison_sections(
     overall = np.array([accuracy.overall if accuracy else np.nan for accuracy in accuracies])
     rows = [
         [tr("Overall accuracy"), *map(percent, overall)],
+        [tr("Always the largest class"), *(percent(own.baseline if own else None) for own in accuracies)],
         [tr("Kappa"), *(number(accuracy.kappa if accuracy else None, 3) for accuracy in accuracies)],
     ]
     sections = [
@@ -69,10 +70,30 @@ def comparison_sections(
     return sections
 
 
+def assessment_verdict(found: Assessment) -> Verdict:
+    if not found.is_training_data:
+        return verdict(found.accuracy)
+    return Verdict(
+        tr(
+            "This is no assessment: the reference data are the samples that the map was trained on. The figures show "
+            "only how well it remembers them. Assess it with points that were not used for training."
+        ),
+        "bad",
+    )
+
+
 def assessment_sections(found: Assessment) -> list[Section]:
     cells = class_cells(found.coverage.classes)
     cells += [Cell(name) for name in found.names[len(cells) :]]
-    result: list[Block] = [verdict(found.accuracy), headline(found.accuracy)]
+    result: list[Block] = [assessment_verdict(found), headline(found.accuracy)]
+    if found.weighted:
+        result.append(
+            tr(
+                "All accuracies are weighted by the areas of the map's classes (Olofsson et al. 2014), and the "
+                "confusion matrix counts points. They hold only if the points were placed at random, over the map or "
+                "within each class."
+            )
+        )
     if found.unclassified.any():
         refused, total = int(found.unclassified.sum()), found.accuracy.total + int(found.unclassified.sum())
         result += [
@@ -81,7 +102,7 @@ def assessment_sections(found: Assessment) -> list[Section]:
                 "Counted as errors, they would make the accuracy {accuracy}.",
                 count=refused,
                 share=percent(refused / total),
-                accuracy=percent(found.accuracy.matrix.trace() / total),
+                accuracy=percent(found.strict_accuracy),
             ),
             Table([tr("True class"), tr("On unclassified pixels")], list(zip(cells, found.unclassified))),
         ]
@@ -100,16 +121,15 @@ def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
     if estimate:
         header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval")]
         for row, area, margin in zip(rows, estimate.areas, estimate.margins):
-            row += [number(area), f"± {number(margin)}"]
-        reading = tr(
-            "The estimates correct the mapped areas for the map's errors (Olofsson "
-            "et al. 2014). Weighted by area, the accuracy "
-            "is {accuracy} ± {margin}. Both hold only if the points were placed at "
-            "random, over the map or within each class.",
-            accuracy=f"{estimate.accuracy:.4f}",
-            margin=number(estimate.accuracy_margin, 2),
-        )
-    elif found.from_points:
+            row += [number(area), NOTHING if np.isnan(margin) else f"± {number(margin)}"]
+        reading = tr("The estimates correct the mapped areas for the map's errors (Olofsson et al. 2014).")
+        if np.isnan(estimate.margins).any():
+            reading += " " + tr(
+                "A missing interval does not mean an exact area: the points are too few to show how it varies."
+            )
+    elif found.is_training_data:
+        reading = tr("Areas cannot be corrected for the map's errors with the samples that it was trained on.")
+    elif found.weighted:
         reading = tr("Areas cannot be corrected for the map's errors, because a mapped class has no reference point.")
     else:
         reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")

@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..classes import Classes
 from .accuracy import Accuracy
-from .areas import AreaEstimate, estimate_areas
+from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,22 @@ class MapView:
 @dataclass(frozen=True)
 class Assessment:
     names: tuple[str, ...]  # the map's classes, then those that only the reference has
-    accuracy: Accuracy  # where the map has a class
+    accuracy: Accuracy  # where the map has a class; weighted by area if the reference is a sample of points
     unclassified: Ints  # the reference samples of each class where it has none
     coverage: Coverage
-    from_points: bool
+    is_training_data: bool
+
+    @property
+    def weighted(self) -> bool:
+        return isinstance(self.accuracy, WeightedAccuracy)
+
+    @property
+    def strict_accuracy(self) -> float:
+        """With the unclassified part as errors."""
+        refused, classified = self.unclassified.sum(), self.accuracy.total
+        if self.weighted and refused:
+            refused, classified = self.mapped[-1], self.mapped[:-1].sum()
+        return float(self.accuracy.overall * classified / (classified + refused))
 
     @property
     def mapped(self) -> Floats:
@@ -49,7 +61,7 @@ class Assessment:
     @cached_property
     def estimate(self) -> AreaEstimate | None:
         """The unclassified part is a stratum like any other if it has points, and is left out if not."""
-        if not self.from_points:
+        if not self.weighted:
             return None
         counts = np.pad(np.vstack([self.accuracy.matrix[:-1], self.unclassified]), ((0, 0), (0, 1)))
         return estimate_areas(counts, np.append(self.mapped[:-1], self.mapped[-1] * self.unclassified.any()))
