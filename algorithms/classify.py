@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, cast
+
 from ..core.i18n import tr
 from .shared import groups
 from .shared import parameters as p
 from .shared.algorithm import Algorithm
 from .shared.job import Job
+from .shared.preselection import PreselectsImage
+
+if TYPE_CHECKING:
+    from ..core.raster.predictors import Predictors
 
 
-class Classify(Algorithm):
+class Classify(PreselectsImage, Algorithm):
     def displayName(self) -> str:
         return tr("Classify a raster")
 
@@ -50,13 +56,13 @@ class Classify(Algorithm):
         from ..core.report.maps import map_section
         from .shared.mapping import read_options, write_map
         from .shared.pnn import train_pnn, write_pnn_report
-        from .shared.rasters import open_stack
         from .shared.samples import read_samples
 
         feedback = job.feedback
-        data, stack = read_samples(job, feedback.part(0, 0.05)), open_stack(job)
-        data.samples.features.find_in_raster(stack.names)
-        options = read_options(job, stack, check_scale=False)
+        data = read_samples(job, feedback.part(0, 0.05))
+        stack = cast("Predictors", data.stack)
+        stack.find(data.samples.features)  # fails before the training if a field cannot be mapped
+        options = read_options(job, stack)
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + stack.grid.cells)

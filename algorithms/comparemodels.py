@@ -65,12 +65,14 @@ class CompareModels(Algorithm):
         from ..core.report import comparison as report
         from ..core.report.training import error_sections, sample_sections
         from ..core.validation.comparison import compare
-        from .shared.portrait import read_sides
+        from .shared.portrait import evident_side, read_sides
         from .shared.samples import read_samples
         from .shared.training import read_grades, read_scheme, write_job_report, write_results
 
         data = read_samples(job, job.feedback.part(0, 0.05))
-        samples, favourable = read_sides(job, data.samples) if job.given("FAVOURABLE") else (data.samples, 1)
+        samples, favourable = data.samples, evident_side(data.samples.classes)
+        if job.given("FAVOURABLE"):
+            samples, favourable = read_sides(job, samples)
         data, trainers = replace(data, samples=samples), _trainers(favourable, job.integer("SEED"))
         found = compare(trainers, samples, read_scheme(job), job.switch("BALANCED"), job.feedback.part(0.05, 0.98))
         best = found.best
@@ -88,7 +90,7 @@ class CompareModels(Algorithm):
         write_job_report(job, tr("Comparison of the networks"), sections)
 
 
-def _trainers(favourable: int, seed: int) -> dict[str, Trainer]:
+def _trainers(favourable: int | None, seed: int) -> dict[str, Trainer]:
     """By the names that tables and model files have for them. Of equally good ones, the first is saved."""
     from ..core.models.fuzzy import FuzzyTrainer
     from ..core.models.perceptron import PerceptronTrainer

@@ -17,7 +17,7 @@ from .shared.job import Job
 if TYPE_CHECKING:
     from ..core.feedback import Feedback
     from ..core.models.model import Model
-    from ..core.raster.stack import Stack
+    from ..core.raster.predictors import Predictors
     from ..core.validation.assessment import MapView
 
 MOST_SIGMAS = 20
@@ -132,14 +132,14 @@ def _map_paths(job: Job, sigmas: list[float]) -> list[Path]:
     return [job.stage_raster(f"sigma_{sigma}.tif", folder / f"sigma_{sigma}.tif") for sigma in sigmas]
 
 
-def _map(job: Job, model: Model, stack: Stack, path: Path, feedback: Feedback) -> MapView:
+def _map(job: Job, model: Model, stack: Predictors, path: Path, feedback: Feedback) -> MapView:
     from ..core.raster.mapping import MapFiles, MapOptions, map_raster
     from ..core.raster.views import view_map
     from .shared.geometry import mask_parts
     from .shared.mapping import read_filter
     from .shared.styles import class_style
 
-    options = MapOptions(read_filter(job), mask=mask_parts(job, stack.grid), check_scale=False)
+    options = MapOptions(read_filter(job), mask=mask_parts(job, stack.grid))
     summary = map_raster(model, stack, MapFiles(path), options, feedback.part(0, 0.9))
     job.set_style(path.name, class_style(summary.legend, False))
     return view_map(path, feedback.part(0.9, 1))

@@ -46,7 +46,7 @@ class Explain(Algorithm):
             ),
             p.layer("TABLE", tr("Or a table or layer"), optional=True),
             p.integer("ROW", tr("Row of the table, from 1"), 1, 1),
-            *p.advanced(*groups.more_rasters(), groups.text_encoding()),
+            *p.advanced(*groups.more_rasters(), groups.match_scene(), groups.text_encoding()),
             groups.report(),
             QgsProcessingOutputString("PREDICTED", tr("Predicted class")),
             QgsProcessingOutputNumber("CONFIDENCE", tr("Confidence")),
@@ -84,14 +84,12 @@ def _pixel(job: Job, model: Model) -> Floats:
     from ..core.geometry import Part
     from ..core.raster.sampling import Sampler
     from .shared.geometry import grid_crs
-    from .shared.rasters import open_stack
+    from .shared.rasters import open_for_model
 
-    stack = open_stack(job, nodata=model.features.nodata)
+    stack, bands = open_for_model(job, model)
     point = job.algorithm.parameterAsPoint(job.parameters, "POINT", job.context, grid_crs(stack.grid))
     sampler = Sampler(stack, [Part(0, (point.x(), point.y()))])
-    return sampler.values_at_points(
-        model.features.find_in_raster(stack.names), model.features.zero_is_data, job.feedback
-    ).ravel()
+    return sampler.values_at_points(bands, job.feedback).ravel()
 
 
 def _row(job: Job, model: Model) -> Floats:

@@ -9,9 +9,10 @@ from .shared import groups
 from .shared import parameters as p
 from .shared.algorithm import Algorithm
 from .shared.job import Job
+from .shared.preselection import PreselectsImage
 
 
-class PredictRaster(Algorithm):
+class PredictRaster(PreselectsImage, Algorithm):
     def displayName(self) -> str:
         return tr("Apply a model to a raster")
 
@@ -20,8 +21,9 @@ class PredictRaster(Algorithm):
             tr("Maps a raster with a saved model of any kind."),
             tr(
                 "The raster needs the bands that the model was trained on, in the "
-                "same units. Named bands may come in any "
-                "order. If the model was trained with further rasters, give those too."
+                "same units. Named bands and band files may come in any "
+                "order. If the model was trained with further rasters, give those too. "
+                "A clear shift against the training scene, as by haze, is corrected and reported."
             ),
             tr(
                 "A model knows only what it was shown: in another season, or under "
@@ -36,6 +38,7 @@ class PredictRaster(Algorithm):
             p.raster("INPUT", tr("Raster")),
             *p.advanced(
                 *groups.more_rasters(),
+                groups.match_scene(),
                 groups.check_scale(),
                 p.explained(
                     p.switch("BY_ORDER", tr("Match the bands by their order, not by their names")),
@@ -55,10 +58,10 @@ class PredictRaster(Algorithm):
     def execute(self, job: Job) -> None:
         from ..core.models.file import load_model
         from .shared.mapping import read_options, write_map
-        from .shared.rasters import open_stack
+        from .shared.rasters import open_for_model
 
         model = load_model(job.path("MODEL"))
         if job.switch("BY_ORDER"):
-            model = replace(model, features=replace(model.features, band_names=("",) * len(model.features.band_names)))
-        stack = open_stack(job, nodata=model.features.nodata)
-        write_map(job, model, stack, read_options(job, stack, job.switch("CHECK_SCALE")), job.feedback)
+            model = replace(model, features=model.features.by_order())
+        stack, _ = open_for_model(job, model)
+        write_map(job, model, stack, read_options(job, stack), job.feedback)

@@ -34,6 +34,7 @@ class PredictTable(Algorithm):
             *p.advanced(
                 p.raster("RASTER", tr("Raster with the model's bands"), optional=True),
                 *groups.more_rasters(),
+                groups.match_scene(),
                 *groups.coordinates("INPUT"),
                 groups.text_encoding(),
                 *groups.rejection(),

@@ -5,8 +5,9 @@ from __future__ import annotations
 import pkgutil
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from qgis.core import QgsProcessingProvider
+from qgis.core import QgsProcessingOutputLayerDefinition, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from .shared.algorithm import ICONS, Algorithm, icon
@@ -39,6 +40,13 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
     def loadAlgorithms(self) -> None:
         for algorithm in algorithms():
             self.addAlgorithm(algorithm())
+
+    def isSupportedOutputValue(self, value: Any, parameter: Any, context: Any) -> Any:
+        """QGIS would take `|layername=` for a part of the file's extension."""
+        sink = value.sink.staticValue() if isinstance(value, QgsProcessingOutputLayerDefinition) else value
+        if isinstance(sink, str) and "|layername=" in sink:
+            value = sink.partition("|layername=")[0]
+        return super().isSupportedOutputValue(value, parameter, context)
 
     def supportedOutputRasterLayerExtensions(self) -> list[str]:
         return ["tif", "tiff"]

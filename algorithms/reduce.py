@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..core.feedback import Feedback
     from ..core.models.encoder import EncoderNetwork, EncoderTrainer
     from ..core.models.model import Model
-    from ..core.raster.stack import Stack
+    from ..core.raster.predictors import Predictors
     from .shared.samples import TrainingData
     from .shared.training import Training
 
@@ -123,8 +123,8 @@ def _write_table(job: Job, encoder: Model, feedback: Feedback) -> None:
     write_answers(job, "OUTPUT_TABLE", encoder, layer, values, Rejection(), False, feedback.part(0.5, 1))
 
 
-def _write_raster(job: Job, encoder: Model, stack: Stack, feedback: Feedback) -> None:
+def _write_raster(job: Job, encoder: Model, stack: Predictors, feedback: Feedback) -> None:
     """Without a style, so that QGIS shows the first three components as red, green and blue."""
     from ..core.raster.mapping import MapFiles, MapOptions, map_raster
 
-    map_raster(encoder, stack, MapFiles(values=job.files["OUTPUT_RASTER"]), MapOptions(check_scale=False), feedback)
+    map_raster(encoder, stack, MapFiles(values=job.files["OUTPUT_RASTER"]), MapOptions(), feedback)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..core.features import Features
     from ..core.feedback import Feedback
     from ..core.models.interface import Trainer
-    from ..core.raster.stack import Stack
+    from ..core.raster.predictors import Predictors
     from ..core.validation.accuracy import Accuracy
     from ..core.validation.schemes import Check
 
@@ -107,7 +107,7 @@ def _beside_all_features(check: Check | None, pnn: Trainer, feedback: Feedback) 
     return (check.accuracy, plain.accuracy) if plain and plain.accuracy else None
 
 
-def _band_numbers(job: Job, stack: Stack, selected: Features) -> str:
+def _band_numbers(job: Job, stack: Predictors, selected: Features) -> str:
     """As BANDS takes them. It can neither switch off all of the first raster, nor any band of a further one."""
     from ..core.features import band_titles
 

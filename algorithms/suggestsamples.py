@@ -7,9 +7,10 @@ from .shared import groups
 from .shared import parameters as p
 from .shared.algorithm import Algorithm
 from .shared.job import Job
+from .shared.preselection import PreselectsImage
 
 
-class SuggestSamples(Algorithm):
+class SuggestSamples(PreselectsImage, Algorithm):
     GROUP = "understand"
 
     def displayName(self) -> str:
@@ -31,7 +32,7 @@ class SuggestSamples(Algorithm):
             groups.model(),
             p.raster("INPUT", tr("Raster")),
             p.integer("COUNT", tr("Number of points"), 20, 1, 1000),
-            *p.advanced(*groups.more_rasters(), groups.mask(), groups.seed()),
+            *p.advanced(*groups.more_rasters(), groups.match_scene(), groups.mask(), groups.seed()),
             p.table_output("OUTPUT", tr("Suggested points"), optional=False),
         ]
 
@@ -39,12 +40,12 @@ class SuggestSamples(Algorithm):
         from ..core.models.file import load_model
         from ..core.raster.suggestions import suggest
         from .shared.geometry import grid_crs, mask_parts
-        from .shared.rasters import open_stack
+        from .shared.rasters import open_for_model
         from .shared.sinks import Shapes, class_column, column, write_table
         from .shared.styles import category_style
 
         model = load_model(job.path("MODEL"))
-        stack = open_stack(job, nodata=model.features.nodata)
+        stack, _ = open_for_model(job, model)
         found = suggest(
             model, stack, job.integer("COUNT"), mask_parts(job, stack.grid), job.integer("SEED"), job.feedback
         )

@@ -19,8 +19,10 @@ from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.models.file import load_model
 from pnn_classifier.core.models.interface import Network, Prediction
 from pnn_classifier.core.raster.mapping import MapFiles, MapOptions, map_raster
+from pnn_classifier.core.raster.predictors import Predictors
+from pnn_classifier.core.raster.scenes import match_scene
 from pnn_classifier.core.raster.source import Source
-from pnn_classifier.core.raster.stack import Stack
+from pnn_classifier.core.settings import SceneMatch
 
 from timing import REPEATS, measure
 
@@ -81,7 +83,8 @@ def main(kind: str, path: str, raster: str, *outputs: str) -> None:
         model = replace(model, network=Forest(pickle.loads(Path(path).with_suffix(".forest").read_bytes())))
     elif kind == "cdist":
         model = replace(model, network=Cdist(model.network))
-    with Stack([Source(raster)]) as stack:
+    with Predictors([Source(raster)], Feedback(), trained=model.features) as stack:
+        match_scene(model, stack, stack.find(model.features), SceneMatch.AUTOMATIC, True, Feedback())
         files = MapFiles(**dict(zip(("classes", "probabilities"), map(Path, outputs))))
         map_raster(model, stack, files, MapOptions(), Feedback())
 

@@ -16,8 +16,8 @@ from pnn_classifier.core.features import Features
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.geometry import Part
 from pnn_classifier.core.holdout import Holdout, subsample
+from pnn_classifier.core.raster.predictors import Predictors
 from pnn_classifier.core.raster.source import Source
-from pnn_classifier.core.raster.stack import Stack
 from pnn_classifier.core.raster.training import sample_raster
 from pnn_classifier.core.samples import Samples, ready_to_train
 
@@ -77,7 +77,7 @@ def _scene(raster: str, labels: str, field: str) -> Samples:
     features = [(feature[field], feature.geometry().Clone()) for feature in source.GetLayer(0)]
     parts = [part for row, (_, geometry) in enumerate(features) for part in _parts(row, geometry)]
     rows = from_arrays(np.empty((len(features), 0)), [label for label, _ in features])
-    with Stack([Source(str(DATA / raster))]) as stack:
+    with Predictors([Source(str(DATA / raster))], Feedback()) as stack:
         return sample_raster(stack, range(len(stack.names)), parts, rows, False, 0, 0, Feedback())
 
 

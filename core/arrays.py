@@ -81,6 +81,18 @@ def renumber(keys: Array) -> Ints:
     return np.argsort(np.argsort(first))[inverse].astype(np.int64)
 
 
+def components(count: int, these: Ints, those: Ints) -> Ints:
+    """A number for each of `count` items, the same for all that are linked by the pairs, however indirectly."""
+    if not len(these):
+        return np.arange(count)
+    from scipy.sparse import coo_matrix  # slow to import
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_matrix((np.ones(len(these), bool), (these, those)), (count, count))
+    numbers: Ints = connected_components(links, directed=False)[1].astype(np.int64)
+    return numbers
+
+
 def shuffle_keys(numbers: Array, seed: int) -> NDArray[np.uint64]:
     """A seeded random-looking key for each whole number (the SplitMix64 mixer).
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -60,12 +59,6 @@ class Classes:
     def titles(self) -> tuple[str, ...]:
         """Each class as a legend or a report shows it."""
         return self.captions or self.names
-
-    @property
-    def grades(self) -> tuple[int, ...]:
-        """The ranks of ordered classes. Codes 1, 3, 5 skip grades; codes 10, 20, 30 do not."""
-        step = math.gcd(*(code - self.codes[0] for code in self.codes))
-        return tuple(code // step for code in self.codes) if step > 2 else self.codes
 
     def only(self, kept: Bools) -> Classes:
         """Some of the classes, as if the others had never been there."""

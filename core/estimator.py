@@ -12,16 +12,17 @@ from .arrays import Array, Floats, chunks, renumber
 from .cells import tidy
 from .classes import read_labels
 from .errors import InputError
-from .features import Features
+from .features import STOCK_FILL, Features
 from .feedback import Feedback
 from .holdout import Holdout
 from .models.file import load_model, save_model
 from .models.model import Model, train
 from .models.pnn import PNNNetwork, PNNTrainer
+from .observations import copies
 from .outputs import Outputs, PathLike
 from .parallel import in_parallel
 from .samples import Samples, require_size
-from .settings import Chosen, FilterKind, Priors, ScalingRule, SigmaRule
+from .settings import Chosen, FilterKind, Priors, ScalingRule, SceneMatch, SigmaRule
 from .validation.accuracy import Accuracy
 from .validation.schemes import Scheme, run_check
 
@@ -73,11 +74,11 @@ class PNN:
         features = Features(
             tuple(tidy(name) if isinstance(name, str) else "" for name in names),
             tuple(range(len(names))),
-            zero_is_data=not values.any(axis=1).all(),
+            verbatim=True,
         )
         rows = np.arange(len(y))
-        holdout = Holdout(rows if groups is None else renumber(np.asarray(groups)))
-        samples = Samples(values, columns[member], classes, features, holdout, rows)
+        holdout = Holdout(renumber(copies(values, member) if groups is None else np.asarray(groups)))
+        samples = Samples(values, columns[member], classes, features, holdout, rows).shuffled()
         trainer = self._trainer(found[np.argsort(columns)])
         self._adopt(train(trainer, samples, Feedback()), found, columns)
         self._training: tuple[PNNTrainer, Samples] | None = trainer, samples
@@ -133,6 +134,7 @@ class PNN:
         filter: str = "median",
         filter_size: int = 3,
         nodata: float | None = None,
+        match_scene: str = "automatic",
         **more: PathLike,
     ) -> list[str]:
         """Write the class GeoTIFF of one raster file, or of several stacked. Returns notes on what was left out.
@@ -141,18 +143,21 @@ class PNN:
         """
         from .raster.filters import Filter
         from .raster.mapping import MapFiles, MapOptions, map_raster
+        from .raster.predictors import Predictors
+        from .raster.scenes import match_scene as match
         from .raster.source import Source
-        from .raster.stack import Stack
 
         paths = raster if isinstance(raster, (list, tuple)) else [raster]
         options, feedback = MapOptions(Filter(_named(FilterKind, filter), filter_size)), Feedback()
-        stack = Stack(
-            [Source(str(path)) for path in paths], self._model.features.nodata if nodata is None else (nodata,)
+        model, sources = self._model, [Source(str(path)) for path in paths]
+        stack = Predictors(
+            sources, feedback, model.features.nodata if nodata is None else (nodata,), (), model.features
         )
         with Outputs() as outputs, stack:
             outputs.protect(path for file in stack.files for path in file.files)
             files = MapFiles(**{name: outputs.stage_raster(path) for name, path in {"classes": output, **more}.items()})
-            map_raster(self._model, stack, files, options, feedback)
+            match(model, stack, stack.find(model.features), _named(SceneMatch, match_scene), True, feedback)
+            map_raster(model, stack, files, options, feedback)
         return feedback.notes
 
     def map_array(self, image: Any, filter: str = "median", filter_size: int = 3) -> Array:
@@ -162,12 +167,15 @@ class PNN:
 
         legend, count = Legend.of(self._model.classes), len(self._model.classes)
         features, values = self._model.features, np.ma.getdata(image)
-        # As in a file, 0 in every band of three or more is fill, unless 8 bits make it plain black.
-        may_be_fill = len(values) >= 3 and values.itemsize > 1 and not (features.zero_is_data or features.nodata)
+        # An array may be one chunk of a scene, so its edge tells nothing: only 0 in every band is taken as fill.
+        zero_is_data = features.nodata or not self._model.novelty.samples.any(axis=1).all()
+        may_be_fill = len(values) >= 3 and values.itemsize > 1 and not zero_is_data
         valid = values.any(axis=0) if may_be_fill else np.ones(values.shape[1:], bool)
         if len(values) == len(features.band_names) and not features.fields:
             image, values = image[list(features.bands)], values[list(features.bands)]
-        valid &= (np.isfinite(values) & ~np.ma.getmaskarray(image) & ~np.isin(values, features.nodata)).all(axis=0)
+        valid &= (
+            np.isfinite(values) & ~np.ma.getmaskarray(image) & ~np.isin(values, features.nodata or STOCK_FILL)
+        ).all(axis=0)
         labels: Array = np.full(valid.shape, count + 1, legend.label_type)
         if valid.any():
             pixels = self._queries(values.transpose(1, 2, 0)[valid])

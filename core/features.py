@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .arrays import Bools
+from .band_files import Words, band_number, in_trained_order
 from .cells import name_key
 from .errors import InputError, listing
 from .i18n import tr
+
+# Numbers that programs write for "no value", and that nothing is measured as.
+STOCK_FILL = (-9999, -32767, -32768, -99999, -999999, -(2**31) + 1, -(2**31))
 
 
 @dataclass(frozen=True)
@@ -20,11 +24,14 @@ class Features:
     bands: tuple[int, ...] = ()  # the used ones, as positions in `band_names`
     fields: tuple[str, ...] = ()
     nodata: tuple[float, ...] = ()  # values that the user declared to be no-data
-    zero_is_data: bool = False  # a sample was 0 in every band, so such pixels are not fill
+    file_words: tuple[Words, ...] = ()  # what tells the file of each offered band from the others, if known
+    verbatim: bool = False  # the bands are read as stored: a palette's indices, and finer rasters without averaging
 
     def __post_init__(self) -> None:
         if not all(0 <= band < len(self.band_names) for band in self.bands):
             raise ValueError("a used band is not among the bands")
+        if len(self.file_words) not in (0, len(self.band_names)):
+            raise ValueError("the files and the bands do not agree")
 
     def __len__(self) -> int:
         return len(self.bands) + len(self.fields)
@@ -41,19 +48,22 @@ class Features:
             fields=tuple(name for name, keep in zip(self.fields, kept[len(self.bands) :]) if keep),
         )
 
-    def find_bands(self, offered: Sequence[str]) -> list[int]:
+    def by_order(self) -> Features:
+        """With nothing left to know the bands by but their order."""
+        return replace(self, band_names=("",) * len(self.band_names), file_words=())
+
+    def find_bands(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
         """The position of each used band among the bands of another raster.
 
-        Bands match by name, and bands of one name by their order. Where one side has no names at
-        all, only the number of bands can tell.
+        Bands match by name, and bands of one name by the names of their files, or else by their order.
+        Where one side has no names at all, all bands are of one name.
         """
-        trained, found = _keys(self.band_names), _keys(offered)
-        missing = [band for band in self.bands if trained[band] not in found]
+        places = self._places(self.band_names, offered, file_words)
+        if not (places.keys() >= set(self.bands) or (any(offered) and any(self.band_names))):
+            places = self._places([""] * len(self.band_names), [""] * len(offered), file_words)
+        missing = [band for band in self.bands if band not in places]
         if not missing:
-            return [found.index(trained[band]) for band in self.bands]
-        named = any(offered) and any(self.band_names)
-        if len(offered) == len(self.band_names) and not named:
-            return list(self.bands)
+            return [places[band] for band in self.bands]
         message = tr(
             "The bands differ: the model was trained on a raster of {trained} bands, and this one has {count}.",
             trained=len(self.band_names),
@@ -70,7 +80,35 @@ class Features:
             )
         )
 
-    def find_in_raster(self, offered: Sequence[str]) -> list[int]:
+    def _places(self, trained: Sequence[str], offered: Sequence[str], file_words: Sequence[Words]) -> dict[int, int]:
+        """The offered band for each trained one that has as many namesakes there as here."""
+        found = _namesakes(offered)
+        return {
+            band: place
+            for name, bands in _namesakes(trained).items()
+            if len(found[name]) == len(bands)
+            for band, place in zip(bands, self._by_file(bands, found[name], file_words))
+        }
+
+    def _by_file(self, bands: list[int], places: list[int], file_words: Sequence[Words]) -> list[int]:
+        """The places of bands of one name, in the order of the bands."""
+        if not (self.file_words and file_words):
+            return places
+        order = in_trained_order([self.file_words[band] for band in bands], [file_words[place] for place in places])
+        for band, place in zip(bands, (places[own] for own in order)):
+            wanted, given = band_number(self.file_words[band]), band_number(file_words[place])
+            if band in self.bands and wanted and given and wanted != given:
+                raise InputError(
+                    tr(
+                        "The model was trained on a file of band {wanted}, and is given one of band {given} in its "
+                        "place. Give the same bands as in training, or set BY_ORDER if they only have other names.",
+                        wanted=wanted,
+                        given=given,
+                    )
+                )
+        return [places[own] for own in order]
+
+    def find_in_raster(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
         """The band that holds each feature. A field can be mapped if a band has its name."""
         titles = [name_key(title) for title in band_titles(offered)]
         missing = [name for name in self.fields if name_key(name) not in titles]
@@ -83,7 +121,7 @@ class Features:
                     offered=listing(band_titles(offered), 16),
                 )
             )
-        return self.find_bands(offered) + [titles.index(name_key(name)) for name in self.fields]
+        return self.find_bands(offered, file_words) + [titles.index(name_key(name)) for name in self.fields]
 
 
 def band_titles(names: Sequence[str]) -> list[str]:
@@ -95,12 +133,9 @@ def band_titles(names: Sequence[str]) -> list[str]:
     ]
 
 
-def _keys(names: Sequence[str]) -> list[tuple[str, int, int]]:
-    """Each band as (name, which of that name, how many of that name)."""
-    keys = [name_key(name) for name in names]
-    totals, seen = Counter(keys), Counter[str]()
-    result = []
-    for key in keys:
-        seen[key] += 1
-        result.append((key, seen[key], totals[key]))
-    return result
+def _namesakes(names: Sequence[str]) -> defaultdict[str, list[int]]:
+    """The positions of the bands of each name."""
+    found = defaultdict(list)
+    for position, name in enumerate(names):
+        found[name_key(name)].append(position)
+    return found

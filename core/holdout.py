@@ -7,35 +7,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import PAIRS, Array, Bools, Floats, Ints, chunks, rank_within
+from .arrays import PAIRS, Array, Bools, Floats, Ints, chunks, rank_within, renumber, shuffle_keys
 from .errors import InputError
 from .i18n import tr
 
 
 @dataclass(frozen=True)
 class Holdout:
-    """A sample is held out with its whole observation, and with all within `buffer` metres."""
+    """A sample is held out with its whole observation, and with all within its radius."""
 
     groups: Ints  # (n,) the observation that each sample belongs to
-    places: Floats | None = None  # (n, 3) in metres; only with a buffer
-    buffer: float = 0.0
+    keys: Array | None = None  # (n,) by which the samples are dealt into folds; their positions if None
+    places: Floats | None = None  # (n, 2 or 3) between which distances are as on the ground
+    radii: Floats | None = None  # (n,) with the places
+    blocks: Ints | None = None  # (n,) clusters of observations, which no fold divides
 
     def __getitem__(self, rows: Ints | Bools) -> Holdout:
-        return Holdout(self.groups[rows], None if self.places is None else self.places[rows], self.buffer)
+        parts: tuple[Array | None, ...] = (self.keys, self.places, self.radii, self.blocks)
+        return Holdout(self.groups[rows], *(None if part is None else part[rows] for part in parts))
+
+    @property
+    def in_blocks(self) -> Holdout:
+        """For holding out a fold at once, where blocks keep the distances that radii keep for one sample."""
+        return self if self.blocks is None else Holdout(self.blocks, self.keys)
 
     def between(self, others: Holdout) -> Bools:
         """(n, others): which of the others may not help to classify each of these samples."""
         excluded: Bools = self.groups[:, None] == others.groups
-        if self.places is not None:
+        if self.radii is not None:
             from scipy.spatial.distance import cdist
 
-            excluded |= cdist(self.places, others.places) <= self.buffer
+            excluded |= cdist(self.places, others.places) <= self.radii[:, None]
         return excluded
 
     def apart_from(self, rows: Ints) -> Ints:
         """The samples that are left when all of `rows` are held out."""
         excluded = np.isin(self.groups, self.groups[rows])
-        if self.places is not None:
+        if self.radii is not None:
             for _, near in self._scan(rows):
                 excluded |= near.any(axis=0)
         if excluded.all():
@@ -50,20 +58,26 @@ class Holdout:
     def checkable(self, labels: Ints) -> Bools:
         """The samples whose class is still there when they are held out."""
         checkable: Bools = observation_counts(labels, self.groups)[labels] > 1
-        if self.places is not None:
+        if self.radii is not None:
             for rows, near in self._scan(np.flatnonzero(checkable)):
                 checkable[rows] = (~near & (labels[rows, None] == labels)).any(axis=1)
         return checkable
 
-    def folds(self, labels: Ints, count: int, seed: int) -> list[Ints]:
+    def folds(self, labels: Ints, count: int, seed: int, steady: bool = False) -> list[Ints]:
         """The samples of each fold. Whole observations are dealt out in turn, class by class.
 
+        If `steady`, those of a large class go by their own keys instead, so that a further sample moves no other.
         With a buffer the folds are strips of land, or their buffers would cover all the rest.
         """
-        _, first, member = np.unique(self.groups, return_index=True, return_inverse=True)
+        keys = shuffle_keys(np.arange(len(labels)) if self.keys is None else self.keys, seed)
+        by_key = np.argsort(keys)
+        first = by_key[np.unique(self.groups[by_key], return_index=True)[1]]
+        member = np.unique(self.groups, return_inverse=True)[1]
         if self.places is None:
-            order = np.lexsort((np.random.default_rng(seed).random(len(first)), labels[first]))
-            fold = np.argsort(order) % count
+            classes = renumber(labels[by_key])[np.argsort(by_key)][first]  # in an order that no name decides
+            dealt = np.flatnonzero(np.bincount(classes)[classes] < (3 * count if steady else np.inf))
+            fold = (keys[first] % np.uint64(count)).astype(np.int64)
+            fold[dealt] = np.argsort(np.lexsort((keys[first][dealt], classes[dealt]))) % count
         else:
             order = np.argsort(self.places[first, self.places.std(axis=0).argmax()], kind="stable")
             fold = np.argsort(order) * count // len(first)

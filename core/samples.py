@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from .features import Features
 from .feedback import Feedback
 from .holdout import Holdout, observation_counts, spread
 from .i18n import tr
+from .observations import content_keys, joined
+from .scene import Scene
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Samples:
     xy: Floats | None = None  # (n, 2); never saved with a model
     targets: Floats | None = None  # (n, t) numbers to approximate
     target_names: tuple[str, ...] = ()
+    matched: Holdout | None = None  # for the check, if the map lies farther from the samples than they do
+    scene: Scene = field(default_factory=Scene)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -39,6 +43,7 @@ class Samples:
             values=self.values[kept],
             labels=self.labels[kept],
             holdout=self.holdout[kept],
+            matched=None if self.matched is None else self.matched[kept],
             rows=self.rows[kept],
             xy=None if self.xy is None else self.xy[kept],
             targets=None if self.targets is None else self.targets[kept],
@@ -49,8 +54,31 @@ class Samples:
         return self.holdout.groups
 
     @property
+    def checked(self) -> Holdout:
+        """What the check holds out. Training itself goes by `holdout`, so the map's extent changes no model."""
+        return self.matched or self.holdout
+
+    @property
     def class_sizes(self) -> Ints:
         return np.bincount(self.labels, minlength=len(self.classes))
+
+    def shuffled(self) -> Samples:
+        """In an order that depends on their values alone, so that the order of the user's rows changes nothing."""
+        keys = content_keys(
+            self.values if self.targets is None else np.hstack([self.values, self.targets]), self.labels
+        )
+        order = np.argsort(keys)
+        return replace(
+            self[order], holdout=replace(self.holdout[order], groups=renumber(self.groups[order]), keys=keys[order])
+        )
+
+    def in_given_order(self) -> Ints:
+        """Their positions, by the user's rows and then from north-west to south-east."""
+        return np.lexsort((*(() if self.xy is None else (self.xy[:, 0], -self.xy[:, 1])), self.rows))
+
+    def joined_by(self, keys: Ints) -> Samples:
+        """Those that share a key are one observation."""
+        return replace(self, holdout=replace(self.holdout, groups=joined(self.groups, keys)))
 
     def only_features(self, kept: Bools) -> Samples:
         return replace(self, values=self.values[:, kept], features=self.features.only(kept))
@@ -77,7 +105,7 @@ def capped(samples: Samples, cap: int, seed: int, feedback: Feedback) -> Samples
     """At most `cap` table rows of each class; all of them if it is 0."""
     if not cap:
         return samples
-    kept = spread(samples.labels, samples.groups, shuffle_keys(np.arange(len(samples)), seed), cap)
+    kept = spread(samples.labels, samples.groups, shuffle_keys(content_keys(samples.values, samples.labels), seed), cap)
     note_cap(int((~kept).sum()), cap, feedback)
     return samples[kept]
 
@@ -99,7 +127,6 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     if not len(samples):
         raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
     require_size(len(samples), len(samples.features))
-    samples = replace(samples, holdout=replace(samples.holdout, groups=renumber(samples.groups)))
     if len(samples.classes):
         samples = _without_empty_classes(samples, feedback)
         _require_classes(samples, feedback)
@@ -107,7 +134,7 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     if not varies.any():
         raise InputError(tr("Every feature has one value in all samples, so there is nothing to learn from."))
     note_constant([name for name, kept in zip(samples.features.names, varies) if not kept], feedback)
-    return samples.only_features(varies)
+    return samples.only_features(varies).shuffled()
 
 
 def note_constant(names: Sequence[str], feedback: Feedback) -> None:
@@ -133,7 +160,7 @@ def _require_classes(samples: Samples, feedback: Feedback) -> None:
         raise InputError(" ".join([single, *feedback.notes]))
 
 
-def refuse_ids(labels: Ints, groups: Ints, field: str) -> None:
+def refuse_ids(labels: Ints, groups: Ints, field_name: str) -> None:
     sizes = np.bincount(labels)
     present = np.count_nonzero(sizes)
     # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
@@ -145,7 +172,7 @@ def refuse_ids(labels: Ints, groups: Ints, field: str) -> None:
             tr(
                 "Nearly every observation has a class of its own ({count} classes). "
                 "Is the field '{name}' an id or a measurement? Choose the field that holds the class.",
-                name=field,
+                name=field_name,
                 count=present,
             )
         )

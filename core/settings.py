@@ -81,14 +81,31 @@ class Encoding(Choice):
 
 
 class Validation(Choice):
-    LEAVE_ONE_OUT = 0
-    BUFFERED = 1  # the same, with a buffer in the samples' holdout
+    LEAVE_ONE_OUT = 0  # at the distances of the map, if there is one
+    BUFFERED = 1  # with a buffer in the samples' holdout
     K_FOLD = 2
     RESAMPLING = 3
+    PLAIN = 4  # leave-one-out as published
 
     @classmethod
     def titles(cls) -> list[str]:
-        return [tr("Leave one out"), tr("Leave one out with a buffer"), tr("k-fold"), tr("Repeated resampling")]
+        return [
+            tr("Leave one out"),
+            tr("Leave one out with a buffer"),
+            tr("k-fold"),
+            tr("Repeated resampling"),
+            tr("Plain leave-one-out, as published"),
+        ]
+
+
+class SceneMatch(Choice):
+    AUTOMATIC = 0
+    NEVER = 1
+    ALWAYS = 2
+
+    @classmethod
+    def titles(cls) -> list[str]:
+        return [tr("If the shift is clear"), tr("Never"), tr("Always")]
 
 
 class FilterKind(Choice):

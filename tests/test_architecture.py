@@ -34,7 +34,7 @@ ALLOWED = {
     ),
     "PyQt5": (),
     "PyQt6": (),
-    "osgeo": (),
+    "osgeo": ("algorithms/shared/packages.py",),
     "pickle": (),
 }
 

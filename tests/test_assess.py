@@ -4,8 +4,9 @@ import rasterio
 from rasterio.transform import Affine
 
 from pnn_classifier.core.geometry import Part
-from pnn_classifier.core.raster.digest import TRAINING_TAG, digest_of_places
+from pnn_classifier.core.raster.digest import digest_of_places
 from pnn_classifier.core.raster.grid import Grid
+from pnn_classifier.core.tags import TRAINING_TAG
 
 from support import (
     TRANSFORM,

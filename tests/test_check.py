@@ -8,7 +8,6 @@ from scipy.special import softmax
 from sklearn.metrics import balanced_accuracy_score, cohen_kappa_score
 
 from pnn_classifier import PNN
-from pnn_classifier.core.classes import Classes
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.holdout import Holdout
 from pnn_classifier.core.models.file import load_model
@@ -61,7 +60,7 @@ def test_neighbouring_points_vouch_for_each_other_unless_grouped_or_buffered(tmp
     def accuracy(**settings):
         return run("validate", INPUT=raster, SAMPLES=layer, CLASS_FIELD="kind", SIGMA=0.05, **settings)["ACCURACY"]
 
-    assert accuracy() == accuracy(VALIDATION=1, BUFFER=9) > 0.95
+    assert accuracy(VALIDATION=4) == accuracy(VALIDATION=1, BUFFER=9) > 0.95
     assert accuracy(GROUP_FIELD="site") == accuracy(VALIDATION=1, BUFFER=11) < 0.68
 
 
@@ -153,11 +152,6 @@ def test_the_parts_of_a_feature_do_not_vouch_for_each_other_by_its_fields(tmp_pa
     layer = write_layer(tmp_path / "twins.geojson", twins, kind=random.permutation(60) % 2, size=np.arange(60) * 100)
     settings = {"CLASS_FIELD": "kind", "FIELDS": ["size"], "SCALING": 3, "SIGMA": 1}
     assert run("validate", INPUT=raster, SAMPLES=layer, **settings)["ACCURACY"] < 0.7
-
-
-@pytest.mark.parametrize(("codes", "steps"), [((10, 20, 40), [1, 2]), ((1, 3, 5), [2, 2]), ((2, 3, 4), [1, 1])])
-def test_grades_are_counted_in_the_codes_own_step(codes, steps):
-    assert np.diff(Classes(tuple(map(str, codes)), codes).grades).tolist() == steps
 
 
 @pytest.mark.parametrize(("origin", "features"), [(500_000, ("depth",)), (0, ("x", "y", "depth"))])

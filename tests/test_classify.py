@@ -112,7 +112,9 @@ def assert_formula(folder, inputs, most):
     run("predictraster", **applied, FILTER=2, OUTPUT=paths["again"], OUTPUT_PROBABILITIES=paths["shares"])
     model, raw = load_model(folder / "model.pnn"), read_raster(paths["raw"], masked=True)
     image = read_raster(inputs["INPUT"], masked=True)[list(model.features.bands)]
-    valid = ~np.ma.getmaskarray(np.ma.masked_invalid(image)).any(axis=0)
+    valid = ~np.ma.getmaskarray(np.ma.masked_invalid(image)).any(axis=0) & (
+        image.data.any(axis=0) | (image.itemsize == 1)
+    )
     assert np.array_equal(~np.ma.getmaskarray(raw), valid)
     assert np.array_equal(read_raster(paths["again"]), raw.data)
 

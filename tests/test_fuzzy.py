@@ -37,8 +37,8 @@ def blobs(centres, count=30, spread=0.02, seed=0):
     return values + np.random.default_rng(seed).normal(0, spread, values.shape)
 
 
-def held_out(samples, **settings):
-    folds = samples.holdout.folds(samples.labels, 5, 0)
+def held_out(samples, folds_seed=0, **settings):
+    folds = samples.holdout.folds(samples.labels, 5, folds_seed)
     return FuzzyTrainer(**settings).cross_predict(samples, folds, Feedback()).labels
 
 
@@ -201,11 +201,11 @@ def test_a_model_of_the_first_format_gives_its_answers():
 @needs_data
 @pytest.mark.parametrize("name", ["sonar", "berlin", "benthos taxa", "everglades"])
 def test_spectra_and_taxa_are_seldom_refused_and_about_as_right_as_by_a_tree(name):
-    samples, right = sets.load(name), 0
-    for fold in samples.holdout.folds(samples.labels, 5, 0):
+    samples, right, seeds = sets.load(name), 0, range(3)  # one deal of the folds moves a small set by ten points
+    for fold in (fold for seed in seeds for fold in samples.holdout.folds(samples.labels, 5, seed)):
         rest = samples[samples.holdout.apart_from(fold)]
         tree = DecisionTreeClassifier(random_state=0).fit(rest.values, rest.labels)
         right += np.sum(tree.predict(samples.values[fold]) == samples.labels[fold])
-    found = held_out(samples)
+    found = np.array([held_out(samples, seed) for seed in seeds])
     assert np.mean(found == NO_CLASS) < 0.1
-    assert np.mean(found == samples.labels) > right / len(samples) - 0.1
+    assert np.mean(found == samples.labels) > right / found.size - 0.1

@@ -7,19 +7,33 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+import rasterio
 from outcomes import xy
+from rasterio.transform import Affine
 
 from pnn_classifier.core import limits
 from pnn_classifier.core.errors import InputError
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.models.codec import NETWORKS
 from pnn_classifier.core.models.file import load_model, save_model
+from pnn_classifier.core.models.migrations import VERSION
 
-from support import ROOT, SAMPLE_DATA, point, read_table, refusal, run, write_layer, write_raster, write_table
+from support import (
+    ROOT,
+    SAMPLE_DATA,
+    point,
+    read_raster,
+    read_table,
+    refusal,
+    run,
+    write_layer,
+    write_raster,
+    write_table,
+)
 
-MODELS = sorted((ROOT / "tests/models/v1").glob("*.pnn"))
+MODELS = sorted((ROOT / "tests/models").glob("v*/*.pnn"))
 VIPERS_MODEL = ROOT / "tests/models/v1/pnn.pnn"
-every_model = pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+every_model = pytest.mark.parametrize("path", MODELS, ids=lambda path: f"{path.parent.name} {path.stem}")
 
 
 def unpacked(path):
@@ -45,10 +59,52 @@ def test_the_pnn_saved_in_format_1_still_gives_its_answers(tmp_path):
 
 
 @every_model
-def test_a_model_is_saved_as_it_was_read(tmp_path, path):
+def test_a_model_of_any_version_is_saved_whole_in_the_present_one(tmp_path, path):
+    def whole(node, arrays):
+        """The leaves of a document by their paths, with the bytes of each array."""
+        if isinstance(node, (dict, list)):
+            items = node.items() if isinstance(node, dict) else enumerate(node)
+            return {(key, *rest): leaf for key, item in items for rest, leaf in whole(item, arrays).items()}
+        return {(): arrays.get(node, node) or b""}
+
     save_model(load_model(path), tmp_path / "again.pnn")
-    assert unpacked(tmp_path / "again.pnn") == unpacked(path)
-    assert unpacked(path)[0]["network"]["kind"] in NETWORKS
+    before, after = whole(*unpacked(path)), whole(*unpacked(tmp_path / "again.pnn"))
+    assert after[("network", "kind")] in NETWORKS and after[("version",)] == VERSION
+    if before[("version",)] == VERSION:
+        assert after == before
+    assert {key for key in before if after.get(key) != before[key]} <= {("version",), ("features", "zero_is_data")}
+
+
+@every_model
+def test_a_model_gives_the_answers_that_it_gave_when_it_was_released(path):
+    """`answers.json` was written by the code that saved the models, for its samples moved by a tenth."""
+    model, kept = load_model(path), json.loads(path.with_name("answers.json").read_text())[path.stem]
+    queries = model.novelty.samples[:12] * 1.1
+    found = {**vars(model.network.predict(queries)), "novelty": model.novelty(queries, Feedback())}
+    assert {name for name, values in found.items() if values is not None} == kept.keys()
+    for name, values in kept.items():
+        assert found[name] == pytest.approx(np.array(values), rel=1e-4, abs=1e-9)
+
+
+def test_a_model_of_format_1_reads_a_raster_as_it_was_trained_to(tmp_path):
+    """With a palette's indices, and a finer raster's nearest cell."""
+    document, arrays = unpacked(VIPERS_MODEL)
+    document["features"].update(band_names=["", ""], bands=[0, 1], fields=[])
+    with rasterio.open(write_raster(tmp_path / "tails.tif", np.array([[61, 75]], "uint8")), "r+") as dataset:
+        dataset.write_colormap(1, {61: (9, 9, 9), 75: (0, 0, 0)})
+    masses = np.random.default_rng(0).uniform(200, 900, (3, 6))
+    masses[1, 1::3] = 82
+    finer = write_raster(tmp_path / "masses.tif", masses, transform=Affine(10 / 3, 0, 5e5, 0, -10 / 3, 6e6))
+    inputs = {"MODEL": packed(tmp_path / "old.pnn", document, arrays), "INPUT": tmp_path / "tails.tif"}
+    run(
+        "predictraster",
+        **inputs,
+        EXTRA_RASTERS=[finer],
+        OUTPUT=tmp_path / "map.tif",
+        OUTPUT_CONFIDENCE=tmp_path / "sure.tif",
+    )
+    right = load_model(VIPERS_MODEL).network.predict(np.array([[61.0, 82], [75, 82]]))
+    assert read_raster(tmp_path / "sure.tif").ravel() == pytest.approx(right.confidence, abs=1e-4)
 
 
 @pytest.mark.parametrize("form", ["points", "table with every field", "points with every field"])
@@ -96,7 +152,7 @@ def changed(*keys, to):
         (lambda path: path.write_bytes(b"\x80\x04K\x01."), "not a PNN Classifier model"),  # a pickle
         (lambda path: packed(path, ["of", "another", "program"], {}), "not a PNN Classifier model"),
         (changed("format", to="other"), "another format"),
-        (changed("version", to=2), "Update the plugin"),
+        (changed("version", to=VERSION + 1), "Update the plugin"),
         (changed("network", "kind", to="file"), "damaged"),
         (changed("network", "sigma", to=-1), "do not agree"),
         (changed("network", "sigma", to=1e-320), "damaged"),
@@ -125,13 +181,14 @@ def test_a_huge_model_is_refused_before_it_is_unpacked(tmp_path):
 @every_model
 def test_damaged_bytes_give_a_message_or_the_same_model(tmp_path, path):
     chance, original = random.Random(0), path.read_bytes()
+    save_model(load_model(path), tmp_path / "whole.pnn")
     for _ in range(100):
         data, place = bytearray(original), chance.randrange(len(original))
         data[place : place + chance.choice([1, 1, 1, 9, len(data)])] = chance.randbytes(1)
         (tmp_path / "bad.pnn").write_bytes(data)
         with suppress(InputError):
             save_model(load_model(tmp_path / "bad.pnn"), tmp_path / "again.pnn")
-            assert unpacked(tmp_path / "again.pnn") == unpacked(path)
+            assert unpacked(tmp_path / "again.pnn") == unpacked(tmp_path / "whole.pnn")
 
 
 def places(node):

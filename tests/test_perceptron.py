@@ -103,9 +103,9 @@ def test_it_approximates_several_targets_in_their_own_units():
         samples, classes=Classes(), labels=samples.labels * 0, targets=truth(samples.values), target_names=tuple("abc")
     )
     network = PerceptronTrainer().fit(samples, Feedback())
-    errors = np.sqrt(np.mean((network.predict(unseen).values - truth(unseen)) ** 2, axis=0))
+    errors = np.sqrt(np.mean((network.predict(unseen).values[:, :3] - truth(unseen)) ** 2, axis=0))
     assert (errors <= 0.1 * truth(unseen).std(axis=0)).all()
-    assert network.value_names == ("predicted_a", "predicted_b", "predicted_c")
+    assert network.value_names == ("predicted_a", "predicted_b", "predicted_c", "extrapolated")
     assert network.predict_pixels(unseen, False, Feedback()).values == pytest.approx(
         network.predict(unseen).values, rel=1e-5, abs=1e-8
     )

@@ -10,7 +10,7 @@ from rasterio.control import GroundControlPoint
 from rasterio.enums import ColorInterp
 from rasterio.transform import Affine
 
-from support import TRANSFORM, read_raster, refusal, run, write_layer, write_raster, write_table
+from support import CRS, TRANSFORM, read_raster, refusal, run, write_layer, write_raster, write_table
 
 HOLE = np.s_[:5, :7]  # over the first sample
 NAMES = ["blue", "red", "nir", "swir"]
@@ -151,32 +151,6 @@ def test_a_constant_band_costs_no_sample_by_its_nodata(scene):
     assert classified(scene, INPUT=write_raster(scene.folder / "flagged.tif", bands)) == expected(scene)
 
 
-@pytest.mark.parametrize("form", ["one file", "file per band", "two bands chosen", "beside an empty band", "and a DEM"])
-def test_undeclared_zero_fill_is_not_mapped(scene, form):
-    bands, fill = scene.bands.astype("float32"), np.s_[:2, :]
-    bands[(slice(None), *fill)] = 0
-    stored = {
-        "file per band": list(bands),
-        "beside an empty band": [np.vstack([bands, bands[:1] * np.nan])],
-        "and a DEM": [bands[:3], scene.bands[3]],
-    }.get(form, [bands])
-    first, *further = (write_raster(scene.folder / f"{number}.tif", own) for number, own in enumerate(stored))
-    chosen = [2, 3] if form == "two bands chosen" else None
-    found = classified(scene, INPUT=first, EXTRA_RASTERS=further or None, BANDS=chosen)
-    assert found == expected(scene, bands=bands[1:3] if chosen else bands, hole=fill)
-    assert "taken as fill and left as no-data: 120" in found.log
-    assert applied(scene, first, EXTRA_RASTERS=further or None) == found.map
-
-
-@pytest.mark.parametrize(("dtype", "rows", "note"), [("uint16", 5, "in every band: 2"), ("uint8", 2, "black: 40")])
-def test_zero_is_data_under_a_sample_or_in_eight_bits_with_a_warning(scene, dtype, rows, note):
-    bands = (scene.bands // 16).astype(dtype)
-    bands[:, :rows, 40:] = 0
-    found = classified(scene, INPUT=write_raster(scene.folder / "dark.tif", bands, photometric="minisblack"))
-    assert found == expected(scene, bands=bands)
-    assert note in found.log and "NODATA" in found.log
-
-
 def scaled(scene):
     with rasterio.open(write_raster(scene.folder / "scaled.tif", scene.bands * 2 + 1000), "r+") as dataset:
         dataset.scales, dataset.offsets = [0.5] * 4, [-500] * 4
@@ -202,6 +176,19 @@ def in_netcdf(scene):
     return [QgsRasterLayer(f'NETCDF:"{path}":Band{band}') for band in range(1, 5)]
 
 
+def raw_bands(scene):
+    scene.bands.astype("<i2").tofile(scene.folder / "bands.raw")
+    bands = "".join(
+        f'<VRTRasterBand dataType="Int16" band="{band + 1}" subClass="VRTRawRasterBand"><ByteOrder>LSB</ByteOrder>'
+        f'<SourceFilename relativeToVRT="1">bands.raw</SourceFilename><ImageOffset>{4800 * band}</ImageOffset>'
+        "</VRTRasterBand>"
+        for band in range(4)
+    )
+    grid = f"<SRS>{CRS}</SRS><GeoTransform>{', '.join(map(str, TRANSFORM.to_gdal()))}</GeoTransform>"
+    (scene.folder / "raw.vrt").write_text(f'<VRTDataset rasterXSize="60" rasterYSize="40">{grid}{bands}</VRTDataset>')
+    return scene.folder / "raw.vrt"
+
+
 def further(options):
     """The last two bands in a raster of their own, as gdalwarp makes it with these options."""
 
@@ -218,13 +205,13 @@ SOURCES = {
     "mixed types": mixed_types,
     "duplicate names": lambda scene: write_raster(scene.folder / "twins.tif", scene.bands, ["b", "b", "B", ""]),
     "VRT": lambda scene: translated(scene.raster, scene.folder / "scene.vrt"),
+    "raw VRT": raw_bands,
     "JPEG 2000": lambda scene: translated(scene.raster, scene.folder / "s.jp2", "-co REVERSIBLE=YES -co QUALITY=100"),
     "ENVI": lambda scene: translated(scene.raster, scene.folder / "scene.bsq", "-of ENVI"),
     "NetCDF": in_netcdf,
     "GeoPackage": in_geopackage,
     "finer": further("-tr 2 2"),
     "larger": further("-te 499000 5999000 501000 6001000 -tr 10 10"),
-    "in degrees": further("-t_srs EPSG:4326 -ts 400 300"),
 }
 
 
@@ -234,6 +221,13 @@ def test_every_kind_of_source_gives_the_clean_result(scene, form):
     first, *others = made if isinstance(made, list) else [made]
     assert classified(scene, INPUT=first, EXTRA_RASTERS=others or None) == expected(scene)
     assert applied(scene, first, EXTRA_RASTERS=others or None) == expected(scene).map
+
+
+def test_a_finer_raster_in_degrees_is_averaged_onto_the_grid(scene):
+    first, rest = further("-t_srs EPSG:4326 -ts 400 300")(scene)
+    found, right = classified(scene, INPUT=first, EXTRA_RASTERS=[rest]), expected(scene)
+    assert found.map == right.map == applied(scene, first, EXTRA_RASTERS=[rest])
+    assert np.array(found.samples) == pytest.approx(np.array(right.samples), abs=15)
 
 
 def test_a_coarser_raster_that_covers_a_part_leaves_the_rest_as_nodata(scene):
@@ -340,6 +334,13 @@ def test_a_further_raster_that_cannot_be_aligned_is_named(scene, place):
     assert "'dem'" in refused(
         scene, EXTRA_RASTERS=[write_raster(scene.folder / "dem.tif", scene.bands[0, :30], **place)]
     )
+
+
+@pytest.mark.parametrize("name", ["photo.png", "photo.jpg", "photo.bil"])
+def test_a_small_picture_that_is_cut_short_is_refused(scene, name):
+    path = translated(scene.raster, scene.folder / name, "-b 1 -b 2 -b 3 -ot Byte -scale 0 4000")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 9 // 10])
+    assert "'photo' cannot be read" in refused(scene, INPUT=path)
 
 
 @pytest.mark.parametrize(("bands", "cause"), [(np.s_[:], "has 4 bands"), (np.s_[0], "fractions")])

@@ -47,7 +47,7 @@ def test_the_error_of_a_number_is_in_its_standard_deviations():
     samples = from_arrays(VALUES, [0] * 80)
     samples = replace(samples, classes=Classes(), targets=VALUES @ [[0], [400], [300]], target_names=("zinc",))
     found = measured(PerceptronTrainer(hidden=()), samples)
-    assert found.control.errors == pytest.approx([0, 0.8, 0.6], abs=0.08)
+    assert found.training.errors == pytest.approx([0, 0.8, 0.6], abs=0.08)
     assert found.control.ranks.tolist() == [3, 1, 2]
 
 

@@ -49,7 +49,7 @@ def test_a_numeric_target_gives_a_continuous_raster(tmp_path):
     raster = write_raster(tmp_path / "red.tif", red.reshape(6, 10), ["red"])
     run("predictraster", MODEL=tmp_path / "m.pnn", INPUT=raster, OUTPUT=tmp_path / "cover.tif")
     assert results["R2"] > 0.99
-    assert read_raster(tmp_path / "cover.tif").ravel() == pytest.approx(100 * red**2, abs=4)
+    assert read_raster(tmp_path / "cover.tif")[0].ravel() == pytest.approx(100 * red**2, abs=4)
 
 
 def test_settings_that_cannot_work_say_what_to_change(scene):

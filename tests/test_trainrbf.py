@@ -54,7 +54,9 @@ def test_the_numbers_are_those_of_the_held_out_samples(nine, outputs):
     checked = read_table(outputs["OUTPUT_SAMPLES"])
     errors = np.array(checked["predicted_effect"]) - Y
     assert checked["error_effect"] == pytest.approx(errors)
-    assert checked["extrapolated"] == [1, 0, 0, 0, 0, 0, 0, 0, 1]
+    others = [np.delete(Y, row) for row in range(9)]
+    at_a_bound = [answer in (own.min(), own.max()) for answer, own in zip(checked["predicted_effect"], others)]
+    assert checked["extrapolated"] == [1, *at_a_bound[1:-1], 1]
     assert results["RMSE"] == pytest.approx(np.sqrt(np.mean(errors**2)))
     assert results["R2"] == pytest.approx(1 - np.mean(errors**2) / np.var(Y))
     assert not results["ACCURACY"]
@@ -87,7 +89,9 @@ def test_two_targets_give_a_continuous_raster_with_a_flag(scene, outputs, tmp_pa
     assert np.abs(found[0] - cover).mean() < 0.01 * np.ptp(cover)
     assert np.abs(found[1] - depth).mean() < 0.01 * np.ptp(depth)
     sampled, pixels = scene.bands[(slice(None), *cells)], scene.bands.transpose(1, 2, 0)
-    assert np.array_equal(found[2], ((pixels < sampled.min(axis=1)) | (pixels > sampled.max(axis=1))).any(axis=2))
+    outside = ((pixels < sampled.min(axis=1)) | (pixels > sampled.max(axis=1))).any(axis=2)
+    bounds = [np.float32([own[cells].min(), own[cells].max()]) for own in (cover, depth)]
+    assert np.array_equal(found[2], outside | np.isin(found[0], bounds[0]) | np.isin(found[1], bounds[1]))
 
 
 def test_a_table_gets_a_column_of_numbers_and_a_row_with_a_gap_gets_none(nine, outputs, tmp_path):

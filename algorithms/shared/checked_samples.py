@@ -53,8 +53,10 @@ def write_checked_samples(job: Job, data: TrainingData, model: Model, check: Che
 
 def write_samples(job: Job, name: str, data: TrainingData, added: list[Column]) -> Shapes | None:
     """A row for each sample: its place, the columns of its source, and the added ones."""
-    rows, xy = data.samples.rows.tolist(), data.samples.xy
-    shapes = Shapes.points(xy, data.crs) if data.stack and xy is not None else Shapes.of(data.layer, rows)
+    order = data.samples.in_given_order()
+    rows, xy = data.samples.rows[order].tolist(), data.samples.xy
+    added = [replace(own, cells=[own.cells[place] for place in order]) for own in added]
+    shapes = Shapes.points(xy[order], data.crs) if data.stack and xy is not None else Shapes.of(data.layer, rows)
     write_table(job, name, copied_columns(data.layer, rows), added, shapes)
     return shapes
 

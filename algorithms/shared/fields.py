@@ -14,10 +14,10 @@ from . import geometry
 from .job import Job
 from .projections import places_of
 from .roles import free_fields, plain_features
-from .vectors import Layer, VectorInput
+from .vectors import Layer
 
 
-def feature_fields(job: Job, source: VectorInput, layer: Layer, targets: Sequence[str]) -> list[str]:
+def feature_fields(job: Job, layer: Layer, targets: Sequence[str]) -> list[str]:
     fields = [name for name in free_fields(job) if name_key(name) not in map(name_key, targets)]
     if len(fields) < len(job.fields("FIELDS")):
         job.feedback.note(
@@ -32,9 +32,8 @@ def feature_fields(job: Job, source: VectorInput, layer: Layer, targets: Sequenc
     columns = {name: layer.table.names[layer.table.place(name)] for name in fields}
     plain, named = plain_features(job, layer), _named_places(job, layer)
     features = [column for column in columns.values() if column in plain or name_key(column) not in named]
-    if len(plain) < len(fields):  # on their own, x and y are what the user asked for
-        repeated = _repeated_places(job, layer, features)
-        features = [column for column in features if column not in repeated]
+    repeated = _repeated_places(job, layer, features)
+    features = [column for column in features if column not in repeated]
     plain = [column for column in plain if column in features]
     if plain:
         job.feedback.note(

@@ -72,7 +72,7 @@ def _read_trainer(job: Job, base: Base | None) -> FuzzyTrainer:
 
 
 def _extended(job: Job, training: Training, base: Base) -> Training:
-    model = replace(training.model, novelty=base.novelty(training.data.samples))
+    model = replace(training.model, novelty=base.model.novelty.with_samples(training.data.samples.values))
     if "OUTPUT_MODEL" in job.files:
         save_model(model, job.files["OUTPUT_MODEL"])
     job.feedback.note(

@@ -14,7 +14,7 @@ from qgis.core import (
 
 from ...core import limits
 from ...core.i18n import tr
-from ...core.settings import FilterKind, Priors, ScalingRule, SigmaRule, Validation
+from ...core.settings import FilterKind, Priors, ScalingRule, SceneMatch, SigmaRule, Validation
 from . import parameters as p
 from .parameters import Definition, advanced, explained
 
@@ -60,13 +60,16 @@ def more_rasters() -> list[Definition]:
                 "EXTRA_RASTERS", tr("Further rasters"), QgsProcessing.SourceType.TypeRaster, optional=True
             ),
             tr(
-                "Another season, a DEM, or one file per band. They are brought onto the "
-                "first raster's grid by nearest neighbour."
+                "Another season, a DEM, or one file per band. They are brought onto the first raster's grid: "
+                "finer measurements as means, all else by nearest neighbour."
             ),
         ),
         explained(
             p.number("NODATA", tr("No-data value")),
-            tr("A value that means no data, besides those that the rasters declare. A model remembers it."),
+            tr(
+                "A value that means no data, besides those that the rasters declare. If it is not set, fill is found "
+                "from what lies along each raster's edge. A model remembers it."
+            ),
         ),
     ]
 
@@ -75,12 +78,12 @@ def coordinates(parent: str) -> list[Definition]:
     return [
         explained(
             p.field("X_FIELD", tr("X field"), parent),
-            tr("For a table of coordinates. Columns named x and y, or lon and lat, are found without it."),
+            tr("For a table of coordinates. Columns that are named as coordinates are found without it."),
         ),
         p.field("Y_FIELD", tr("Y field"), parent),
         explained(
             QgsProcessingParameterCrs("XY_CRS", tr("CRS of the X and Y fields"), optional=True),
-            tr("If it is not set, lon and lat are WGS 84, and other coordinates are in the raster's CRS."),
+            tr("If it is not set, longitude and latitude are WGS 84, and other coordinates are in the raster's CRS."),
         ),
     ]
 
@@ -129,7 +132,13 @@ def pnn() -> list[Definition]:
 
 def check(default: Validation = Validation.LEAVE_ONE_OUT) -> list[Definition]:
     return advanced(
-        p.choice("VALIDATION", tr("Check"), Validation, default),
+        explained(
+            p.choice("VALIDATION", tr("Check"), Validation, default),
+            tr(
+                "Where samples lie in clusters, leave-one-out and k-fold keep the held-out ones as far from the "
+                "rest as the raster's pixels are."
+            ),
+        ),
         explained(
             p.number("BUFFER", tr("Buffer, in metres"), 0, minValue=0),
             tr("For the check with a buffer: no sample this near may vouch for a held-out one."),
@@ -146,6 +155,13 @@ def check(default: Validation = Validation.LEAVE_ONE_OUT) -> list[Definition]:
 
 def model() -> Definition:
     return QgsProcessingParameterFile("MODEL", tr("Model"), fileFilter=tr("PNN Classifier models (*.pnn)"))
+
+
+def match_scene() -> Definition:
+    return explained(
+        p.choice("MATCH_SCENE", tr("Correct a shift against the training scene"), SceneMatch),
+        tr("Such as haze, other light, or the offset of 1000 in newer Sentinel-2 products. The log gives the shift."),
+    )
 
 
 def check_scale() -> Definition:

@@ -10,7 +10,7 @@ from ...core.models.rejection import Rejection
 from ...core.raster.classmap import ClassMap
 from ...core.raster.filters import Filter
 from ...core.raster.mapping import MapFiles, MapOptions, map_raster
-from ...core.raster.stack import Stack
+from ...core.raster.predictors import Predictors
 from ...core.settings import FilterKind
 from .geometry import mask_parts
 from .job import Job
@@ -26,12 +26,12 @@ def read_classmap(job: Job, feedback: Feedback) -> ClassMap:
     return ClassMap(open_stack(job), feedback, job.rasters["INPUT"][0].legend)
 
 
-def read_options(job: Job, stack: Stack, check_scale: bool) -> MapOptions:
+def read_options(job: Job, stack: Predictors) -> MapOptions:
     rejection = Rejection(job.number("MIN_CONFIDENCE"), job.switch("REJECT_NOVEL"))
-    return MapOptions(read_filter(job), rejection, mask_parts(job, stack.grid), check_scale)
+    return MapOptions(read_filter(job), rejection, mask_parts(job, stack.grid))
 
 
-def write_map(job: Job, model: Model, stack: Stack, options: MapOptions, feedback: Feedback) -> None:
+def write_map(job: Job, model: Model, stack: Predictors, options: MapOptions, feedback: Feedback) -> None:
     """A model without classes writes its values to OUTPUT."""
     has_classes = bool(len(model.classes))
     if not has_classes and "OUTPUT_VALUES" in job.files:

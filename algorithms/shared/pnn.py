@@ -72,9 +72,13 @@ def _parts(training: Training) -> tuple[PNNTrainer, PNNNetwork]:
 def _whole_range(data: TrainingData, feedback: Feedback) -> Scaling:
     features = data.samples.features
     low, high = data.samples.values.min(axis=0), data.samples.values.max(axis=0)
+    if features.fields:
+        fields = slice(len(features.bands), None)
+        whole = data.rows.values[:, [data.rows.features.fields.index(name) for name in features.fields]]
+        low[fields], high[fields] = whole.min(axis=0), whole.max(axis=0)
     if data.stack and features.bands:
         bands = slice(len(features.bands))
-        low[bands], high[bands] = data.stack.value_range(features.bands, features.zero_is_data, feedback)
+        low[bands], high[bands] = data.stack.value_range(features.bands, feedback)
     return Scaling.between(low, high)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.arrays import Floats, chunks
 from ...core.errors import InputError, listing
+from ...core.features import STOCK_FILL
 from ...core.feedback import Feedback
 from ...core.geometry import Part
 from ...core.i18n import tr
@@ -38,20 +39,19 @@ def read_queries(job: Job, model: Model, table: str, raster: str, feedback: Feed
             )
         )
     values = layer.table.numbers(names)
-    if not (from_raster or (features.bands and features.fields)):
-        values[np.isin(values, (job.number("NODATA"),) if job.given("NODATA") else features.nodata)] = np.nan
+    nodata = (job.number("NODATA"),) if job.given("NODATA") else features.nodata
+    if not nodata or not (from_raster or (features.bands and features.fields)):
+        values[np.isin(values, nodata or STOCK_FILL)] = np.nan
     if from_raster:
         from ...core.raster.sampling import Sampler
-        from .rasters import open_stack
+        from .rasters import open_for_model
 
-        stack = open_stack(job, raster, features.nodata)
+        stack, places = open_for_model(job, model, raster, fields=False)
         first = list(
             {part.row: Part(part.row, part.point) for part in reversed(parts_on_grid(job, layer, stack.grid))}.values()
         )
         bands = np.full((len(values), len(features.bands)), np.nan)
-        bands[[part.row for part in first]] = Sampler(stack, first).values_at_points(
-            features.find_bands(stack.names), features.zero_is_data, feedback
-        )
+        bands[[part.row for part in first]] = Sampler(stack, first).values_at_points(places, feedback)
         values = np.hstack([bands, values])
     return layer, values
 

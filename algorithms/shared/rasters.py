@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import (
@@ -15,9 +15,14 @@ from qgis.core import (
 from ...core import limits
 from ...core.classes import LARGEST_CODE, Classes
 from ...core.errors import InputError
+from ...core.features import Features
 from ...core.i18n import tr
+from ...core.models.model import Model
+from ...core.raster.predictors import Predictors
+from ...core.raster.scenes import match_scene
 from ...core.raster.source import Source, web_layer
-from ...core.raster.stack import Stack
+from ...core.raster.stack import Opened, Stack
+from ...core.settings import SceneMatch
 
 if TYPE_CHECKING:
     from .job import Job
@@ -55,12 +60,32 @@ def _raster_input(job: Job, name: str, value: Any) -> RasterInput:
     return RasterInput(source, _legend(layer))
 
 
-def open_stack(job: Job, name: str = "INPUT", nodata: tuple[float, ...] = ()) -> Stack:
-    """The raster with the further ones, open until the run ends. NODATA, if given, replaces `nodata`."""
-    layers = job.rasters[name] + job.rasters.get("EXTRA_RASTERS", [])
-    stack = Stack([layer.source for layer in layers], (job.number("NODATA"),) if job.given("NODATA") else nodata)
+def open_stack(job: Job) -> Stack:
+    """INPUT as it is stored, open until the run ends."""
+    return _opened(job, Stack([job.rasters["INPUT"][0].source]))
+
+
+def open_predictors(job: Job, name: str = "INPUT", trained: Features | None = None) -> Predictors:
+    """The raster with the further ones, open until the run ends. NODATA, if given, replaces that of training."""
+    sources = [layer.source for layer in job.rasters[name] + job.rasters.get("EXTRA_RASTERS", [])]
+    nodata = (job.number("NODATA"),) if job.given("NODATA") else trained.nodata if trained else ()
+    numbers = [int(number) for number in job.numbers("BANDS")] if job.given("BANDS") else []
+    return _opened(job, Predictors(sources, job.feedback, nodata, numbers, trained))
+
+
+def open_for_model(job: Job, model: Model, name: str = "INPUT", fields: bool = True) -> tuple[Predictors, list[int]]:
+    """The raster, matched to the model's scene, and its band for each feature; for the `fields` too, if asked."""
+    stack = open_predictors(job, name, model.features)
+    bands = stack.find(model.features if fields else replace(model.features, fields=()))
+    match = job.choice("MATCH_SCENE", SceneMatch) if job.given("MATCH_SCENE") else SceneMatch.AUTOMATIC
+    match_scene(model, stack, bands, match, not job.given("CHECK_SCALE") or job.switch("CHECK_SCALE"), job.feedback)
+    return stack, bands
+
+
+def _opened(job: Job, stack: Opened) -> Opened:
     job.outputs.protect(path for file in stack.files for path in file.files)
-    return job.keep_open(stack)
+    job.keep_open(stack)
+    return stack
 
 
 def _closed(span: Any) -> tuple[float, float]:

@@ -11,13 +11,14 @@ import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem
 
 from ...core.arrays import Bools, Floats, Ints
-from ...core.cells import BLANK, name_key, tidy, whole_number
+from ...core.cells import BLANK, label_key, name_key, tidy, whole_number
 from ...core.classes import NO_CLASS, Classes, read_labels
 from ...core.errors import InputError, listing
-from ...core.features import Features
+from ...core.features import STOCK_FILL, Features
 from ...core.feedback import Feedback
 from ...core.holdout import Holdout
 from ...core.i18n import tr
+from ...core.observations import copies, equal_rows
 from ...core.samples import Samples, capped, ready_to_train, refuse_ids, require_size
 from ...core.settings import Validation
 from ...core.tables import Table
@@ -27,14 +28,15 @@ from .job import Job
 from .vectors import Layer, VectorInput
 
 if TYPE_CHECKING:
-    from ...core.raster.stack import Stack
+    from ...core.raster.predictors import Predictors
 
 
 @dataclass(frozen=True)
 class TrainingData:
     samples: Samples
     layer: Layer
-    stack: Stack | None
+    rows: Samples  # all usable rows of the layer, with their fields alone
+    stack: Predictors | None
     crs: QgsCoordinateReferenceSystem  # of `samples.xy`
     offered: Features  # before any was left out
 
@@ -49,34 +51,28 @@ def read_samples(
     source = job.vectors["SAMPLES"]
     require_size(0, len(job.fields("FIELDS")))
     layer = source.read_labelled(job, [*job.fields("FIELDS"), *targets], feedback)
-    fields = feature_fields(job, source, layer, targets)
+    fields = feature_fields(job, layer, targets)
     if "INPUT" not in job.rasters and (not fields or job.given("EXTRA_RASTERS")):
         raise InputError(tr("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS)."))
     rows = _table_samples(job, source, layer.table, fields, targets)
-    cap, seed = job.integer("MAX_SAMPLES"), job.integer("SEED")
-    buffered = job.given("VALIDATION") and job.choice("VALIDATION", Validation) is Validation.BUFFERED
+    validation = job.choice("VALIDATION", Validation)
 
-    stack, crs = None, layer.crs
+    stack, crs, offered = None, layer.crs, rows.features
     if "INPUT" in job.rasters:
-        from ...core.raster.training import sample_raster
-        from .rasters import open_stack
+        from .raster_samples import read_raster_samples
 
-        stack = open_stack(job)
-        crs, parts = geometry.grid_crs(stack.grid), geometry.parts_on_grid(job, layer, stack.grid)
-        bands = stack.choose([int(number) for number in job.numbers("BANDS")], feedback)
-        offered = replace(rows.features, band_names=stack.names, bands=tuple(bands))
-        samples = sample_raster(stack, bands, parts, rows, job.given("GROUP_FIELD"), cap, seed, feedback)
+        stack, offered, samples = read_raster_samples(job, layer, rows, ready, feedback)
+        crs = geometry.grid_crs(stack.grid)
     else:
-        offered, samples = rows.features, rows
-        if buffered:
+        samples = rows if validation is Validation.PLAIN else _with_repeats_joined(job, rows, layer)
+        if validation is Validation.BUFFERED:
             layer = geometry.located(job, layer, crs)
-            samples, crs = _placed(job, rows, layer), layer.crs
-        samples = capped(samples, cap, seed, feedback)
-    samples = ready(samples, feedback)
+            samples, crs = _placed(job, samples, layer), layer.crs
+        samples = ready(capped(samples, job.integer("MAX_SAMPLES"), job.integer("SEED"), feedback), feedback)
     if len(samples.classes):
         refuse_ids(samples.labels, samples.groups, job.text("CLASS_FIELD"))
         samples = replace(samples, classes=source.styled(samples.classes, job.text("CLASS_FIELD")))
-    if buffered:
+    if validation is Validation.BUFFERED:
         samples = _with_buffer(job, samples, crs)
     elif job.given("BUFFER") and job.number("BUFFER"):
         feedback.note(tr("The buffer was not used, because the check is not the one with a buffer (VALIDATION = 1)."))
@@ -88,7 +84,7 @@ def read_samples(
             classes=len(samples.classes),
         )
     )
-    return TrainingData(samples, layer, stack, crs, offered)
+    return TrainingData(samples, layer, rows, stack, crs, offered)
 
 
 def _table_samples(
@@ -97,7 +93,7 @@ def _table_samples(
     """The usable rows, with the fields as their only features."""
     values = table.numbers([*fields, *targets])
     nodata = (job.number("NODATA"),) if job.given("NODATA") and "INPUT" not in job.rasters else ()
-    values[np.isin(values, nodata)] = np.nan
+    values[np.isin(values, nodata if job.given("NODATA") else STOCK_FILL)] = np.nan
     values, answers = values[:, : len(fields)], values[:, len(fields) :]
     filled = np.isnan(values).sum(axis=0) < len(values)
     if not filled.all():
@@ -158,8 +154,31 @@ def _groups(job: Job, table: Table) -> Ints:
         return np.arange(len(table))
     first: dict[object, int] = {}
     texts = ("" if text in BLANK else text for text in map(tidy, table.column(job.text("GROUP_FIELD"))))
-    keys = (text.casefold() if whole_number(text) is None else whole_number(text) for text in texts)
+    keys = (label_key(text) if whole_number(text) is None else whole_number(text) for text in texts)
     return np.array([row if key == "" else first.setdefault(key, row) for row, key in enumerate(keys)])
+
+
+def _with_repeats_joined(job: Job, samples: Samples, layer: Layer) -> Samples:
+    """Rows at one place are one observation, and so are the copies of a row."""
+    if not len(samples):
+        return samples
+    whole = samples.values if samples.targets is None else np.hstack([samples.values, samples.targets])
+    joined = samples.joined_by(copies(whole, samples.labels))
+    for xy, _ in geometry.known_places(job, layer):
+        places = xy[samples.rows]
+        if len(np.unique(equal_rows(places))) > 1:  # one place for the whole table is that of the survey
+            joined = joined.joined_by(equal_rows(np.where(places.any(axis=1, keepdims=True), places, np.nan)))
+    before, after = (len(np.unique(own.groups)) for own in (samples, joined))
+    if after < before:
+        job.feedback.note(
+            tr(
+                "Rows at one place, and copies of a row, are held out together. That makes {after} observations of "
+                "{before}.",
+                before=before,
+                after=after,
+            )
+        )
+    return joined
 
 
 def _placed(job: Job, samples: Samples, layer: Layer) -> Samples:
@@ -172,6 +191,5 @@ def _placed(job: Job, samples: Samples, layer: Layer) -> Samples:
 def _with_buffer(job: Job, samples: Samples, crs: QgsCoordinateReferenceSystem) -> Samples:
     if samples.xy is None or not job.number("BUFFER") > 0:
         raise InputError(tr("The check with a buffer needs a distance in metres (BUFFER)."))
-    return replace(
-        samples, holdout=Holdout(samples.groups, geometry.in_metres(job, samples.xy, crs), job.number("BUFFER"))
-    )
+    places, radii = geometry.in_metres(job, samples.xy, crs), np.full(len(samples), job.number("BUFFER"))
+    return replace(samples, holdout=replace(samples.holdout, places=places, radii=radii))

@@ -28,10 +28,13 @@ NETWORKS = {
     "encoder": "EncoderNetwork",
 }
 ARRAY_TYPES: dict[Any, str] = {Floats: "<f8", Ints: "<i8"}
+NO_ARRAY = {"data": "", "shape": [0]}  # an empty array needs no member
 
 
 def encode(value: Any, hint: Any, store: Callable[[bytes], str]) -> Any:
     """`store` keeps the bytes of an array and returns their name."""
+    if hint in ARRAY_TYPES and value.shape == (0,):
+        return NO_ARRAY
     if hint in ARRAY_TYPES:
         return {"data": store(np.ascontiguousarray(value, ARRAY_TYPES[hint]).tobytes()), "shape": list(value.shape)}
     if hint is Network:
@@ -47,7 +50,7 @@ def encode(value: Any, hint: Any, store: Callable[[bytes], str]) -> Any:
 def decode(data: Any, hint: Any, fetch: Callable[[str], bytes]) -> Any:
     """Raises ValueError, TypeError or KeyError if the data are not what `hint` describes."""
     if hint in ARRAY_TYPES:
-        array: Array = np.frombuffer(fetch(data["data"]), ARRAY_TYPES[hint]).reshape(
+        array: Array = np.frombuffer(b"" if data == NO_ARRAY else fetch(data["data"]), ARRAY_TYPES[hint]).reshape(
             decode(data["shape"], tuple[int, ...], fetch)
         )
         if not (np.abs(array) < limits.VALUE).all():

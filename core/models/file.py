@@ -14,9 +14,10 @@ from ..errors import InputError
 from ..i18n import tr
 from ..outputs import PathLike
 from . import codec
+from .migrations import VERSION, migrate
 from .model import Model
 
-FORMAT, VERSION = "pnn-classifier", 1
+FORMAT = "pnn-classifier"
 DOCUMENT = "model.json"
 DOCUMENT_BYTES = 2**24
 # What a damaged archive, or data of the wrong form, can raise on the way to a Model.
@@ -24,6 +25,7 @@ _DAMAGE = (
     ValueError,
     TypeError,
     LookupError,
+    AttributeError,
     ArithmeticError,
     MemoryError,
     EOFError,
@@ -92,6 +94,7 @@ def _read(archive: zipfile.ZipFile, path: PathLike) -> Model:
                 version=data["version"],
             )
         )
+    migrate(data)
     model: Model = codec.decode(data, Model, fetch)
     # Parts can agree in their shapes and still overflow, which would paint everything as the first class.
     answer = model.network.predict(model.novelty.samples[:: len(model.novelty.samples) // 8 + 1])

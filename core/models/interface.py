@@ -79,6 +79,10 @@ class Network(ABC):
         parts = list(chunks(len(pixels), 2**13))
         return Prediction.join([self.predict(pixels[part].astype(np.float64)) for part, _ in feedback.each(parts)])
 
+    def kernel_shape(self) -> Floats | None:
+        """(m,) or (m, m): how it stretches unscaled features before it takes distances, if it has learned that."""
+        return None
+
     @property
     def value_names(self) -> tuple[str, ...]:
         return ()
@@ -118,7 +122,7 @@ class Trainer(ABC):
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
         """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
         answers = [
-            self.refit(samples[samples.holdout.apart_from(test)], part).predict(samples.values[test])
+            self.refit(samples[samples.checked.apart_from(test)], part).predict(samples.values[test])
             for test, part in feedback.quiet().each(tests)
         ]
         return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

@@ -12,6 +12,7 @@ from ..features import Features
 from ..feedback import Feedback
 from ..i18n import tr
 from ..samples import Samples
+from ..scene import Scene
 from .interface import Network, Trainer
 from .novelty import Novelty
 
@@ -30,10 +31,13 @@ class Model:
     classes: Classes
     features: Features
     novelty: Novelty
+    scene: Scene
     settings: tuple[Setting, ...]  # for the record; applying the model does not need them
 
     def __post_init__(self) -> None:
-        if self.novelty.samples.shape[1] != len(self.features):
+        if self.novelty.samples.shape[1] != len(self.features) or not set(self.scene.bands) <= set(
+            range(len(self.features.bands))
+        ):
             raise ValueError("the samples and the features do not agree")
         answer = self.network.predict(self.novelty.samples[:1])
         if (
@@ -54,8 +58,10 @@ class Model:
 
 def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
     network = trainer.fit(samples, feedback.part(0, 0.9))
-    novelty = Novelty.of(samples, trainer.seed, feedback.part(0.9, 1))
-    return Model(network, trainer.classes(samples, network), samples.features, novelty, _settings(trainer))
+    novelty = Novelty.of(samples, network.kernel_shape(), trainer.seed, feedback.part(0.9, 1))
+    return Model(
+        network, trainer.classes(samples, network), samples.features, novelty, samples.scene, _settings(trainer)
+    )
 
 
 def _settings(trainer: Any) -> tuple[Setting, ...]:

@@ -2,73 +2,102 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import PAIRS, Array, Floats, chunks, largest_product
+from ..arrays import PAIRS, Array, Floats, Ints, chunks, largest_product
 from ..errors import InputError
 from ..feedback import Feedback
 from ..holdout import subsample
 from ..i18n import tr
+from ..pnn.network import combined, shaped
 from ..samples import Samples
 from ..scaling import Scaling
 
 FAMILIAR = 0.99  # the share of held-out samples with a novelty of at most 1
+ASKED, NEIGHBOURS = 1000, 10
+SHORTEST_REACH = 1 / 16
 
 
 @dataclass(frozen=True)
 class Novelty:
-    """The distance to the nearest sample, in z-scores, over the same distance of held-out samples.
+    """The distance to the nearest sample, over the same distance of held-out samples.
 
-    It ignores the learned shape, which flattens the directions that do not tell the trained classes
-    apart: just those in which a cloud may differ from them all.
+    Its square has two parts. One is in z-scores, which see the directions that a learned shape flattens, and in
+    which a cloud may differ from every class. One is under that shape, in which a faint haze may change the class.
+    Samples that lie close together, as those of water do, reach less far than scattered ones.
     """
 
     samples: Floats  # (n, m) unscaled; sorted, because their order could betray their places
     threshold: float
+    shape: Floats  # (m,) or (m, m), applied to unscaled features in place of z-scores; empty if none was learned
+    reaches: Floats  # (n,) by which the distance to each sample is divided, in a few steps up to 1; empty for all 1
 
     def __post_init__(self) -> None:
         if self.samples.ndim != 2 or not self.samples.size or not self.threshold > 0:
             raise ValueError("the samples for novelty are missing")
+        if self.shape.shape not in ((0,), self.samples.shape[1:], self.samples.shape[1:] * 2):
+            raise ValueError("the shape and the samples for novelty do not agree")
+        if self.reaches.shape not in ((0,), self.samples.shape[:1]) or not (self.reaches > 0).all():
+            raise ValueError("the reaches and the samples for novelty do not agree")
 
     @classmethod
-    def of(cls, samples: Samples, seed: int, feedback: Feedback) -> Novelty:
-        from scipy.spatial.distance import cdist
+    def of(cls, samples: Samples, learned: Floats | None, seed: int, feedback: Feedback) -> Novelty:
+        distinct, member = np.unique(samples.values, axis=0, return_inverse=True)
+        shape = standard = Scaling.z_score(distinct).factor
+        if learned is not None:
+            units = [
+                _familiar(_neighbours(samples, own, seed, feedback.part(0, 0.3))[1]) for own in (standard, learned)
+            ]
+            shape = combined([standard, learned], np.array(units) ** -2)
+        nearest, distances = _neighbours(samples, shape, seed, feedback.part(0.3, 0.5))
+        nearest, spacing = member.ravel()[nearest], _spacing(shaped(distinct, shape), seed, feedback.part(0.5, 1))
+        wanted = spacing * _familiar(distances / spacing[nearest]) / _familiar(distances)
+        reaches = 2 ** (np.ceil(2 * np.log2(wanted.clip(SHORTEST_REACH, 1))) / 2)
+        return cls(
+            distinct, _familiar(distances / reaches[nearest]), np.empty(0) if learned is None else shape, reaches
+        )
 
-        distinct = np.unique(samples.values, axis=0)
-        points = Scaling.z_score(distinct)(samples.values)
-        asked = subsample(samples.labels, 1000, seed)
-        nearest = []
-        for part, _ in feedback.each(list(chunks(len(asked), PAIRS // len(points)))):
-            distances = cdist(points[asked[part]], points)
-            distances[samples.holdout[asked[part]].between(samples.holdout)] = np.inf
-            nearest.append(distances.min(axis=1))
-        # Identical pixels say nothing about how far a new observation may lie.
-        apart = [distance for distance in np.concatenate(nearest) if 0 < distance < np.inf]
-        return cls(distinct, float(np.quantile(apart, FAMILIAR)) if apart else 1.0)
+    def with_samples(self, values: Floats) -> Novelty:
+        """These are familiar too."""
+        samples, first = np.unique(np.vstack([self.samples, values]), axis=0, return_index=True)
+        return replace(self, samples=samples, reaches=np.append(self._reaches, np.ones(len(values)))[first])
 
     def __call__(self, queries: Array, feedback: Feedback) -> Array:
         """(q,) float32 for the unscaled queries (q, m)."""
-        scaling, exemplars = self._scaled
-        novelty = np.empty(len(queries), np.float32)
-        for part, _ in feedback.each(list(chunks(len(queries), min(max(2**26 // exemplars.size, 256), 2**14)))):
-            points = np.clip(scaling(queries[part]), -1e9, 1e9)
-            nearness = largest_product(
-                exemplars, np.vstack([points.T, np.ones(len(points))]).astype(np.float32, order="C")
-            )
-            novelty[part] = (
-                np.sqrt(np.maximum(np.einsum("qm,qm->q", points, points) - 2 * nearness, 0)) / self.threshold
-            )
+        novelty, step = np.empty(len(queries), np.float32), min(max(2**26 // self.samples.size, 256), 2**14)
+        for part, _ in feedback.each(list(chunks(len(queries), step))):
+            points = np.clip(self._points(queries[part]), -1e9, 1e9)
+            columns = np.vstack([points.T, np.ones(len(points))]).astype(np.float32, order="C")
+            nearness, reach = np.full((2, len(points)), -np.inf, np.float32)
+            for own_reach, exemplars in self._exemplars.items():
+                own = largest_product(exemplars, columns)
+                reach[own > nearness] = own_reach
+                np.maximum(nearness, own, out=nearness)
+            squared = np.maximum(np.einsum("qm,qm->q", points, points) - 2 * nearness, 0)
+            novelty[part] = np.sqrt(squared) / (reach * self.threshold)
         return novelty
 
+    @property
+    def _reaches(self) -> Floats:
+        return self.reaches if self.reaches.size else np.ones(len(self.samples))
+
     @cached_property
-    def _scaled(self) -> tuple[Scaling, Array]:
-        scaling = Scaling.z_score(self.samples)
-        points = scaling(self.samples)
-        return scaling, np.column_stack([points, -(points**2).sum(axis=1) / 2]).astype(np.float32)
+    def _z_score(self) -> Scaling:
+        return Scaling.z_score(self.samples)
+
+    def _points(self, values: Array) -> Floats:
+        return shaped(values - self._z_score.offset, self.shape) if self.shape.size else self._z_score(values)
+
+    @cached_property
+    def _exemplars(self) -> dict[float, Array]:
+        """By their reach. The largest product with a query is that of the nearest."""
+        points = self._points(self.samples)
+        exemplars = np.column_stack([points, -(points**2).sum(axis=1) / 2]).astype(np.float32)
+        return {reach: exemplars[self._reaches == reach] for reach in np.unique(self._reaches).tolist()}
 
     def off_scale(self, queries: Array) -> int | None:
         """A feature that shows the queries to be in other units than the samples, if there is one.
@@ -102,3 +131,35 @@ class Novelty:
                     known=np.median(self.samples[:, feature]),
                 )
             )
+
+
+def _neighbours(samples: Samples, shape: Floats, seed: int, feedback: Feedback) -> tuple[Ints, Floats]:
+    """Of some held-out samples, the nearest other one and the distance to it."""
+    points, asked = shaped(samples.values, shape), subsample(samples.labels, ASKED, seed)
+    nearest, least = np.empty(len(asked), np.int64), np.empty(len(asked))
+    for part, distances in _distances(points[asked], points, feedback):
+        distances[samples.holdout[asked[part]].between(samples.holdout)] = np.inf
+        nearest[part], least[part] = distances.argmin(axis=1), distances.min(axis=1)
+    # Identical pixels say nothing about how far a new observation may lie.
+    apart = (samples.values[asked] != samples.values[nearest]).any(axis=1) & (least > 0) & (least < np.inf)
+    return nearest[apart], least[apart]
+
+
+def _spacing(points: Floats, seed: int, feedback: Feedback) -> Floats:
+    """The mean distance from each point to its nearest few."""
+    others, spacing = np.random.default_rng(seed).permutation(points)[:ASKED], np.empty(len(points))
+    count = min(NEIGHBOURS + 1, len(others))
+    for part, distances in _distances(points, others, feedback):
+        spacing[part] = np.partition(distances, count - 1, axis=1)[:, :count].mean(axis=1)
+    return np.maximum(spacing, 1e-100)
+
+
+def _distances(queries: Floats, points: Floats, feedback: Feedback) -> Iterator[tuple[slice, Floats]]:
+    from scipy.spatial.distance import cdist
+
+    for part, _ in feedback.each(list(chunks(len(queries), PAIRS // len(points)))):
+        yield part, cdist(queries[part], points)
+
+
+def _familiar(distances: Floats) -> float:
+    return float(np.quantile(distances, FAMILIAR)) if len(distances) else 1.0

@@ -60,7 +60,14 @@ class PNNNetwork(Network):
 
     @cached_property
     def space(self) -> Space:
-        return Space(self.layers, self.scaling.offset, (self.shape.T * self.scaling.factor).T / self.sigma)
+        return Space(self.layers, self.scaling.offset, self._stretch / self.sigma)
+
+    @property
+    def _stretch(self) -> Floats:
+        return (self.shape.T * self.scaling.factor).T
+
+    def kernel_shape(self) -> Floats | None:
+        return self._stretch if (self.shape != 1).any() else None
 
     def predict(self, values: Floats) -> Prediction:
         probabilities = self.layers.probabilities(self.in_sigmas(values))
@@ -120,16 +127,17 @@ class PNNTrainer(Trainer):
         """Without refitting, except that a learned shape is learned again without the held-out fold."""
         if not isinstance(network, PNNNetwork):
             raise TypeError(network)
-        folds = samples.holdout.folds(samples.labels, SHAPE_FOLDS, self.seed) if self.learns_shape else [rows]
+        blocks = samples.checked.in_blocks
+        folds = blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True) if self.learns_shape else [rows]
 
         def held_out(fold: Ints, part: Feedback) -> Floats:
             unseen = network
             if self.learns_shape:
-                rest = samples[samples.holdout.apart_from(fold)]
+                rest = samples[blocks.apart_from(fold)]
                 shape, sigma = self._kernel(self.layers(rest, network.scaling(rest.values)), rest, part.part(0, 0.8))
                 unseen, part = replace(network, shape=shape, sigma=sigma), part.part(0.8, 1)
             layers = self.layers(samples, unseen.in_sigmas(samples.values))
-            found: Floats = jackknife(layers, samples.holdout, np.intersect1d(fold, rows), part)[0]
+            found: Floats = jackknife(layers, samples.checked, np.intersect1d(fold, rows), part)[0]
             return found
 
         probabilities = np.empty((len(samples), len(samples.classes)))
@@ -141,7 +149,7 @@ class PNNTrainer(Trainer):
         """The check at other σ, with the network's shape."""
         points = network.in_sigmas(samples.values) * network.sigma
         grid = np.union1d(widths.width_grid(points), network.sigma)
-        return widths.curve(self.layers(samples, points), samples.holdout, grid, self.seed, feedback)
+        return widths.curve(self.layers(samples, points), samples.checked, grid, self.seed, feedback)
 
     def layers(self, samples: Samples, points: Floats) -> Layers:
         """With the exemplars in the samples' order, for holding them out."""

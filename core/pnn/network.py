@@ -69,6 +69,20 @@ def shaped(points: Floats, shape: Floats) -> Floats:
     return points * shape if shape.ndim == 1 else product(shape.T, points.T).T
 
 
+def combined(shapes: list[Floats], weights: Floats) -> Floats:
+    """The one shape whose squared distances are the weighted sum of the shapes' own."""
+    if all(shape.ndim == 1 for shape in shapes):
+        return np.sqrt(weights @ np.square(shapes))
+    metric = sum(
+        weight * (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T) for shape, weight in zip(shapes, weights)
+    )
+    # Factored on a unit diagonal, so that features in very different units lose no precision.
+    units = np.sqrt(np.diag(metric))
+    values, axes = np.linalg.eigh(metric / np.outer(units, units))
+    root: Floats = units[:, None] * (axes * np.sqrt(np.maximum(values, 0))) @ axes.T
+    return root
+
+
 def pattern_layer(squared_distances: Floats, sigma: float = 1.0) -> Floats:
     """A Gaussian kernel for each exemplar, never truncated."""
     kernels = squared_distances * float(-0.5 / sigma**2)

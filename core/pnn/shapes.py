@@ -17,7 +17,7 @@ from ..feedback import Feedback
 from ..holdout import Holdout, subsample
 from ..scaling import Scaling
 from .likelihood import Likelihood, log_kernels
-from .network import Layers, shaped
+from .network import Layers, combined, shaped
 from .widths import curve, radius
 
 FOLDS = 4
@@ -39,7 +39,7 @@ def learn_shape(
         return None
     per_feature |= points.shape[1] > MATRIX_FEATURES
     asked, references = (subsample(labels, size, seed) for size in BLEND_SIZES)
-    folds = holdout.folds(labels, FOLDS, seed)
+    folds = holdout.folds(labels, FOLDS, seed, steady=True)
     queries = [np.intersect1d(fold, asked) for fold in folds]
     likelihood = Likelihood(layers, holdout, np.concatenate(queries), references)
     if not len(likelihood.queries):
@@ -53,7 +53,7 @@ def learn_shape(
         likelihood, np.concatenate(unseen, axis=1).compress(likelihood.kept, axis=1), feedback.part(0.6, 0.8)
     )
     found = _candidates(layers, holdout, np.arange(len(points)), per_feature, seed, feedback.part(0.8, 0.9))
-    shape = _combine(found, weights)
+    shape = combined(found, weights)
     if len(references) < len(points) / 1.5:
         shape /= _narrowing(
             replace(layers, exemplars=shaped(points, shape)), holdout, references, seed, feedback.part(0.9, 1)
@@ -144,20 +144,6 @@ def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
 
     weights: Floats = start * np.exp(likelihood.descend(objective, len(unseen), pull=0.3, reach=3))
     return weights
-
-
-def _combine(shapes: list[Floats], weights: Floats) -> Floats:
-    """The one shape whose squared distances are the weighted sum of the shapes' own."""
-    if all(shape.ndim == 1 for shape in shapes):
-        return np.sqrt(weights @ np.square(shapes))
-    metric = sum(
-        weight * (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T) for shape, weight in zip(shapes, weights)
-    )
-    # Factored on a unit diagonal, so that features in very different units lose no precision.
-    units = np.sqrt(np.diag(metric))
-    values, axes = np.linalg.eigh(metric / np.outer(units, units))
-    root: Floats = units[:, None] * (axes * np.sqrt(np.maximum(values, 0))) @ axes.T
-    return root
 
 
 def _narrowing(layers: Layers, holdout: Holdout, references: Ints, seed: int, feedback: Feedback) -> float:

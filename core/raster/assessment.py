@@ -17,13 +17,14 @@ from ..errors import InputError, listing
 from ..feedback import Feedback
 from ..geometry import Part
 from ..i18n import tr
+from ..tags import CLASSES_TAG
 from ..validation.accuracy import Accuracy
 from ..validation.areas import WeightedAccuracy
 from ..validation.assessment import Assessment, Coverage
-from .classmap import ClassMap, Legend, count_labels, strips, write_classes
-from .digest import TRAINING_TAG, digest_of_places
+from .classmap import ClassMap, Legend, count_labels, write_classes
+from .digest import digest_of_places
 from .sampling import Sampler, note_left_out, once_each
-from .stack import Block
+from .stack import Block, strips
 
 UNCLASSIFIED, UNKNOWN = 2, 3  # the labels of the disagreement raster after "agrees" and "disagrees"
 
@@ -56,11 +57,9 @@ def disagreement_legend() -> Legend:
 
 
 def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, feedback: Feedback) -> Assessment:
-    with classmap.file.source.open() as dataset:
-        tags = dataset.tags()
-    is_training_data = tags.get(TRAINING_TAG) == digest_of_places(reference.parts, classmap.stack.grid)
+    is_training_data = classmap.legend.digest == digest_of_places(reference.parts, classmap.stack.grid)
     # Our own maps list their classes, and have a code for "unclassified".
-    blank = _blank_codes(classmap, reference) & ("PNN_CLASSES" not in tags)
+    blank = _blank_codes(classmap, reference) & (CLASSES_TAG not in classmap.file.tags)
     covered, reference, relabel = _set_apart(blank, coverage(classmap, feedback.part(0, 0.3)), reference)
     sampler = Sampler(classmap.stack, reference.parts)
     points_only = not any(part.rings for part in reference.parts)

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +22,11 @@ from ..colours import UNCLASSIFIED, class_colours, hex_colour, rgb
 from ..errors import InputError
 from ..feedback import Feedback
 from ..i18n import tr
+from ..tags import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG
 from . import geotiff
 from .filters import Filter
 from .grid import Grid
-from .stack import Block, Stack
+from .stack import Block, Stack, strips
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Legend:
     dtype: str
     nodata: int
     unclassified: int
+    digest: str = ""  # of the places that the map was trained on
 
     @classmethod
     def of(cls, classes: Classes) -> Legend:
@@ -60,13 +61,8 @@ class Legend:
         # JSON, in which any text survives the XML that GDAL keeps its tags in.
         classes = zip(self.classes.codes, self.classes.names, self.classes.titles, class_colours(self.classes))
         listed = [dict(zip(("code", "name", "title", "colour"), entry)) for entry in classes]
-        return {"PNN_CLASSES": json.dumps(listed, ensure_ascii=False), "PNN_UNCLASSIFIED": str(self.unclassified)}
-
-
-def strips(blocks: Iterable[tuple[Window, Array]]) -> Iterator[Array]:
-    """Windows of labels, joined into strips of whole rows."""
-    for _, row in groupby(blocks, lambda block: block[0].row_off):
-        yield np.hstack([labels.reshape(window.height, window.width) for window, labels in row])
+        tags = {CLASSES_TAG: json.dumps(listed, ensure_ascii=False), UNCLASSIFIED_TAG: str(self.unclassified)}
+        return {**tags, TRAINING_TAG: self.digest} if self.digest else tags
 
 
 def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array]) -> Ints:
@@ -123,21 +119,20 @@ class ClassMap:
             tuple(titles.get(code, str(code)) for code in codes),
         )
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
-        self.legend = self._legend(replace(classes, colours=colours), unclassified)
+        legend = self._legend(replace(classes, colours=colours), unclassified)
+        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""))
         self._unclassified = unclassified
 
     def _described(self) -> tuple[Classes, int | None, dict[int, str]]:
         """The classes, the code for "unclassified" and the colour table that the file itself holds."""
-        with self.file.source.open() as dataset:
-            tags = dataset.tags()
-            table = dataset.colormap(1) if dataset.colorinterp[0].name == "palette" else {}
-        palette = {code: hex_colour(colour[:3]) for code, colour in table.items()}
-        if "PNN_CLASSES" not in tags:
+        tags = self.file.tags
+        palette = {code: hex_colour(colour[:3]) for code, colour in self.file.palette.items()}
+        if CLASSES_TAG not in tags:
             return Classes(), None, palette
         try:
-            listed = json.loads(tags["PNN_CLASSES"])
+            listed = json.loads(tags[CLASSES_TAG])
             own = Classes(*(tuple(entry[key] for entry in listed) for key in ("name", "code", "title", "colour")))
-            return own, int(tags["PNN_UNCLASSIFIED"]), palette
+            return own, int(tags[UNCLASSIFIED_TAG]), palette
         except (ValueError, TypeError, KeyError) as error:
             raise InputError(
                 tr("The class names stored in '{name}' are damaged.", name=self.file.source.title)

@@ -10,8 +10,6 @@ import numpy as np
 from ..geometry import Part
 from .grid import Grid
 
-TRAINING_TAG = "PNN_TRAINING"  # of a class map
-
 
 def digest_of_places(parts: Sequence[Part], grid: Grid) -> str:
     """Of the set of pixels under the labelled parts' points, in any order and without those outside the grid.

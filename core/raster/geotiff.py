@@ -57,13 +57,13 @@ def create(
         ) from error
 
 
-def create_floats(path: Path, grid: Grid, names: Sequence[str], window: Window) -> Any:
+def create_floats(path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], window: Window) -> Any:
     """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
     wide, tall = (
         TILE if step == whole else math.gcd(step, TILE)
         for step, whole in ((window.width, grid.width), (window.height, grid.height))
     )
-    return create(path, grid, "float32", np.nan, names, {}, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
+    return create(path, grid, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
 
 
 def _require_whole(path: Path) -> None:

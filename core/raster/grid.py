@@ -38,6 +38,10 @@ class Grid:
         return self.width * self.height
 
     @property
+    def window(self) -> Window:
+        return Window(0, 0, self.width, self.height)
+
+    @property
     def georeferenced(self) -> bool:
         return bool(self.transform != UNREFERENCED or self.crs)
 
@@ -51,6 +55,22 @@ class Grid:
         return bool(shift < 1e-3) and (
             not (self.crs and other.crs) or CRS.from_wkt(self.crs) == CRS.from_wkt(other.crs)
         )
+
+    def divided(self, parts: int) -> Grid:
+        """With each pixel cut into so many each way."""
+        t = self.transform
+        finer = Affine(t.a / parts, t.b / parts, t.c, t.d / parts, t.e / parts, t.f)
+        return Grid(self.width * parts, self.height * parts, finer, self.crs)
+
+    def cells_along_a_pixel_of(self, other: Grid) -> float:
+        """In the middle of the other grid; 1 if that has no place on this one."""
+        x, y = other.to_map(other.width / 2 + np.array([0, 1, 0]), other.height / 2 + np.array([0, 0, 1]))
+        if self.crs and other.crs:
+            x, y = np.array(warp.transform(CRS.from_wkt(other.crs), CRS.from_wkt(self.crs), x, y))
+        if not np.isfinite([x, y]).all():
+            return 1
+        corners = np.array(self.to_pixels(x, y))
+        return math.sqrt(abs(np.linalg.det(corners[:, 1:] - corners[:, :1])))
 
     def to_map(self, column: Any, row: Any) -> tuple[Any, Any]:
         # Written out, since the operator for this differs between versions of `affine`.
@@ -72,6 +92,10 @@ class Grid:
     def centres(self, numbers: Ints) -> Floats:
         row, column = np.divmod(numbers, self.width)
         return np.column_stack(self.to_map(column + 0.5, row + 0.5))
+
+    def on_ground(self, xy: Floats) -> Floats:
+        """Places whose distances are in proportion to those on the ground."""
+        return geocentric(*xy.T) if self.crs and CRS.from_wkt(self.crs).is_geographic else xy
 
     def windows(self, block: tuple[int, int], pixels: int) -> list[Window]:
         """Windows of about so many pixels, row by row, that split no usual block (height, width) of the input."""

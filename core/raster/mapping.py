@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,13 @@ from ..models.interface import Prediction
 from ..models.model import Model
 from ..models.rejection import Rejection
 from ..parallel import in_parallel
+from ..tags import ANSWER_TAG
 from . import geotiff
-from .classmap import Legend, count_labels, strips, write_classes
+from .classmap import Legend, count_labels, write_classes
 from .filters import Filter
+from .predictors import Predictors
 from .shapes import Footprints
-from .stack import Stack
+from .stack import strips
 
 PROBABILITY_STEP = 2.0**-16  # far below their tolerance of 1e-4, and the files are half the size
 
@@ -46,7 +48,6 @@ class MapOptions:
     filter: Filter = field(default_factory=Filter)
     rejection: Rejection = field(default_factory=Rejection)
     mask: Sequence[Part] | None = None
-    check_scale: bool = True
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,10 @@ class _Mapped:
     floats: dict[str, Array]  # (bands, pixels) by the name of the file
     valid: int = 0
     fill: int = 0
-    black: int = 0
+    hidden: int = 0
 
 
-def map_raster(model: Model, stack: Stack, files: MapFiles, options: MapOptions, feedback: Feedback) -> MapSummary:
+def map_raster(model: Model, stack: Predictors, files: MapFiles, options: MapOptions, feedback: Feedback) -> MapSummary:
     mapper = _Mapper(model, stack, files, options)
     windows = stack.windows(max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values()))))
     totals = np.zeros(3, np.int64)
@@ -73,7 +74,7 @@ def map_raster(model: Model, stack: Stack, files: MapFiles, options: MapOptions,
 
     def labels(results: Iterator[_Mapped], writers: dict[str, Any]) -> Iterator[tuple[Window, Array]]:
         for window, mapped in zip(windows, results):
-            totals[:] += mapped.valid, mapped.fill, mapped.black
+            totals[:] += mapped.valid, mapped.fill, mapped.hidden
             for name, bands in mapped.floats.items():
                 writers[name].write(bands.reshape(-1, window.height, window.width), window=window)
                 low, high = ranges[name]
@@ -82,7 +83,9 @@ def map_raster(model: Model, stack: Stack, files: MapFiles, options: MapOptions,
 
     with ExitStack() as opened:
         writers = {
-            name: opened.enter_context(geotiff.create_floats(getattr(files, name), stack.grid, names, windows[0]))
+            name: opened.enter_context(
+                geotiff.create_floats(getattr(files, name), stack.grid, names, _tags(name), windows[0])
+            )
             for name, names in mapper.band_names.items()
         }
         rows = strips(labels(opened.enter_context(closing(in_parallel(mapper, windows, feedback))), writers))
@@ -92,19 +95,18 @@ def map_raster(model: Model, stack: Stack, files: MapFiles, options: MapOptions,
             )
         else:
             counts = np.sum([count_labels(row, len(model.classes) + 2) for row in rows], axis=0)
-    _note(totals, options.mask is not None, feedback)
+    _note(totals, stack, options.mask is not None, feedback)
     return MapSummary(mapper.legend, counts, {name: (float(low), float(high)) for name, (low, high) in ranges.items()})
 
 
 class _Mapper:
     """What is done to each window, on a worker thread."""
 
-    def __init__(self, model: Model, stack: Stack, files: MapFiles, options: MapOptions) -> None:
+    def __init__(self, model: Model, stack: Predictors, files: MapFiles, options: MapOptions) -> None:
         self.model, self.stack, self.options = model, stack, options
-        self.bands = model.features.find_in_raster(stack.names)
-        self.legend = Legend.of(model.classes)
+        self.bands = stack.find(model.features)
+        self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
         self.mask = None if options.mask is None else Footprints(options.mask, stack.grid)
-        self.scale_checked = not options.check_scale
         offered = {
             "confidence": ["confidence"],
             "probabilities": list(model.classes.titles),
@@ -126,14 +128,12 @@ class _Mapper:
         if inside is not None and not inside.any():
             return _Mapped(labels, floats)
         block = self.stack.read(self.bands, window)
-        valid = block.valid(self.model.features.zero_is_data)
-        fill = 0 if self.model.features.zero_is_data else int(np.count_nonzero(block.fill))
-        if inside is not None:
-            valid &= inside
+        valid, fill, hidden = (
+            own if inside is None else own & inside for own in (block.valid(), block.fill, block.hidden)
+        )
         chosen: slice | Bools = slice(None) if valid.all() else valid
         pixels = block.values if isinstance(chosen, slice) else block.values.compress(valid, axis=0)
         if len(pixels):
-            self._check_scale(pixels, feedback)
             answer, novelty = self._answer(pixels, feedback)
             labels[chosen] = (
                 classes if answer.labels is None else np.where(answer.labels == NO_CLASS, classes, answer.labels)
@@ -141,7 +141,7 @@ class _Mapper:
             for name, bands in floats.items():
                 for band, values in zip(bands, self._float_bands(name, answer, novelty)):
                     band[chosen] = values
-        return _Mapped(labels, floats, len(pixels), fill, block.black)
+        return _Mapped(labels, floats, len(pixels), int(np.count_nonzero(fill)), int(np.count_nonzero(hidden)))
 
     def _answer(self, pixels: Array, feedback: Feedback) -> tuple[Prediction, Array | None]:
         rejection = self.options.rejection
@@ -157,38 +157,28 @@ class _Mapper:
             values = np.rint(values / PROBABILITY_STEP) * PROBABILITY_STEP
         return np.atleast_2d(values.T)
 
-    def _check_scale(self, pixels: Array, feedback: Feedback) -> None:
-        """One window on the model's scale settles it. One that is not may be all cloud, so the rest has a say."""
-        if not self.scale_checked and self.model.novelty.off_scale(pixels[:: len(pixels) // 1000 + 1]) is not None:
-            windows = self.stack.windows(len(self.bands))
-            probes = [pixels[:: len(pixels) // 1000 + 1]]
-            for window in windows[:: len(windows) // 12 + 1]:
-                feedback.check()
-                block = self.stack.read(self.bands, window)
-                probes.append(
-                    block.values[block.valid(self.model.features.zero_is_data)][:: len(block.values) // 1000 + 1]
-                )
-            self.model.novelty.require_scale(np.concatenate(probes), self.model.features.names)
-        self.scale_checked = True
+
+def _tags(name: str) -> dict[str, str]:
+    """Values, such as components, may serve as an image."""
+    return {} if name == "values" else {ANSWER_TAG: name}
 
 
-def _note(totals: Ints, masked: bool, feedback: Feedback) -> None:
-    valid, fill, black = totals.tolist()
+def _note(totals: Ints, stack: Predictors, masked: bool, feedback: Feedback) -> None:
+    valid, fill, hidden = totals.tolist()
     if not valid:
         raise InputError(
             tr("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
             if masked
-            else tr("Every pixel is no-data in at least one of the model's bands, so there is nothing to map.")
+            else tr("Every pixel is no-data, fill or cloud in one of the model's bands, so there is nothing to map.")
         )
     if fill:
         feedback.note(
-            tr("Pixels that are 0 in every band were taken as fill and left as no-data: {count}.", count=fill)
-        )
-    if black:
-        feedback.note(
             tr(
-                "Pixels that are 0 in every band were classified as real black: "
-                "{count}. If they are fill, set NODATA to 0.",
-                count=black,
+                "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
+                "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
+                count=fill,
+                values=", ".join(f"{value:.7g}" for value in stack.fill_values()),
             )
         )
+    if hidden:
+        feedback.note(tr("Pixels that a quality band hides were left as no-data: {count}.", count=hidden))

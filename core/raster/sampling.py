@@ -27,7 +27,6 @@ class Pixels:
     numbers: Ints  # (n,) in the grid
     parts: Ints  # (n,) the part that each lies under
     values: Floats  # (n, bands)
-    fill: Bools  # (n,) 0 in every band
 
     def __getitem__(self, kept: Array) -> Pixels:
         return Pixels(*(getattr(self, field.name)[kept] for field in fields(self)))
@@ -53,8 +52,7 @@ class Sampler:
 
     def read(self, bands: Sequence[int], pixels: Ints) -> Block:
         window, places = locate(pixels, self.stack.grid)
-        block = self.stack.read(bands, window)
-        return Block(block.values[places], block.missing[places], block.fill[places], 0)
+        return self.stack.read(bands, window)[places]
 
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
         """Those of the bands that vary under the samples. No sample is then lost to the no-data of another."""
@@ -67,13 +65,13 @@ class Sampler:
                 break
         if not touched:
             raise self.all_outside()
-        seen, titles = low <= high, band_titles(self.stack.names)
+        seen, titles = low <= high, band_titles([file.names[band] for file, band in self.stack.bands])
         alive = [band for band, kept in zip(bands, seen) if kept]
         for file in {self.stack.bands[band][0]: None for band in bands}:
             if all(self.stack.bands[band][0] is not file for band in alive):
                 raise InputError(
                     tr(
-                        "The raster '{name}' has only no-data under the samples, or does not cover them.",
+                        "The raster '{name}' has only no-data, fill or cloud under the samples, or misses them.",
                         name=file.source.title,
                     )
                 )
@@ -109,7 +107,7 @@ class Sampler:
         """
         counts: Counter[str] = Counter()
         inside, useful = np.zeros((2, len(self.parts)), bool)
-        found = [Pixels(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, len(bands))), np.empty(0, bool))]
+        found = [Pixels(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, len(bands))))]
         held = room = 0
 
         def thinned(pixels: Ints, parts: Ints) -> Bools:
@@ -118,8 +116,9 @@ class Sampler:
         for pixels, parts in self.covered(feedback):
             inside[parts] = True
             block = self.read(bands, pixels)
-            kept = np.flatnonzero(block.valid(zero_is_data=True))
-            counts["missing"] += len(pixels) - len(kept)
+            kept = np.flatnonzero(block.valid())
+            fill, hidden = int(block.fill.sum()), int(block.hidden.sum())
+            counts.update(missing=len(pixels) - len(kept) - fill - hidden, fill=fill, hidden=hidden)
             if distinct:
                 kept = kept[once_each(pixels[kept], labels[parts[kept]], counts)]
             counts["valid"] += len(kept)
@@ -131,7 +130,7 @@ class Sampler:
                     cap,
                 )
             ]
-            found.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64), block.fill[kept]))
+            found.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64)))
             held += len(kept)
             # What the cap drops now it would drop at the end too, so memory stays bounded.
             if held > 2 * room + 2**14:
@@ -148,12 +147,12 @@ class Sampler:
         note_cap(counts["valid"] - len(merged.numbers), cap, feedback)
         return merged[np.lexsort((merged.parts, merged.numbers))]
 
-    def values_at_points(self, bands: Sequence[int], zero_is_data: bool, feedback: Feedback) -> Floats:
+    def values_at_points(self, bands: Sequence[int], feedback: Feedback) -> Floats:
         """(parts, bands) under parts that are points; NaN outside the raster and on no-data."""
         values = np.full((len(self.parts), len(bands)), np.nan)
         for pixels, parts in self.covered(feedback):
             block = self.read(bands, pixels)
-            valid = block.valid(zero_is_data)
+            valid = block.valid()
             values[parts[valid]] = block.values[valid]
         return values
 
@@ -187,6 +186,11 @@ def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> Non
         (
             counts["missing"],
             tr("Samples left out because a used band is no-data there: {count}.", count=counts["missing"]),
+        ),
+        (counts["fill"], tr("Samples left out because they lie on fill: {count}.", count=counts["fill"])),
+        (
+            counts["hidden"],
+            tr("Samples left out because a quality band hides their pixel: {count}.", count=counts["hidden"]),
         ),
         (
             counts["conflict"],

@@ -55,6 +55,12 @@ class Footprints:
         inside: Bools = _burn(shapes, window).ravel() if shapes else np.zeros(window.height * window.width, bool)
         return inside
 
+    def bounds(self) -> Window:
+        """Around all lines and polygons on the grid; empty if there are none."""
+        boxes = self._boxes[self._boxes.any(axis=1)]
+        left, top, right, bottom = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)) if len(boxes) else (0,) * 4
+        return Window(int(left), int(top), int(right - left), int(bottom - top))
+
     def _touching(self, window: Window) -> Iterator[_Outline]:
         (top, bottom), (left, right) = window.toranges()
         boxes = self._boxes.T

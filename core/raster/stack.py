@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,26 +12,30 @@ import numpy as np
 from rasterio.windows import Window
 
 from ..arrays import Array, Bools, Floats
-from ..errors import InputError
 from ..feedback import Feedback
-from ..i18n import tr
 from ..parallel import core_count, in_parallel
+from .file import RasterFile
 from .grid import Grid
-from .source import RasterFile, Source, small_cache
+from .source import Source, small_cache
 
 WINDOW_PIXELS, WINDOW_VALUES = 2**20, 2**24
 Result = TypeVar("Result")
+Opened = TypeVar("Opened", bound="Stack")
 
 
 @dataclass(frozen=True)
 class Block:
     values: Array  # (pixels, bands), row after row of the window
     missing: Bools  # the same shape
-    fill: Bools  # (pixels,) 0 in every band of a raster that declares no no-data
-    black: int  # how many are like that in 8-bit rasters, where black may be real
+    # Of the pixels that are missing, those that are undeclared fill, and those that a quality band hides.
+    fill: Bools
+    hidden: Bools
 
-    def valid(self, zero_is_data: bool) -> Bools:
-        valid = np.ones(len(self.values), bool) if zero_is_data else ~self.fill
+    def __getitem__(self, pixels: Array) -> Block:
+        return Block(self.values[pixels], self.missing[pixels], self.fill[pixels], self.hidden[pixels])
+
+    def valid(self) -> Bools:
+        valid = np.ones(len(self.values), bool)
         if self.missing.any():
             for band in self.missing.T:  # faster than `any` along so short an axis
                 valid &= ~band
@@ -40,63 +43,31 @@ class Block:
 
 
 class Stack:
-    """Bands are counted from 0 through all the rasters, without alpha bands. Use it in a `with`."""
+    """The bands as they are stored, counted from 0 through all the rasters, without alpha. Use it in a `with`."""
 
     def __init__(self, sources: Sequence[Source], nodata: Sequence[float] = ()) -> None:
-        first = RasterFile(sources[0], nodata=nodata)
-        self.grid: Grid = first.grid
         self.nodata = tuple(nodata)
-        self.files = [first, *(RasterFile(source, first.grid, nodata) for source in sources[1:])]
-        self.bands = [(file, band) for file in self.files for band in file.bands]
-        self.names = tuple(file.names[band] for file, band in self.bands)
-        self.block = tuple(np.max([file.block for file in self.files if not file.onto], axis=0).tolist())
-        # Zero fill shows in three or more bands of one raster, or of one scene with a file per band.
-        scenes = defaultdict(list)
-        for position, (file, band) in enumerate(self.bands):
-            if not file.declares_nodata:
-                scenes[file if len(file.bands) >= 3 else (file.grid, file.types[band])].append(position)
-        self._scenes = [positions for positions in scenes.values() if len(positions) >= 3]
+        self.files = [RasterFile(source, nodata) for source in sources]
+        self.grid: Grid = self.files[0].grid
 
-    def __enter__(self) -> Stack:
-        self._open = ExitStack()
-        self._open.enter_context(small_cache)
-        for file in self.files:
-            self._open.callback(file.close)
+    def __enter__(self: Opened) -> Opened:
+        with ExitStack() as self._open:
+            self._open.enter_context(small_cache)
+            for file in self.files:
+                self._open.callback(file.close)
+            self._prepare()
+            self._open = self._open.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._open.close()
 
-    def choose(self, numbers: Sequence[int], feedback: Feedback) -> list[int]:
-        """The first raster's bands with these numbers (all of them if there are none), and all further bands."""
-        first = self.files[0]
-        for number in numbers:
-            if number not in first.names:
-                raise InputError(
-                    tr(
-                        "The raster '{name}' has no band {number}: it has {count}.",
-                        name=first.source.title,
-                        number=number,
-                        count=len(first.names),
-                    )
-                )
+    def _prepare(self) -> None:
         for file in self.files:
-            for number in file.alpha:
-                feedback.note(
-                    tr(
-                        "Band {number} of '{name}' is an alpha band. It is used as a mask, not as a feature.",
-                        number=number,
-                        name=file.source.title,
-                    )
-                )
-        chosen = [
-            place
-            for place, (file, band) in enumerate(self.bands)
-            if file is not first or not numbers or band in numbers
-        ]
-        if not chosen:
-            raise InputError(tr("No band is left to classify by."))
-        return chosen
+            if file.onto is None:
+                file.align(self.grid)
+        self.bands = [(file, band) for file in self.files for band in file.bands]
+        self.block = tuple(np.max([file.block for file in self.files if not file.onto], axis=0).tolist())
 
     def windows(self, depth: int) -> list[Window]:
         """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores."""
@@ -106,37 +77,18 @@ class Stack:
             (self.block[0], self.block[1]), min(room * min(WINDOW_PIXELS, WINDOW_VALUES // depth), shared)
         )
 
-    def read(self, bands: Sequence[int], window: Window) -> Block:
-        raw: dict[int, Array] = {}
-        parts = []
-        for file, group in groupby(bands, lambda position: self.bands[position][0]):
-            positions = list(group)
-            numbers = [self.bands[position][1] for position in positions]
-            stored = file.raw(numbers, window)
-            raw.update(zip(positions, stored.reshape(-1, len(numbers)).T))
-            parts.append(file.decode(stored, numbers, window))
+    def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
+        """(rows, columns, bands), and which of them the files declare to be no-data."""
+        parts = [
+            file.read([self.bands[position][1] for position in positions], window)
+            for file, positions in groupby(bands, lambda position: self.bands[position][0])
+        ]
         values, missing = (np.concatenate(part, axis=2) if len(part) > 1 else part[0] for part in zip(*parts))
+        return values, missing
 
-        fill, black = np.zeros(window.height * window.width, bool), 0
-        for scene in self._scenes:
-            if raw.keys() & set(scene):
-                zero = self._all_zero(scene, raw, window)
-                if all(self.bands[position][0].types[self.bands[position][1]].itemsize == 1 for position in scene):
-                    black += len(zero)
-                else:
-                    fill[zero] = True
-        return Block(values.reshape(-1, len(bands)), missing.reshape(-1, len(bands)), fill, black)
-
-    def _all_zero(self, scene: Sequence[int], raw: dict[int, Array], window: Window) -> Array:
-        """The pixels that are 0 in every band that has a number. Unused bands are read only while some are left."""
-        first, *others = sorted(scene, key=lambda position: position not in raw)
-        zero = np.flatnonzero(raw[first] == 0)
-        for position in others:
-            if len(zero):
-                file, band = self.bands[position]
-                values = raw[position] if position in raw else file.raw([band], window).ravel()
-                zero = zero[(values[zero] == 0) | np.isnan(values[zero])]
-        return zero
+    def read(self, bands: Sequence[int], window: Window) -> Block:
+        values, missing = (part.reshape(-1, len(bands)) for part in self.stored(bands, window))
+        return Block(values, missing, *np.zeros((2, len(values)), bool))
 
     def scan(
         self,
@@ -150,13 +102,18 @@ class Stack:
         results = in_parallel(lambda window, own: work(self.read(bands, window), window, own), windows, feedback)
         return zip(windows, self._open.enter_context(closing(results)))
 
-    def value_range(self, bands: Sequence[int], zero_is_data: bool, feedback: Feedback) -> tuple[Floats, Floats]:
+    def value_range(self, bands: Sequence[int], feedback: Feedback) -> tuple[Floats, Floats]:
         """The least and greatest value of each band over its own valid pixels."""
 
         def extremes(block: Block, *_: object) -> Floats:
-            unused = block.missing if zero_is_data else block.missing | block.fill[:, None]
-            valid = [band[~left_out] for band, left_out in zip(block.values.T, unused.T)]
+            valid = [band[~left_out] for band, left_out in zip(block.values.T, block.missing.T)]
             return np.array([(band.min(), band.max()) if len(band) else (np.nan, np.nan) for band in valid], np.float64)
 
         found = np.array([result for _, result in self.scan(bands, extremes, feedback)])
         return np.nanmin(found[..., 0], axis=0), np.nanmax(found[..., 1], axis=0)
+
+
+def strips(blocks: Iterable[tuple[Window, Array]]) -> Iterator[Array]:
+    """Windows of one value for each pixel, joined into strips of whole rows."""
+    for _, row in groupby(blocks, lambda block: block[0].row_off):
+        yield np.hstack([values.reshape(window.height, window.width) for window, values in row])

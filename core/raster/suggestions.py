@@ -18,8 +18,9 @@ from ..i18n import tr
 from ..models.interface import Prediction
 from ..models.model import Model
 from ..scaling import Scaling
+from .predictors import Predictors
 from .shapes import Footprints
-from .stack import Block, Stack
+from .stack import Block
 
 POOL, CANDIDATES = 30_000, 2500
 
@@ -32,14 +33,13 @@ class Suggestions:
 
 
 def suggest(
-    model: Model, stack: Stack, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, stack: Predictors, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
 ) -> Suggestions:
     """Each is the pixel most like the many that the model is unsure of, among those that earlier ones do not cover.
 
     Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
     """
     numbers, values = _random_pixels(model, stack, mask, seed, feedback.part(0, 0.6))
-    model.novelty.require_scale(values, model.features.names)
     answer = model.network.predict_pixels(values, True, feedback.part(0.6, 0.8))
     novelty = model.novelty(values, feedback.part(0.8, 0.9)).astype(np.float64)
     need = np.clip(novelty - 0.5, 1e-6, 1) ** 2
@@ -58,7 +58,7 @@ def suggest(
 
 
 def _random_pixels(
-    model: Model, stack: Stack, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, stack: Predictors, mask: Sequence[Part] | None, seed: int, feedback: Feedback
 ) -> tuple[Ints, Floats]:
     footprints = None if mask is None else Footprints(mask, stack.grid)
 
@@ -70,14 +70,14 @@ def _random_pixels(
         )
 
     def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
-        valid = block.valid(model.features.zero_is_data)
+        valid = block.valid()
         places = np.flatnonzero(valid if footprints is None else valid & footprints.mask(window))
         numbers = (places // window.width + window.row_off) * stack.grid.width + places % window.width + window.col_off
         kept = least(numbers)
         return numbers[kept], block.values[places[kept]].astype(np.float64)
 
     numbers, values = np.empty(0, np.int64), np.empty((0, len(model.features)))
-    for _, (more_numbers, more_values) in stack.scan(model.features.find_in_raster(stack.names), draw, feedback):
+    for _, (more_numbers, more_values) in stack.scan(stack.find(model.features), draw, feedback):
         numbers, values = np.append(numbers, more_numbers), np.vstack([values, more_values])
         kept = least(numbers)
         numbers, values = numbers[kept], values[kept]

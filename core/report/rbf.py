@@ -86,7 +86,8 @@ def _extrapolation(check: Check | None) -> list[Block]:
     blocks: list[Block] = [
         tr(
             "The units fade away from their centres, so the network cannot follow a trend beyond its samples. "
-            "The column or band 'extrapolated' is 1 where any feature lies outside the range of the samples."
+            "The column or band 'extrapolated' is 1 where any feature lies outside the range of the samples, "
+            "or where an answer was brought back into the range of its target."
         )
     ]
     if check and check.held_out.values is not None:

@@ -60,12 +60,14 @@ def _without_labels(check: Check) -> list[Block]:
 
 def describe(check: Check) -> str:
     scheme = check.scheme
+    plain, holdout = tr("Leave-one-out: each observation was predicted without its own samples."), check.samples.checked
     method = {
-        Validation.LEAVE_ONE_OUT: tr("Leave-one-out: each observation was predicted without its own samples."),
+        Validation.LEAVE_ONE_OUT: plain,
+        Validation.PLAIN: plain,
         Validation.BUFFERED: tr(
             "Leave-one-out with a buffer: each sample was predicted without its own "
             "observation and without any sample within {metres} m.",
-            metres=number(check.samples.holdout.buffer),
+            metres=number(None if holdout.radii is None else holdout.radii.max()),
         ),
         Validation.K_FOLD: tr(
             "The observations were dealt into {count} folds, and each fold was "
@@ -78,6 +80,11 @@ def describe(check: Check) -> str:
             size=scheme.draw_size,
         ),
     }[scheme.kind]
+    if check.samples.matched:
+        method += " " + tr(
+            "The samples lie in clusters, so near ones were held out together, to keep them as far from the rest as "
+            "the raster's pixels are (Milà et al. 2022). The intervals count each cluster as one observation."
+        )
     return (
         method
         + " "

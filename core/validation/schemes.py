@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -41,8 +41,9 @@ class Check:
         """None for numbers, and for clusters, which have no true classes."""
         if self.held_out.labels is None or not len(self.samples.classes):
             return None
-        truth = self.samples.labels[self.rows]
-        return Accuracy(truth, self.held_out.labels, self.samples.groups[self.rows], len(self.samples.classes))
+        # The samples of a cluster err together, so the interval counts clusters.
+        truth, groups = self.samples.labels[self.rows], self.samples.checked.in_blocks.groups[self.rows]
+        return Accuracy(truth, self.held_out.labels, groups, len(self.samples.classes))
 
     @cached_property
     def errors(self) -> Errors | None:
@@ -54,14 +55,16 @@ class Check:
 
 def run_check(trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback) -> Check | None:
     """None when no sample can be checked."""
-    rows = np.flatnonzero(samples.holdout.checkable(samples.labels))
+    if scheme.kind is Validation.K_FOLD and samples.matched:
+        samples = replace(samples, matched=samples.matched.in_blocks)
+    rows = np.flatnonzero(samples.checked.checkable(samples.labels))
     _note_unchecked(samples, rows, feedback)
     if not len(rows):
         return None
     if scheme.kind is Validation.RESAMPLING:
         return _resample(trainer, samples, scheme, feedback)
     if scheme.kind is Validation.K_FOLD:
-        folds = samples.holdout.folds(samples.labels, scheme.folds, scheme.seed)
+        folds = samples.checked.folds(samples.labels, scheme.folds, scheme.seed)
         return Check(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
     return Check(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
 
@@ -97,11 +100,13 @@ def _note_unchecked(samples: Samples, rows: Ints, feedback: Feedback) -> None:
                 names=listing(lone, 20),
             )
         )
-    crowded = np.count_nonzero(observations[samples.labels] > 1) - len(rows)
-    if crowded:
+    crowded = np.setdiff1d(np.flatnonzero(observations[samples.labels] > 1), rows)
+    if len(crowded):
         feedback.note(
             tr(
-                "Samples that cannot be checked because the buffer covers the rest of their class: {count}.",
-                count=crowded,
+                "Samples that cannot be checked because the rest of their class lies too near: {count}, of {names}. "
+                "Label each class in places far apart.",
+                count=len(crowded),
+                names=listing(np.array(samples.classes.titles or ("",))[np.unique(samples.labels[crowded])], 20),
             )
         )

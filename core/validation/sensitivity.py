@@ -49,13 +49,14 @@ def sensitivity(
     """For samples with classes or targets. Each fold in turn is the control set of a network trained without it."""
     rows = subsample(samples.labels, MOST_ROWS, scheme.seed)
     training = _ranking(_squares(network, samples, rows, samples.values.mean(axis=0), feedback.part(0, 0.3)))
-    checkable = rows[samples.holdout.checkable(samples.labels)[rows]]
+    holdout = samples.checked.in_blocks
+    checkable = rows[holdout.checkable(samples.labels)[rows]]
     squares = []
-    folds = samples.holdout.folds(samples.labels, scheme.folds, scheme.seed)
+    folds = holdout.folds(samples.labels, scheme.folds, scheme.seed)
     for fold, part in feedback.part(0.3, 1).quiet().each(folds):
         asked = np.intersect1d(fold, checkable)
         if len(asked):
-            rest = samples[samples.holdout.apart_from(fold)]
+            rest = samples[holdout.apart_from(fold)]
             unseen = trainer.refit(rest, part.part(0, 0.6))
             squares.append(_squares(unseen, samples, asked, rest.values.mean(axis=0), part.part(0.6, 1)))
     return Sensitivity(training, _ranking(np.hstack(squares)) if squares else None, len(rows))

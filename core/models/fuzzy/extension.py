@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Array, renumber
+from ...arrays import Array
 from ...cells import name_key
 from ...classes import NO_CLASS, read_labels
 from ...colours import class_colours
@@ -15,7 +15,6 @@ from ...feedback import Feedback
 from ...i18n import tr
 from ...samples import Samples
 from ..model import Model
-from ..novelty import Novelty
 from .lesson import Lesson
 from .network import FuzzyNetwork
 from .rules import Rule
@@ -54,8 +53,7 @@ class Base:
         unused = [name for place, name in enumerate(samples.features.names) if place not in places]
         if unused:
             feedback.note(tr("Features left out because the model does not have them: {names}.", names=listing(unused)))
-        holdout = replace(samples.holdout, groups=renumber(samples.groups))
-        samples = replace(samples, values=samples.values[:, places], features=features, holdout=holdout)
+        samples = replace(samples, values=samples.values[:, places], features=features).shuffled()
         return self._with_all_classes(samples, feedback) if self.network.named else samples
 
     def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], Lesson]:
@@ -74,11 +72,6 @@ class Base:
             misjudged = (answers == NO_CLASS) | (self.model.novelty(samples.values, feedback) > 1)
         unexplained = np.append(np.zeros(len(known), bool), misjudged)
         return network.rules, Lesson(np.vstack([known, samples.values]), np.append(taught, samples.labels), unexplained)
-
-    def novelty(self, samples: Samples) -> Novelty:
-        """The old samples and the new are all familiar to the extended model."""
-        old = self.model.novelty
-        return replace(old, samples=np.unique(np.vstack([old.samples, samples.values]), axis=0))
 
     def _with_all_classes(self, samples: Samples, feedback: Feedback) -> Samples:
         old = self.model.classes

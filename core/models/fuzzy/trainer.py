@@ -75,6 +75,8 @@ class FuzzyTrainer(Trainer):
         return network
 
     def refit(self, samples: Samples, feedback: Feedback) -> FuzzyNetwork:
+        if not self.settled(samples).guided:  # as published, the classes grow from the rows in their order
+            samples = samples[samples.in_given_order()]
         old: tuple[Rule, ...] = ()
         lesson = Lesson(samples.values, samples.labels, np.ones(len(samples), bool))
         if self.base:

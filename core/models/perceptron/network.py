@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ...arrays import TILE, Array, Bools, Floats, chunks, product
 from ...feedback import Feedback
 from ...pnn.network import winners
 from ...scaling import Scaling
+from ..bounds import Bounds
 from ..interface import Network, Prediction
 from .criteria import softmax
 from .layers import Layer, forward
@@ -27,6 +28,7 @@ class PerceptronNetwork(Network):
     # For two classes: the second from a probability of `accept` on, the first below `reject`, a refusal between.
     reject: float = 0.5
     accept: float = 0.5
+    bounds: Bounds = field(default_factory=Bounds)
 
     def __post_init__(self) -> None:
         sizes = [len(self.scaling.offset), *(len(layer.biases) for layer in self.layers)]
@@ -34,20 +36,24 @@ class PerceptronNetwork(Network):
             self.layers
             and [layer.weights.shape[1] for layer in self.layers] == sizes[:-1]
             and len(self.names) in (0, sizes[-1])
+            and len(self.bounds) in (0, len(self.names))
             and 0 <= self.reject <= self.accept <= 1
         ):
             raise ValueError("the parts of the perceptron do not agree")
 
     @property
     def value_names(self) -> tuple[str, ...]:
-        return self.names
+        return (*self.names, "extrapolated") if len(self.bounds) else self.names
 
     def predict(self, values: Floats) -> Prediction:
         sums = forward(self.layers, self.scaling(values).T)[-1]
         if self.names:
-            return Prediction(values=sums.T)
+            return self._numbers(sums)
         p = softmax(sums).T
         return self._banded(p[:, 1], p) if len(sums) == 1 else Prediction(winners(p), p)
+
+    def _numbers(self, sums: Array) -> Prediction:
+        return Prediction(values=(np.vstack(self.bounds.keep(sums)) if len(self.bounds) else sums).T)
 
     def _banded(self, second: Array, probabilities: Array) -> Prediction:
         accepted = second >= self.accept
@@ -65,7 +71,7 @@ class PerceptronNetwork(Network):
         if not error < 1:  # values far beyond all samples
             return self.predict(pixels.astype(np.float64))
         if self.names:
-            return Prediction(values=sums.T)
+            return self._numbers(sums)
         labels, doubtful = self._rounded_labels(sums, error)
         if doubtful.any():
             labels[doubtful] = self.predict(pixels[doubtful].astype(np.float64)).labels

@@ -12,6 +12,7 @@ from ...feedback import Feedback
 from ...i18n import tr
 from ...samples import Samples
 from ...scaling import Scaling
+from ..bounds import Bounds
 from ..interface import Trainer
 from ..perceptron_settings import CONTROL_SHARE, HIDDEN_SIZE, STEPS, Activation, Criterion, Method, Plan
 from .criteria import Entropy, Loss, SquaredError, SquaredProbabilities
@@ -107,4 +108,4 @@ class PerceptronTrainer(Trainer):
         sd = np.divide(1, targets.factor, out=np.zeros(len(last.biases)), where=targets.factor > 0)
         output = Layer(last.weights * sd[:, None], last.biases * sd + targets.offset)
         names = tuple(f"predicted_{name}" for name in samples.target_names)
-        return PerceptronNetwork(scaling, (*layers[:-1], output), names)
+        return PerceptronNetwork(scaling, (*layers[:-1], output), names, bounds=Bounds.of(samples.targets))

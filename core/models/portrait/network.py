@@ -42,6 +42,7 @@ class PortraitNetwork(Network):
     plane: Plane
     favourable: int  # the label above the plane, 0 or 1
     scales: tuple[GradeScale, ...] = ()  # one, if the index was calibrated
+    sided: bool = True  # otherwise nobody said which side is favourable, and the index is no more than a distance
 
     def __post_init__(self) -> None:
         if (
@@ -63,7 +64,7 @@ class PortraitNetwork(Network):
 
     @property
     def value_names(self) -> tuple[str, ...]:
-        return ("wellbeing", "grade") if self.scales else ("wellbeing",)
+        return ("wellbeing" if self.sided else "distance", *["grade"] * len(self.scales))
 
     def dropped(self, samples: Samples) -> Bools:
         """Which of its training samples lie in the gap or beyond it. The plane is the widest one for all the others.

@@ -35,7 +35,7 @@ def two_sides(samples: Samples, favourable: Sequence[int]) -> Samples:
 class PortraitTrainer(Trainer):
     """For samples of two classes; `two_sides` makes them of more."""
 
-    favourable: int = 1  # the label with a positive index
+    favourable: int | None = 1  # the label with a positive index; None if the sides are only to be told apart
     encoding: Encoding = Encoding.CONTINUOUS
     intervals: int = 5
     least_gap: float = 0.01  # ρ₀
@@ -43,6 +43,10 @@ class PortraitTrainer(Trainer):
     stepwise: bool = False
     seed: int = 0
     grades: Floats | None = None  # to calibrate the index to: one for each row of the source, NaN if unknown
+
+    @property
+    def _positive(self) -> int:
+        return 1 if self.favourable is None else self.favourable
 
     @property
     def title(self) -> str:
@@ -69,7 +73,7 @@ class PortraitTrainer(Trainer):
                 )
             )
         coordinates = Coordinates.of(samples.values, self.encoding, self.intervals)
-        points, sides = coordinates(samples.values), np.where(samples.labels == self.favourable, 1.0, -1.0)
+        points, sides = coordinates(samples.values), np.where(samples.labels == self._positive, 1.0, -1.0)
         used = np.ptp(points, axis=0) > 0
         if self.stepwise and used.any():
             used[used] = self._select(samples, points[:, used], coordinates.features[used], feedback.part(0, 0.9))
@@ -79,7 +83,7 @@ class PortraitTrainer(Trainer):
         if found:
             plane.portrait[used] = found.portrait
             plane = replace(found, portrait=plane.portrait)
-        network = PortraitNetwork(coordinates, plane, self.favourable)
+        network = PortraitNetwork(coordinates, plane, self._positive, sided=self.favourable is not None)
         if self.grades is None:
             return network
         return replace(network, scales=(GradeScale.fit(network.index(samples.values), self.grades[samples.rows]),))
@@ -88,7 +92,7 @@ class PortraitTrainer(Trainer):
         rows = subsample(samples.labels, SELECTION_ROWS, self.seed)
         labels = samples.labels[rows]
         folds = samples.holdout[rows].folds(labels, SELECTION_FOLDS, self.seed)
-        sides = np.where(labels == self.favourable, 1.0, -1.0)
+        sides = np.where(labels == self._positive, 1.0, -1.0)
         return np.isin(features, stepwise(points[rows], features, sides, folds, feedback))
 
     def _no_plane(self, varies: bool) -> str:

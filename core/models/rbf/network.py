@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import PAIRS, Array, Floats, chunks, product
 from ...feedback import Feedback
 from ...scaling import Scaling
+from ..bounds import Bounds
 from ..interface import Network, Prediction
 from .single import SinglePrecision, clear_winner
 
@@ -51,6 +52,7 @@ class RBFNetwork(Network):
     targets: tuple[str, ...]
     bias: Floats  # (t,) added to the targets' outputs
     spans: Floats  # (t,) the targets' ranges in training
+    bounds: Bounds
 
     def __post_init__(self) -> None:
         if not (
@@ -63,6 +65,7 @@ class RBFNetwork(Network):
             and self.radii.min() > 1e-100
             and self.low.shape == self.high.shape == self.scaling.offset.shape
             and self.bias.shape == self.spans.shape == (len(self.targets),)
+            and len(self.bounds) in (0, len(self.targets))
             and len(self.targets) in (0, self.weights.shape[1])
         ):
             raise ValueError("the parts of the RBF network do not agree")
@@ -120,5 +123,6 @@ class RBFNetwork(Network):
     def _answer(self, outputs: Floats, columns: Floats) -> Prediction:
         outside = np.logical_or.reduce((columns < self.low[:, None]) | (columns > self.high[:, None]))
         if self.targets:
-            return Prediction(values=np.vstack([outputs + self.bias[:, None], outside]).T)
+            answers, moved = self.bounds.keep(outputs + self.bias[:, None])
+            return Prediction(values=np.vstack([answers, outside | moved]).T)
         return Prediction(outputs.argmax(axis=0), values=outside[:, None].astype(np.float64))

@@ -15,6 +15,7 @@ from ...i18n import tr
 from ...pnn import widths
 from ...samples import Samples
 from ...scaling import Scaling
+from ..bounds import Bounds
 from ..interface import Network, Trainer
 from ..rbf_settings import CLUSTERS, MOST_UNITS, UNITS, CentreRule, RadiusRule
 from . import weights
@@ -80,7 +81,9 @@ class RBFTrainer(Trainer):
             else weights.least_squares(points, wanted, places, radii, ridge, feedback.part(0.9, 1))
         )
         low, high = samples.values.min(axis=0), samples.values.max(axis=0)
-        return RBFNetwork(scaling, centres, radii, found, ridge, low, high, names, bias, spans)
+        # Plain least squares on radii that were not searched is the published network, whose answers are free.
+        bounds = Bounds.of(_wanted(samples)) if names and (self.searches or ridge) else Bounds()
+        return RBFNetwork(scaling, centres, radii, found, ridge, low, high, names, bias, spans, bounds)
 
     def _centres(self, samples: Samples, some: Samples, scaling: Scaling, feedback: Feedback) -> Floats:
         """Unscaled. Those that a rule gives are sorted, since the order of samples could betray their places."""

@@ -1,0 +1,149 @@
+"""Fill that a raster does not declare, known by the values that lie along its edge (docs/inputs.md)."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, Bools
+from .probe import FEW_CODES, Probe
+
+EDGE_SHARE, CORNER_SHARE = 0.1, 0.02  # of the edge that a collar takes: anywhere, or around a corner
+TOGETHER = 0.8  # of the pixels at which either of two bands has its fill value, those at which both have
+MOST_BANDS = 0.75
+# The gap between fill and a band's measurements, over their range: for most bands together, and for a few.
+GAP, WIDE_GAP = 0.05, 0.1
+BEYOND = 100
+INLAND = 0.1  # the share of a collar that may lie away from the edge, where its bands are few
+PICTURE_BANDS = 4
+
+
+@dataclass(frozen=True)
+class Collar:
+    """A pixel is fill if each of the bands has its value."""
+
+    bands: tuple[int, ...]
+    values: tuple[float, ...]
+    picture: bool  # black and white occur inside a picture too, so only what reaches the edge is fill
+    certain: bool  # otherwise it may be real, as a sea at level 0 is, and the labels decide
+
+    def holds(self, values: Array, bands: Sequence[int]) -> Bools:
+        """For values (..., bands), by those of its bands that are among them."""
+        own = [(bands.index(band), value) for band, value in zip(self.bands, self.values) if band in bands]
+        holds: Bools = np.all([values[..., place] == value for place, value in own], axis=0) & bool(own)
+        return holds
+
+
+@dataclass(frozen=True)
+class _Plateau:
+    """The pixels of the probe at which one band has one value."""
+
+    band: int
+    value: float
+    mask: Bools
+    gap: float  # from the band's other values, over their range; below 0 if it lies among them
+    high: bool  # it lies above them
+    measured: bool  # they are too many to be codes
+
+    @classmethod
+    def of(cls, probe: Probe, band: int, value: float) -> _Plateau:
+        present = probe.present(band).astype(np.float64)
+        others = present[present != value]
+        low, high = np.quantile(others, [0.01, 0.99]) if len(others) else (np.inf, 0)
+        gap = max(low - value, value - high) / (abs(high - low) or np.inf) if len(others) else np.inf
+        mask = (probe.values[..., band] == value) & ~probe.missing[..., band]
+        return cls(band, value, mask, float(gap), bool(value > high), len(np.unique(others)) > FEW_CODES)
+
+    @property
+    def may_be_fill(self) -> bool:
+        """Snow and cloud saturate at some high value. Fill is all nines, all ones in binary, or beyond all light."""
+        stock = re.fullmatch("9{3,}", f"{self.value:.10g}") or self.value in (255, 2**15 - 1, 2**16 - 1)
+        return self.gap > 0 and self.measured and bool(not self.high or stock or self.gap > BEYOND)
+
+    def goes_with(self, other: _Plateau) -> bool:
+        return bool((self.mask & other.mask).sum() >= TOGETHER * (self.mask | other.mask).sum())
+
+
+def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool) -> list[Collar]:
+    """In the bands of one scene, which are the keys of `zeros`: the value that each has where 0 is stored."""
+    # A band that is empty or constant says nothing, unless all are.
+    bands = [band for band in zeros if len(np.unique(probe.present(band))) > 1] or list(zeros)
+    picture = eight_bit and len(zeros) <= PICTURE_BANDS
+    missing: Bools = np.logical_and.reduce(probe.missing[..., bands], axis=2)
+    edge = _Edge(missing)
+    plateaus = [
+        plateau
+        for band in bands
+        for value in {zeros[band], *edge.common_values(probe.values[..., band])}
+        if not eight_bit or value in (zeros[band], 255)
+        if (plateau := _Plateau.of(probe, band, value)).mask.any()
+        if value == zeros[band] or eight_bit or plateau.may_be_fill
+    ]
+    collars = []
+    for group in _together(plateaus):
+        mask = np.all([plateau.mask for plateau in group], axis=0)
+        zero = not picture and all(plateau.value == zeros[plateau.band] for plateau in group)
+        if len(group) >= max(3, MOST_BANDS * len(bands)):
+            if zero or edge.is_taken_by(mask):
+                collars.append(_collar(group, picture, certain=picture or _gap(group) > GAP))
+        elif (
+            not (eight_bit and len(bands) >= 3)
+            and _gap(group) > WIDE_GAP
+            and all(plateau.measured for plateau in group)
+            and edge.is_taken_by(mask)
+            and _inland(mask | missing)[mask].mean() <= INLAND
+        ):
+            collars.append(_collar(group, picture, certain=False))
+    # No sensor gives 0 in every band, so that is fill even where the probe has missed it.
+    unseen = not any(collar.values == tuple(zeros[band] for band in collar.bands) for collar in collars)
+    if unseen and len(bands) >= 3 and not picture:
+        group = [_Plateau.of(probe, band, zeros[band]) for band in bands]
+        collars.append(_collar(group, picture, certain=_gap(group) > GAP))
+    return collars
+
+
+def _collar(group: Sequence[_Plateau], picture: bool, certain: bool) -> Collar:
+    return Collar(tuple(own.band for own in group), tuple(own.value for own in group), picture, certain)
+
+
+def _gap(group: Sequence[_Plateau]) -> float:
+    return float(np.median([plateau.gap for plateau in group]))
+
+
+def _together(plateaus: list[_Plateau]) -> Iterator[list[_Plateau]]:
+    """The plateaus in groups that lie on the same pixels. Real zeros come and go in each band by themselves."""
+    while plateaus:
+        together = [plateaus[0].goes_with(plateau) for plateau in plateaus]
+        yield [plateau for plateau, joins in zip(plateaus, together) if joins]
+        plateaus = [plateau for plateau, joins in zip(plateaus, together) if not joins]
+
+
+class _Edge:
+    """The first and the last pixel with data on each line of the probe."""
+
+    def __init__(self, missing: Bools) -> None:
+        across, down = (_ends(~missing, axis) for axis in (1, 0))
+        self.mask, self.corners = across | down, across & down
+
+    def common_values(self, band: Array) -> list[float]:
+        values, counts = np.unique(band[self.mask], return_counts=True)
+        return list(map(float, values[counts >= max(CORNER_SHARE * counts.sum(), 3)]))
+
+    def is_taken_by(self, mask: Bools) -> bool:
+        return bool(mask[self.mask].mean() >= (CORNER_SHARE if mask[self.corners].any() else EDGE_SHARE))
+
+
+def _ends(mask: Bools, axis: int) -> Bools:
+    counts = mask.cumsum(axis)
+    ends: Bools = mask & ((counts == 1) | (counts == mask.sum(axis, keepdims=True)))
+    return ends
+
+
+def _inland(mask: Bools) -> Bools:
+    """What no straight run joins to the edge."""
+    runs = [np.rot90(np.logical_and.accumulate(np.rot90(mask, turns)), -turns) for turns in range(4)]
+    inland: Bools = mask & ~np.any(runs, axis=0)
+    return inland

@@ -1,0 +1,58 @@
+"""A first look at a raster: the pixels of a lattice that includes its edge and its corners."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from rasterio.windows import Window
+
+from ..arrays import Array, Bools, Ints
+
+# Each way. The lines of a patch lie close together, so that few blocks of a large file are read.
+PATCHES, LINES, PATCH_SIDE = 8, 8, 64
+FEW_CODES, MOST_CODES = 12, 255
+
+
+@dataclass(frozen=True)
+class Probe:
+    rows: Ints
+    columns: Ints
+    values: Array  # (rows, columns, bands)
+    missing: Bools  # the same shape
+
+    @classmethod
+    def of(cls, read: Callable[[Window], tuple[Array, Bools]], area: Window) -> Probe:
+        down, across = (_lines(*span) for span in area.toranges())
+
+        def patch(rows: Ints, columns: Ints) -> list[Array]:
+            window = Window.from_slices((int(rows[0]), int(rows[-1]) + 1), (int(columns[0]), int(columns[-1]) + 1))
+            return [part[np.ix_(rows - rows[0], columns - columns[0])] for part in read(window)]
+
+        patches = [[patch(rows, columns) for columns in across] for rows in down]
+        values, missing = (np.vstack([np.hstack([own[part] for own in row]) for row in patches]) for part in (0, 1))
+        return cls(np.concatenate(down), np.concatenate(across), values, missing)
+
+    def present(self, band: int) -> Array:
+        """The band's values that are not no-data."""
+        values: Array = self.values[..., band][~self.missing[..., band]]
+        return values
+
+    def holds_codes(self, band: int) -> bool:
+        """Whole numbers that are few, or that lie in patches. A measurement changes from place to place."""
+        distinct = np.unique(self.present(band))
+        if len(distinct) > MOST_CODES or (distinct % 1).any():
+            return False
+        same = (np.diff(self.values[..., band]) == 0)[~self.missing[:, 1:, band]]
+        return bool(len(distinct) <= FEW_CODES or 2 * same.sum() > len(same))
+
+
+def _lines(start: int, stop: int) -> list[Ints]:
+    """The rows or the columns of each patch."""
+    length = stop - start
+    if length <= PATCHES * PATCH_SIDE:
+        lines = np.linspace(start, stop - 1, min(length, PATCHES * LINES)).round().astype(np.int64)
+        return [lines]
+    firsts = np.linspace(start, stop - PATCH_SIDE, PATCHES)
+    return list((firsts[:, None] + np.linspace(0, PATCH_SIDE - 1, LINES)).round().astype(np.int64))

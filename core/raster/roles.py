@@ -1,0 +1,102 @@
+"""What the bands of a file are: measurements, colours, codes, a mask or a verdict on quality."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats
+from ..features import Features
+from ..feedback import Feedback
+from ..i18n import tr
+from .file import RasterFile
+from .grid import Grid
+from .probe import Probe
+from .quality import quality_band
+
+
+class Roles:
+    """It looks at the file's values only where names and tags leave a doubt."""
+
+    def __init__(self, file: RasterFile, feedback: Feedback) -> None:
+        self.file, self.feedback, self.title = file, feedback, file.source.title
+        alone = f"{file.source.name} {Path(file.source.path).name}" if len(file.bands) == 1 else ""
+        found = {band: quality_band(f"{file.names[band]} {alone}", partial(self._present, band)) for band in file.bands}
+        self.quality = {band: kind for band, kind in found.items() if kind}
+        for kind in self.quality.values():
+            feedback.note(
+                tr(
+                    "'{name}' has the quality band {kind}. It hides fill, cloud and shadow, and is not a feature.",
+                    name=self.title,
+                    kind=kind.name,
+                )
+            )
+
+    @cached_property
+    def _probe(self) -> Probe:
+        return Probe.of(partial(self.file.decoded, list(self.file.types)), self.file.grid.window)
+
+    def _present(self, band: int) -> Floats:
+        return self._probe.present(band - 1).astype(np.float64)
+
+    def settle_palette(self, is_first: bool) -> None:
+        """The indices of a picture mean nothing. A map of classes beside the image has a colour table too."""
+        file = self.file
+        may_be_picture = file.palette and len(file.types) == 1 and not (self.quality or file.is_our_output)
+        if may_be_picture and (is_first or not self._probe.holds_codes(0)):
+            file.use_colours()
+            self.feedback.note(tr("'{name}' has a palette, and was read as its colours.", name=self.title))
+
+    def holds_an_image(self, alpha: int) -> bool:
+        """A mask is opaque nearly wherever it is not clear."""
+        shown = self._probe.values[..., alpha - 1]
+        shown = shown[shown > 0]
+        return bool(2 * np.count_nonzero(shown == shown.max(initial=0)) < len(shown))
+
+    def align(self, grid: Grid, average: bool) -> None:
+        file, averaged = self.file, []
+        if average and not grid.matches(file.grid) and file.cells_per_pixel(grid) > 1:
+            averaged = [
+                band
+                for band in file.bands
+                if file.in_colours or not (band in self.quality or file.palette or self._probe.holds_codes(band - 1))
+            ]
+        file.align(grid, averaged)
+        if averaged:
+            self.feedback.note(
+                tr(
+                    "'{name}' is finer than the first raster, and was averaged onto its grid. "
+                    "For a map at the finer resolution, give it as the first raster.",
+                    name=self.title,
+                )
+            )
+
+
+def settle_alpha(roles: Sequence[Roles], numbers: Sequence[int], trained: Features | None) -> None:
+    """GDAL tags the fourth band of any 8-bit file as alpha, so it may well be the near infrared.
+
+    It is data if it holds an image or was chosen, and for a model if the model's bands call for it.
+    """
+    tagged = [(own, band, own.holds_an_image(band)) for own in roles for band in own.file.alpha]
+    lacking = len(trained.band_names) - sum(len(own.file.bands) for own in roles) if trained else 0
+    for rank, (own, band, image) in enumerate(sorted(tagged, key=lambda found: not found[2])):
+        is_data = rank < lacking if trained else image or (own is roles[0] and band in numbers)
+        if is_data or image:
+            own.file.alpha.remove(band)
+        if is_data:
+            own.file.bands = sorted([*own.file.bands, band])
+            text = tr(
+                "Band {number} of '{name}' is tagged as alpha, and was used as data.", number=band, name=own.title
+            )
+            own.feedback.note(text)
+        elif not image:
+            own.feedback.note(
+                tr(
+                    "Band {number} of '{name}' is an alpha band. It is used as a mask, not as a feature.",
+                    number=band,
+                    name=own.title,
+                )
+            )

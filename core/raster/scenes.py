@@ -1,0 +1,116 @@
+"""A raster beside the scene that a model was trained on: found alike, brought into line, or refused."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError, listing
+from ..features import Features
+from ..feedback import Feedback
+from ..i18n import tr
+from ..models.model import Model
+from ..models.shift import PIXELS, SLIGHT, Cloud, Shift, some
+from ..scene import Scene
+from ..settings import SceneMatch
+from .predictors import Predictors
+
+FEWEST_PIXELS = 30
+# Higher ground or a warmer climate is no fault of the image, and must reach the model as it is.
+NOT_IMAGERY = re.compile(
+    r"(?<![a-z])(bio|d[est]m|chm|srtm|elev\w*|alt\w*|height|depth|slope|aspect|t[wpr]i|dist\w*|soil\w*|clay|sand|ph"
+    r"|te?mp\w*|t(min|max|avg|mean)|tas\w*|[ls]st|pr|ppt|prec\w*|rain\w*|высот\w*|темп\w*|осадк\w*)(?![a-z])",
+    re.IGNORECASE,
+)
+
+
+def remember_scene(stack: Predictors, features: Features, digest: str) -> Scene:
+    """Of the used bands, those of an image: a single layer beside one is not."""
+    images = [scene for scene in stack.scenes if len(scene) >= 3] or stack.scenes[:1]
+    imagery = {position for scene in images for position in scene if not NOT_IMAGERY.search(_name(stack, position))}
+    bands = [place for place, band in enumerate(features.bands) if band in imagery]
+    pixels = some(stack.glance(features.bands), PIXELS)[:, bands] if bands else np.empty(0)
+    if len(pixels) < FEWEST_PIXELS:
+        return Scene(digest=digest)
+    return Scene(tuple(bands), pixels[np.lexsort(pixels.T)], digest)
+
+
+def _name(stack: Predictors, position: int) -> str:
+    file = stack.bands[position][0]
+    return stack.names[position] + (f" {Path(file.source.path).stem}" if len(file.bands) == 1 else "")
+
+
+def match_scene(
+    model: Model, stack: Predictors, bands: Sequence[int], match: SceneMatch, check_scale: bool, feedback: Feedback
+) -> None:
+    """Probe once, before any pixel is answered. `bands` hold the model's first features; a shift is set in `stack`."""
+    stack.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(model.novelty.samples, bands).any()))
+    if match is not SceneMatch.NEVER:
+        _correct(model, stack, bands, match is SceneMatch.ALWAYS, feedback)
+    pixels = some(stack.glance(bands), PIXELS)
+    if not len(pixels) or len(bands) < len(model.features):
+        return
+    if check_scale:
+        model.novelty.require_scale(pixels, model.features.names)
+    novel = float(np.mean(model.novelty(pixels, feedback.part(0, 0)) > 1))
+    if novel > 0.5:
+        feedback.note(
+            tr(
+                "About {share} % of the pixels are unlike all samples, so the model can only guess at them. If this "
+                "is like land in other light, set MATCH_SCENE to 'Always'. Otherwise, label some and train again.",
+                share=round(100 * novel),
+            )
+        )
+
+
+def _correct(model: Model, stack: Predictors, bands: Sequence[int], always: bool, feedback: Feedback) -> None:
+    scene, count = model.scene, len(model.features.bands)
+    if always and not scene.bands:  # the samples are all that is known of it
+        scene = Scene(tuple(range(count)), model.novelty.samples[:, :count])
+    if not scene.bands:
+        return
+    places = [bands[feature] for feature in scene.bands]
+    pixels = stack.glance(bands)[:, list(scene.bands)]
+    if len(pixels) < FEWEST_PIXELS:
+        return
+    cloud, names = Cloud(scene.pixels), [model.features.names[feature] for feature in scene.bands]
+    if not always and cloud.misfit(pixels) < SLIGHT:
+        return
+    feedback.check()
+    shift = cloud.shift(pixels)
+    trained_names = (model.features.band_names[model.features.bands[feature]] for feature in scene.bands)
+    if not (always or (all(trained_names) and all(stack.names[place] for place in places))):
+        _require_order(cloud, pixels, shift, places)
+    if always or shift.is_clear:
+        stack.corrections = dict(zip(places, zip(shift.correction.offset, shift.correction.factor)))
+        _note(shift, pixels, names, feedback)
+
+
+def _require_order(cloud: Cloud, pixels: Floats, shift: Shift, places: Sequence[int]) -> None:
+    order = cloud.better_order(pixels, shift)
+    if order is not None:
+        raise InputError(
+            tr(
+                "The bands seem to be in another order than in training, and no names tell which is which. The "
+                "raster is like the training scene with its bands in the order {order}. Give them in the order of "
+                "training. If they already are, set MATCH_SCENE to 'Never'.",
+                order=listing((places[own] + 1 for own in order), 16),
+            )
+        )
+
+
+def _note(shift: Shift, pixels: Floats, names: Sequence[str], feedback: Feedback) -> None:
+    typical = np.median(pixels, axis=0)
+    amounts = typical - shift.correction(typical)
+    feedback.note(
+        tr(
+            "The raster is shifted against the training scene, as by haze, other light or an offset, and was "
+            "corrected (MATCH_SCENE). The shift: {shifts}. The gain of the correction: {gain}.",
+            shifts=listing((f"{name} {amount:+.4g}" for name, amount in zip(names, amounts)), 16),
+            gain=f"{shift.correction.factor[0]:.3f}",
+        )
+    )

@@ -1,0 +1,86 @@
+"""Nearest neighbour distance matching (Milà et al. 2022): held-out samples lie as far from the rest as the map does.
+
+Samples in clusters are nearer to each other than most pixels are to any of them, so a plain check flatters the map.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import cKDTree
+from scipy.spatial.distance import cdist
+
+from ..arrays import PAIRS, Floats, Ints, chunks
+from ..feedback import Feedback
+from ..holdout import Holdout
+from ..samples import Samples
+
+ASKED = 1000  # samples that stand for all
+LEVELS = 40  # of the map's distances
+CLUSTERED = 1.8  # Kolmogorov's statistic times √n, which scattered points hardly ever reach
+# What a held-out sample keeps to be judged by, at the least: of all samples, and of its own class.
+KEPT, KEPT_OF_CLASS = 0.5, 0.25
+FEWEST_BLOCKS = 5
+
+
+def matched(samples: Samples, places: Floats, pixels: Floats, feedback: Feedback) -> Holdout | None:
+    """The hold-out for a map at the places `pixels`; None if the plain one fits it. The samples are in random order."""
+    if len(pixels) < LEVELS:
+        return None
+    shares = (np.arange(LEVELS) + 0.5) / LEVELS
+    wanted = np.quantile(_nearest(pixels, places)[1], shares)
+    asked = np.arange(min(len(samples), ASKED))
+    parts = list(chunks(len(asked), PAIRS // len(samples)))
+    plain = np.empty(len(asked))
+    for part, _ in feedback.part(0, 0.2).each(parts):
+        together = samples.holdout[asked[part]].between(samples.holdout)
+        plain[part] = np.where(together, np.inf, cdist(places[part], places)).min(axis=1)
+    excess = np.mean(plain[:, None] < wanted, axis=0) - shares
+    if excess.max() * np.sqrt(len(np.unique(samples.groups[asked]))) < CLUSTERED:
+        return None
+    found = [_reach(samples, places, asked[part], wanted) for part, _ in feedback.part(0.2, 1).each(parts)]
+    radii, beyond = (np.concatenate(own) for own in zip(*found))
+    # Level by level, the samples whose next neighbour lies nearest beyond it stay there, and the others go on.
+    level, waiting = np.empty(len(asked), np.int64), asked
+    for number in range(LEVELS):
+        order, count = np.argsort(beyond[waiting, number], kind="stable"), len(waiting) // (LEVELS - number)
+        level[waiting[order[:count]]], waiting = number, waiting[order[count:]]
+    nearest = _nearest(places, places[asked])[0]
+    _, first, member = np.unique(samples.groups, return_index=True, return_inverse=True)
+    blocks = _blocks(places[asked], 2 * wanted[LEVELS // 2])[nearest[first]][member]
+    return replace(samples.holdout, places=places, radii=radii[asked, level][nearest], blocks=blocks)
+
+
+def _reach(samples: Samples, places: Floats, rows: Ints, wanted: Floats) -> tuple[Floats, Floats]:
+    """(rows, levels): the radius that each level allows a sample, and how far its nearest neighbour then lies."""
+    radii, beyond = np.full((2, len(rows), len(wanted)), np.inf)
+    for place, (row, distances) in enumerate(zip(rows, cdist(places[rows], places))):
+        apart, own_class = samples.groups != samples.groups[row], samples.labels == samples.labels[row]
+        rest, own = np.sort(distances[apart]), np.sort(distances[apart & own_class])
+        farthest = _leaving(rest, KEPT)
+        # A class that is one clump is like one polygon, which cannot vouch for itself.
+        if len(own) and own[-1] >= distances[~own_class].min(initial=np.inf):
+            farthest = min(farthest, _leaving(own, KEPT_OF_CLASS))
+        radii[place] = np.minimum(wanted, farthest) * (1 - 1e-9)
+        beyond[place] = np.append(rest, np.inf)[np.searchsorted(rest, radii[place], "right")]
+    return radii, beyond
+
+
+def _leaving(distances: Floats, share: float) -> float:
+    """The radius beyond which this share of the rising distances lies."""
+    return float(distances[int(len(distances) * (1 - share))]) if len(distances) else 0.0
+
+
+def _nearest(queries: Floats, places: Floats) -> tuple[Ints, Floats]:
+    distances, nearest = cKDTree(places).query(queries)
+    return nearest, distances
+
+
+def _blocks(places: Floats, width: float) -> Ints:
+    """Clusters no wider than this, or narrower if there would be too few for the folds."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    tree = linkage(places, "complete")
+    blocks: Ints = fcluster(tree, max(fcluster(tree, width, "distance").max(), FEWEST_BLOCKS), "maxclust")
+    return blocks.astype(np.int64)
