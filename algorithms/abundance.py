@@ -48,18 +48,21 @@ class Abundance(Algorithm):
     def execute(self, job: Job) -> None:
         import numpy as np
 
-        from ..core.abundance import abundance, paired, review
+        from ..core.abundance import abundance, paired, require_order, review
         from ..core.cells import tidy
         from .shared.sinks import Shapes, column, copied_columns, write_table
 
         counted, weighed = job.fields("NUMBER_FIELDS"), job.fields("BIOMASS_FIELDS")
         if not counted:
             raise InputError(tr("Choose the fields with the numbers of each taxon (NUMBER_FIELDS)."))
-        weighed = paired(counted, weighed, job.feedback)
+        by_name = paired(counted, weighed)
+        weighed = by_name or weighed
         layer = job.vectors["INPUT"].read([*counted, *weighed], job.feedback)
         numbers, biomass = layer.table.numbers(counted), layer.table.numbers(weighed)
         if job.switch("EMPTY_IS_ABSENT"):
             numbers, biomass = np.nan_to_num(numbers), np.nan_to_num(biomass)
+        if not by_name:
+            require_order(numbers, biomass, list(zip(counted, weighed)), job.feedback)
         review(numbers, biomass, counted, job.feedback)
 
         rows, replaced = range(len(layer.table)), set(map(layer.table.place, [*counted, *weighed]))

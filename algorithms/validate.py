@@ -17,9 +17,9 @@ class Validate(Train):
             tr(
                 "Each observation (a row, a point, a whole polygon or line, or a whole "
                 "group) is classified by a PNN built from "
-                "the others. Pixels of one polygon never vouch for each other. If "
-                "your points lie close together, choose the "
-                "check with a buffer, so that neighbours do not either."
+                "the others. Pixels of one polygon never vouch for each other, nor do rows at one place. "
+                "With a raster, neither do neighbours that are nearer than its pixels lie to the samples. Without one, "
+                "a buffer does that."
             ),
             tr("Ask for the checked samples to see on the map which labels may be wrong."),
         ]

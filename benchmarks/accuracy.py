@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ import sets
 from timing import REPEATS, print_table
 
 METHODS = ("Random Forest", "SVM", "PNN, one width", "PNN")
+PROPORTIONAL = "PNN, proportional priors"
+FIRST_SEED = 101  # of the folds; lower ones are for development
 
 
 def fitted(method: str, samples: Samples, balanced: bool) -> Any:
@@ -34,8 +36,10 @@ def fitted(method: str, samples: Samples, balanced: bool) -> Any:
             return score(y, model.predict(x), len(samples.classes), balanced)
 
         return GridSearchCV(svm, {"svc__C": [0.1, 1, 10, 100]}, scoring=scoring, cv=inner).fit(values, labels)
-    rule = "automatic" if method == "PNN" else "one_width"
-    return PNN(sigma_rule=rule, priors="equal" if balanced else "proportional").fit(values, labels, samples.groups)
+    rule = "one_width" if method == "PNN, one width" else "automatic"
+    return PNN(sigma_rule=rule, priors="proportional" if method == PROPORTIONAL else "equal").fit(
+        values, labels, samples.groups
+    )
 
 
 def score(truth: np.ndarray, predicted: np.ndarray, classes: int, balanced: bool) -> float:
@@ -45,7 +49,7 @@ def score(truth: np.ndarray, predicted: np.ndarray, classes: int, balanced: bool
 
 def cross_validated(method: str, samples: Samples, balanced: bool, repeats: int = REPEATS) -> float:
     scores, predicted = [], np.empty_like(samples.labels)
-    for seed in range(repeats):
+    for seed in range(FIRST_SEED, FIRST_SEED + repeats):
         for fold in samples.holdout.folds(samples.labels, 5, seed):
             predicted[fold] = fitted(method, samples[samples.holdout.apart_from(fold)], balanced).predict(
                 samples.values[fold]
@@ -54,15 +58,16 @@ def cross_validated(method: str, samples: Samples, balanced: bool, repeats: int 
     return float(np.mean(scores))
 
 
-def rows(balanced: bool) -> Iterator[list[object]]:
+def rows(methods: Sequence[str], balanced: bool) -> Iterator[list[object]]:
     table = []
     for name in sets.NAMES:
         samples = sets.load(name)
-        table.append([cross_validated(method, samples, balanced) for method in METHODS])
+        table.append([cross_validated(method, samples, balanced) for method in methods])
         yield [name, *table[-1]]
     yield ["**Mean**", *np.mean(table, axis=0).tolist()]
 
 
 def main() -> None:
-    print_table("Overall accuracy, %, with proportional priors", ["Set", *METHODS], rows(False))
-    print_table("Balanced accuracy, %, with equal priors or class weights", ["Set", *METHODS], rows(True))
+    methods = (*METHODS, PROPORTIONAL)
+    print_table("Overall accuracy, %", ["Set", *methods], rows(methods, False))
+    print_table("Balanced accuracy, %, with class weights for the peers", ["Set", *METHODS], rows(METHODS, True))

@@ -1,20 +1,22 @@
-"""The reported accuracy beside the map's true one, on scenes with a reference class for every pixel."""
+"""The map's true accuracy, beside a forest's and beside the reported one, on scenes with a reference class for every pixel."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import rasterio
+from sklearn.ensemble import RandomForestClassifier
 
 from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.geometry import Part
 from pnn_classifier.core.models.pnn import PNNTrainer
+from pnn_classifier.core.raster.filters import Filter
 from pnn_classifier.core.raster.predictors import Predictors
 from pnn_classifier.core.raster.source import Source
 from pnn_classifier.core.raster.training import matched_to_map, sample_raster
 from pnn_classifier.core.samples import Samples, ready_to_train
+from pnn_classifier.core.settings import FilterKind
 from pnn_classifier.core.validation.schemes import Scheme, run_check
 
 from sets import DATA, from_arrays
@@ -48,24 +50,34 @@ def drawn(design: str, truth: np.ndarray, random: np.random.Generator) -> np.nda
 
 
 def accuracies(image: str, design: str, seed: int) -> list[float]:
-    """The true accuracy of the unfiltered map, with the classes weighted as in the samples; the plain; the default."""
+    """Of the finished map, ours and a forest's; then as the check should find it, and as the plain and default do."""
     with rasterio.open(DATA / SCENES[image]) as reference:
         truth = reference.read(1)
-    random, quiet = np.random.default_rng(seed), Feedback()
+    quiet, trainer = Feedback(), PNNTrainer()
     with Predictors([Source(str(DATA / image))], quiet) as stack:
         bands = sample_at(stack, np.flatnonzero(truth)[::50], truth).features.bands
         block = stack.read(bands, stack.grid.window)
-        truth[~block.valid().reshape(truth.shape)] = 0
-        samples = ready_to_train(sample_at(stack, drawn(design, truth, random), truth), quiet)
-        samples = matched_to_map(samples, stack, bands, None, quiet)
-    trainer = PNNTrainer()
-    network = trainer.fit(samples, quiet)
-    found = []
-    for label, code in enumerate(samples.classes.codes):
-        pixels = block.values[random.permutation(np.flatnonzero(truth == code))[:3000]]
-        found.append(np.mean(network.predict_pixels(pixels, False, quiet).labels == label))
+        valid = block.valid().reshape(truth.shape)
+        truth[~valid] = 0
+        labelled = drawn(design, truth, np.random.default_rng(seed))
+        samples = matched_to_map(ready_to_train(sample_at(stack, labelled, truth), quiet), stack, bands, None, quiet)
+    truth.flat[labelled] = 0
+    network, forest = (
+        trainer.fit(samples, quiet),
+        RandomForestClassifier(random_state=0).fit(samples.values, samples.labels),
+    )
+    pixels, count, codes = block.values[valid.ravel()], len(samples.classes), np.array([*samples.classes.codes, 0])
+    ours, theirs = np.full((2, *truth.shape), count, np.uint8)
+    ours[valid], theirs[valid] = network.predict_pixels(pixels, False, quiet).labels, forest.predict(pixels)
+    finished = Filter()(ours, count), Filter(FilterKind.MAJORITY)(theirs, count)
+    # The check describes the unfiltered map, with the classes as common as they are among the samples.
+    found = [np.mean(ours[truth == code] == label) if code in truth else 0 for label, code in enumerate(codes[:-1])]
     checks = [run_check(trainer, own, network, Scheme(), quiet) for own in (replace(samples, matched=None), samples)]
-    return [np.average(found, weights=samples.class_sizes), *(check.accuracy.overall for check in checks)]
+    return [
+        *(np.mean(codes[labels][truth > 0] == truth[truth > 0]) for labels in finished),
+        np.average(found, weights=samples.class_sizes * np.isin(codes[:-1], truth)),
+        *(check.accuracy.overall for check in checks),
+    ]
 
 
 def sample_at(stack: Predictors, pixels: np.ndarray, truth: np.ndarray) -> Samples:
@@ -74,13 +86,24 @@ def sample_at(stack: Predictors, pixels: np.ndarray, truth: np.ndarray) -> Sampl
     return sample_raster(stack, stack.choose(), parts, rows, False, 0, 0, Feedback())
 
 
-def rows() -> Iterator[list[object]]:
-    for design in DESIGNS:
-        found = 100 * np.array([accuracies(image, design, seed) for image in SCENES for seed in SEEDS])
-        gaps = np.abs(found[:, 1:] - found[:, :1]).mean(axis=0)
-        yield [design, *found.mean(axis=0).tolist(), *gaps.tolist(), int(np.sum(found[:, 1] != found[:, 2]))]
-
-
 def main() -> None:
-    header = ["Labels", "True", "Plain", "Default", "Plain, mean gap", "Default, mean gap", "Maps where they differ"]
-    print_table("Accuracy, %, reported and true", header, rows())
+    found = {
+        design: 100 * np.array([accuracies(image, design, seed) for image in SCENES for seed in SEEDS])
+        for design in DESIGNS
+    }
+    print_table(
+        "Overall accuracy of the finished map, %",
+        ["Labels", "PNN", "Random Forest"],
+        (
+            [design, *own[:, :2].mean(axis=0).tolist()]
+            for design, own in {**found, "**Mean**": np.vstack([*found.values()])}.items()
+        ),
+    )
+    print_table(
+        "The reported accuracy, %",
+        ["Labels", "True", "Plain check", "Default check", "Plain: mean miss", "Default: mean miss"],
+        (
+            [design, *own[:, 2:].mean(axis=0).tolist(), *np.abs(own[:, 3:] - own[:, 2:3]).mean(axis=0).tolist()]
+            for design, own in found.items()
+        ),
+    )

@@ -8,7 +8,9 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import checks
 import networks
+import shifts
 import speed
 import toolbox
 from sets import DATA
@@ -18,6 +20,8 @@ PARTS = {
     "limits": speed.limits,
     "toolbox": toolbox.main,
     "accuracy": lambda _: accuracy.main(),
+    "checks": lambda _: checks.main(),
+    "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
 }
 

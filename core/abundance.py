@@ -20,8 +20,8 @@ def abundance(numbers: Floats, biomass: Floats) -> Floats:
         return np.where((numbers == 0) | (biomass == 0), 0.0, (np.log(numbers) + np.log(biomass)) / 2)
 
 
-def paired(numbers: Sequence[str], biomass: Sequence[str], feedback: Feedback) -> list[str]:
-    """The biomass field of each field of numbers: by name, as B_Baetis for N_Baetis, or else by order."""
+def paired(numbers: Sequence[str], biomass: Sequence[str]) -> list[str] | None:
+    """The biomass field of each field of numbers, as B_Baetis for N_Baetis; None if the names do not tell."""
     if len(numbers) != len(biomass) or {*map(name_key, numbers)} & {*map(name_key, biomass)}:
         raise InputError(
             tr(
@@ -36,9 +36,27 @@ def paired(numbers: Sequence[str], biomass: Sequence[str], feedback: Feedback) -
     wanted, offered = _taxa(numbers), dict(zip(_taxa(biomass), biomass))
     if set(wanted) == set(offered) and len(offered) == len(biomass):
         return [offered[taxon] for taxon in wanted]
-    pairs = listing(f"{count} × {mass}" for count, mass in zip(numbers, biomass))
+    return None
+
+
+def require_order(numbers: Floats, biomass: Floats, names: Sequence[tuple[str, str]], feedback: Feedback) -> None:
+    """For fields that are paired by order. A taxon has biomass in just the rows in which it was counted."""
+    counted, weighed = (numbers > 0).astype(np.float64), (biomass > 0).astype(np.float64)
+    misses = counted.T @ (biomass == 0) + (numbers == 0).T @ weighed
+    for taxon, (count, mass) in enumerate(names):
+        other = int(misses[taxon].argmin())
+        if misses[taxon, other] == 0 < misses[taxon, taxon] and misses[other, other] > 0:
+            raise InputError(
+                tr(
+                    "By the order of the fields, '{count}' goes with '{mass}', but it is present in the rows of "
+                    "'{other}'. Choose the numbers and the biomass in the same order, or name them alike.",
+                    count=count,
+                    mass=mass,
+                    other=names[other][1],
+                )
+            )
+    pairs = listing(f"{count} × {mass}" for count, mass in names)
     feedback.note(tr("The names of the fields do not match, so they were paired by order: {pairs}.", pairs=pairs))
-    return list(biomass)
 
 
 def _taxa(names: Sequence[str]) -> list[tuple[str, ...]]:

@@ -32,6 +32,12 @@ def test_fields_with_unlike_names_are_paired_by_order_and_the_log_shows_how(tmp_
     assert "'a × d', 'b × c'" in log
 
 
+def test_an_order_that_the_rows_belie_is_refused(tmp_path):
+    table = write_table(tmp_path / "t.csv", a=[2, 0, 1], b=[0, 3, 1], d=[0, 8, 2], c=[5, 0, 4])
+    fields = {"NUMBER_FIELDS": ["a", "b"], "BIOMASS_FIELDS": ["d", "c"]}
+    assert "present in the rows of 'c'" in refusal("abundance", INPUT=table, **fields, OUTPUT="memory:")
+
+
 def test_doubtful_cells_are_counted_in_the_log(tmp_path):
     table, log = transformed(tmp_path, {"n": [5, 1, "", 0]}, {"b": [0, 0.01, 3, ""]})
     assert table["ln_n"] == pytest.approx([0, math.log(0.1), None, 0])

@@ -20,6 +20,7 @@ from ..settings import SceneMatch
 from .predictors import Predictors
 
 FEWEST_PIXELS = 30
+MUCH_NOVELTY = 0.2
 # Higher ground or a warmer climate is no fault of the image, and must reach the model as it is.
 NOT_IMAGERY = re.compile(
     r"(?<![a-z])(bio|d[est]m|chm|srtm|elev\w*|alt\w*|height|depth|slope|aspect|t[wpr]i|dist\w*|soil\w*|clay|sand|ph"
@@ -51,20 +52,29 @@ def match_scene(
     stack.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(model.novelty.samples, bands).any()))
     if match is not SceneMatch.NEVER:
         _correct(model, stack, bands, match is SceneMatch.ALWAYS, feedback)
-    pixels = some(stack.glance(bands), PIXELS)
-    if not len(pixels) or len(bands) < len(model.features):
-        return
-    if check_scale:
-        model.novelty.require_scale(pixels, model.features.names)
-    novel = float(np.mean(model.novelty(pixels, feedback.part(0, 0)) > 1))
-    if novel > 0.5:
+    if len(bands) == len(model.features):
+        pixels = some(stack.glance(bands), PIXELS)
+        if check_scale and len(pixels):
+            model.novelty.require_scale(pixels, model.features.names)
+        if note_novelty(model, stack, feedback) and match is SceneMatch.AUTOMATIC and not stack.corrections:
+            feedback.note(
+                tr("No clear shift was found. If this is like land in other light, set MATCH_SCENE to 'Always'.")
+            )
+
+
+def note_novelty(model: Model, stack: Predictors, feedback: Feedback) -> bool:
+    """Whether much of the raster is unlike all samples, which the accuracy says nothing of."""
+    pixels = some(stack.glance(stack.find(model.features)), PIXELS)
+    share = np.count_nonzero(model.novelty(pixels, feedback.part(0, 0)) > 1) / max(len(pixels), 1)
+    if share > MUCH_NOVELTY:
         feedback.note(
             tr(
-                "About {share} % of the pixels are unlike all samples, so the model can only guess at them. If this "
-                "is like land in other light, set MATCH_SCENE to 'Always'. Otherwise, label some and train again.",
-                share=round(100 * novel),
+                "About {share} % of the pixels are unlike all samples. Their classes are guesses, for which the "
+                "accuracy does not hold. The novelty raster shows where to add labels.",
+                share=round(100 * share),
             )
         )
+    return bool(share > MUCH_NOVELTY)
 
 
 def _correct(model: Model, stack: Predictors, bands: Sequence[int], always: bool, feedback: Feedback) -> None:
