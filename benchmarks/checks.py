@@ -1,4 +1,4 @@
-"""The map's true accuracy, beside a forest's and beside the reported one, on scenes with a reference class for every pixel."""
+"""The true accuracy of maps, beside a forest's and the reported one, on scenes with a reference for every pixel."""
 
 from __future__ import annotations
 
