@@ -28,7 +28,11 @@ IMAGES = (
     "slovenia_sentinel2/sentinel2.tif",
 )
 PARTS = {"The same land": 1, "A quarter of it": 2, "A 25th of it": 5}  # by what the sides are divided
-SEED, DRAWS = 101, 3
+SEED, DRAWS = 102, 3
+
+
+def corrects(cloud: Cloud, pixels: np.ndarray) -> bool:
+    return cloud.rescaling(pixels) is not None or cloud.shift(pixels).is_clear
 
 
 def verdicts(cloud: Cloud, pixels: np.ndarray) -> list[float]:
@@ -36,8 +40,8 @@ def verdicts(cloud: Cloud, pixels: np.ndarray) -> list[float]:
     hazy = pixels + cloud.pixels.std(axis=0) * np.linspace(1.2, 0.3, pixels.shape[1])
     plain, turned = cloud.shift(pixels), pixels[:, ::-1]
     return [
-        plain.is_clear or cloud.better_order(pixels, plain) is not None,
-        cloud.shift(hazy).is_clear,
+        corrects(cloud, pixels) or cloud.better_order(pixels, plain) is not None,
+        corrects(cloud, hazy),
         cloud.better_order(turned, cloud.shift(turned)) is not None,
     ]
 

@@ -14,11 +14,14 @@ DEGREE_AXES = {"longitude": 0, "latitude": 1, "lon": 0, "lng": 0, "long": 0, "la
 PLANE_AXES = {"x": 0, "y": 1, "easting": 0, "northing": 1, "east": 0, "north": 1, "восток": 0, "север": 1}
 INITIALS = {"e": 0, "n": 1}
 AXES = {**DEGREE_AXES, **PLANE_AXES, **INITIALS}
+EVERYDAY = {"long", "east", "north", "восток", "север"}  # alone, they may name a measurement
+SYNONYMS = {"х": "x", "у": "y", "шир": "широта", "долг": "долгота"}
+SYNONYMS |= {"longitud": "longitude", "latitud": "latitude", "rechtswert": "easting", "hochwert": "northing"}
 UNMISTAKABLE = {"longitude", "latitude", "easting", "northing"}  # whatever stands beside them
 
 # What may stand beside an axis. Any other word, as in "long_bone" or "north_slope", may change its meaning.
 SYSTEMS = {"gps", "gnss", "utm", "wgs", "epsg", "etrs", "nad", "osgb", "gk", "geo", "proj", "мск", "ск", "гк"}
-SYSTEMS |= {"coord", "coords", "coordinate", "coordinates", "коорд", "координата", "координаты"}
+SYSTEMS |= {"coord", "koord", "coords", "coordinate", "coordinates", "коорд", "координата", "координаты"}
 PLACES = {"point", "centroid", "center", "centre", "location", "site", "plot", "station", "sample", "start", "end"}
 PLACES |= {"точка", "точки", "центра", "станции", "площадки"}
 DEGREES = {"dd", "ddm", "dms", "deg", "degree", "degrees", "dec", "decimal", "град", "градусы", "4326"}
@@ -121,5 +124,5 @@ def _words(name: str) -> list[str]:
     words: list[str] = []
     for word in re.findall(r"[^\W\d_]+|\d+", spaced.casefold()):
         glued = _GLUED.fullmatch(word)
-        words += filter(None, glued.groups()) if glued else [{"х": "x", "у": "y"}.get(word, word)]
+        words += filter(None, glued.groups()) if glued else [SYNONYMS.get(word, word)]
     return words

@@ -10,7 +10,7 @@ import numpy as np
 
 from . import cells
 from .arrays import Floats
-from .coordinate_names import AXES, DEGREE_AXES, AxisName, Evidence, Pair, axis_names, in_latin, pairs
+from .coordinate_names import AXES, DEGREE_AXES, EVERYDAY, AxisName, Evidence, Pair, axis_names, in_latin, pairs
 from .errors import InputError, listing
 from .i18n import tr
 from .tables import Table
@@ -31,7 +31,7 @@ def named_axes(table: Table) -> list[AxisName]:
     axes = axis_names(table.names)
     paired = {axis for pair in pairs(axes) for axis in pair}
     axes = [axis for axis in axes if axis in paired or axis.evidence is not Evidence.WEAK]
-    return [axis for axis in axes if _values_agree(axis, _sizes(table, axis.name))]
+    return [axis for axis in axes if _values_agree(axis, _sizes(table, axis.name), axis in paired)]
 
 
 def look_like_places(table: Table, names: Sequence[str]) -> bool:
@@ -55,15 +55,16 @@ def _are_degrees(size: Floats) -> bool:
     return bool(np.median(size) <= 360 and np.mean(size.round(2) != size) > 0.5)
 
 
-def _values_agree(axis: AxisName, size: Floats) -> bool:
-    if axis.evidence is not Evidence.WEAK:
-        is_aspect = axis.word.startswith(("east", "north")) and not axis.subject and (size <= 1).all()  # sine, cosine
-        return not is_aspect
+def _values_agree(axis: AxisName, size: Floats, paired: bool) -> bool:
+    if axis.word.startswith(("east", "north")) and not axis.subject and (size <= 1).all():  # the sine of an aspect
+        return False
+    if axis.evidence is not Evidence.WEAK and (paired or axis.subject or axis.word not in EVERYDAY):
+        return True
     if not len(size):
         return False
-    if axis.word in DEGREE_AXES:
-        return _are_degrees(size)
-    return bool(size.max() > 10 * MAP_METRES and size.min() > size.max() / 10)
+    are_metres = size.max() > 10 * MAP_METRES and size.min() > size.max() / 10
+    of_one_region = np.ptp(size) < size.min() / 5 and not axis.subject
+    return bool(are_metres or (_are_degrees(size) and (axis.word in DEGREE_AXES or of_one_region)))
 
 
 def best_pairs(axes: Sequence[AxisName], degrees: bool | None) -> list[Pair]:

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Union
+from typing import TypeVar, Union
 
 from .errors import InputError
 from .i18n import tr
 
 Written = Union[str, Sequence[str]]  # one text, or the cells of a list
+Item = TypeVar("Item")
 Pairs = list[tuple[str, str]]
 
 SEPARATOR = r"[\s,;]"
@@ -43,12 +44,7 @@ def read_numbers(written: Written, name: str, fits: Callable[[list[float]], bool
     if not readings:
         stranger = next(word for word in spellings[1] if number(word) is None)
         raise InputError(tr("{name} must hold numbers, and '{value}' is not one.", name=name, value=stranger))
-    fitting = list(filter(fits, readings)) or readings[:1]
-    for other in fitting:
-        if other != fitting[0]:
-            first, second = ("; ".join(f"{value:.12g}" for value in reading) for reading in (fitting[0], other))
-            raise _ambiguous(name, "; ".join(words), first, second)
-    return fitting[0]
+    return _only(readings, fits, name, "; ".join(words), lambda value: f"{value:.12g}")
 
 
 def read_whole_numbers(written: Written, name: str) -> list[float]:
@@ -63,12 +59,7 @@ def read_pairs(written: Written, name: str, fits: Callable[[Pairs], bool]) -> Pa
     """Such as "a,1,b,2" or "a=1; b=2". If no reading fits, the likeliest is returned, or none."""
     spellings = [_cut(written, separators) for separators in ("[,;=]", "[;=]", "[,;=:]", "[;=:]")]
     readings = [list(zip(words[::2], words[1::2])) for words in spellings if len(words) % 2 == 0]
-    fitting = list(filter(fits, readings)) or readings[:1] or [[]]
-    for other in fitting:
-        if other != fitting[0]:
-            first, second = ("; ".join(map("=".join, reading)) for reading in (fitting[0], other))
-            raise _ambiguous(name, str(written), first, second)
-    return fitting[0]
+    return _only(readings or [[]], fits, name, str(written), "=".join)
 
 
 def require_once(pairs: Pairs, meanings: Iterable[Hashable], name: str) -> None:
@@ -85,13 +76,19 @@ def _cut(written: Written, separator: str | re.Pattern[str]) -> list[str]:
     return [word.strip() for word in words if word.strip()]
 
 
-def _ambiguous(name: str, text: str, first: str, second: str) -> InputError:
-    return InputError(
-        tr(
-            "In {name}, the commas of '{text}' can be read in two ways. Write either '{first}' or '{second}'.",
-            name=name,
-            text=text,
-            first=first,
-            second=second,
-        )
-    )
+def _only(
+    readings: list[list[Item]], fits: Callable[[list[Item]], bool], name: str, text: str, spelled: Callable[[Item], str]
+) -> list[Item]:
+    first, *others = list(filter(fits, readings)) or readings[:1]
+    for other in others:
+        if other != first:
+            raise InputError(
+                tr(
+                    "In {name}, the commas of '{text}' can be read in two ways. Write either '{first}' or '{second}'.",
+                    name=name,
+                    text=text,
+                    first="; ".join(map(spelled, first)),
+                    second="; ".join(map(spelled, other)),
+                )
+            )
+    return first

@@ -14,7 +14,7 @@ STATISTIC = re.compile(
     r"((sub)?totals?|sums?|means?|averages?|avg|median|sd|std|std?ev|stddev|dev|deviation|variance|count"
     r"|min(imum)?|max(imum)?|итог[ои]?|всего|сумма|(в )?средн(ее|яя|ий|ем)|ср ?знач|медиана|ско|откл(онение)?"
     r"|стандотклон|дисперсия|мин(имум|имальное)?|макс(имум|имальное)?)"
-    r"( (values?|all|n|of .*|for .*|значение|арифметическое|по .*))?"
+    r"( (values?|all|n|of .*|for .*|значение|арифметическое|по .*))?|((grand )?totals?|итого|всего) .*"
 )
 # These may as well name a sample, so they count only beside one of the above.
 SHORT_STATISTIC = re.compile(r"n|se|sem|cv|range|(std?|standard) err(or)?|ошибка( средне\w+)?|размах")

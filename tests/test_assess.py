@@ -74,6 +74,7 @@ def test_another_tools_code_for_unclassified_is_reported_apart(scene, code):
     results, areas, log, _ = assessed(scene, np.where(np.arange(60) < 10, code, scene.truth))
     assert (results["ACCURACY"], results["SAMPLE_COUNT"], results["WEIGHTED_ACCURACY"]) == (1, 30, pytest.approx(5 / 6))
     assert f"reported apart: '{code}'. Reference samples on them: 6" in log
+    assert "it is 0.833, which does not reach 0.90" in log
     assert (areas["class"], areas["mapped_ha"]) == (["1", "2", "3", "unclassified"], [4, 8, 8, 4])
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import rasterio
+from osgeo import gdal
 from outcomes import cells_of, classified, expected, refused
 from qgis.core import QgsApplication, QgsProject, QgsRasterLayer
 from rasterio.enums import ColorInterp
@@ -33,7 +34,7 @@ def pixels_of(size):
     return Affine(size, 0, TRANSFORM.c, 0, -size, TRANSFORM.f)
 
 
-@pytest.mark.parametrize("form", ["band", "file"])
+@pytest.mark.parametrize("form", ["band", "file", "VRT"])
 @pytest.mark.parametrize("name", QUALITY)
 def test_a_quality_band_hides_pixels_and_is_no_feature(scene, name, form):
     clear, hidden = QUALITY[name]
@@ -42,6 +43,11 @@ def test_a_quality_band_hides_pixels_and_is_no_feature(scene, name, form):
     if form == "band":
         bands = np.vstack([scene.bands, codes.repeat(2, axis=0).repeat(2, axis=1)[None]]).astype("uint16")
         inputs = {"INPUT": write_raster(scene.folder / "image.tif", bands, [*NAMES, name])}
+    elif form == "VRT":
+        layers = {**dict(zip(NAMES, scene.bands)), name: codes.repeat(2, axis=0).repeat(2, axis=1)}
+        files = [str(write_raster(scene.folder / f"T33_{key}.tif", own, dtype="int32")) for key, own in layers.items()]
+        inputs = {"INPUT": scene.folder / "stack.vrt"}
+        gdal.BuildVRT(str(inputs["INPUT"]), files, separate=True).FlushCache()
     else:  # a tag of 0 on it, as Earth Engine leaves, means nothing
         path = write_raster(scene.folder / f"T33_{name}_20m.tif", codes, transform=pixels_of(20), nodata=0)
         inputs = {"INPUT": scene.raster, "EXTRA_RASTERS": [path]}
@@ -49,12 +55,28 @@ def test_a_quality_band_hides_pixels_and_is_no_feature(scene, name, form):
     assert found == expected(scene, scene.cells[6:], hole=np.s_[:4])
     assert "hides their pixel: 6" in found.log and "hides were left as no-data: 240" in found.log
     assert applied(scene, inputs.pop("INPUT"), **inputs) == found.map
-    assert applied(scene, scene.raster) == expected(scene).map
+    assert (
+        applied(scene, write_raster(scene.folder / "clear.tif", scene.bands, NAMES * (form != "VRT")))
+        == expected(scene).map
+    )
 
 
-def test_a_band_that_only_mentions_a_quality_band_is_a_measurement(scene):
-    further = write_raster(scene.folder / "B4_masked_by_SCL.tif", scene.bands[1])
-    assert classified(scene, EXTRA_RASTERS=[further]) == expected(scene, bands=scene.bands[[0, 1, 2, 3, 1]])
+@pytest.mark.parametrize("form", ["divided", "tagged"])
+@pytest.mark.parametrize("name", ["SCL", "QA60", "QA_PIXEL"])
+def test_a_quality_band_that_was_scaled_with_the_image_still_hides(scene, name, form):
+    codes = np.full((1, 40, 60), QUALITY[name][0][0])
+    codes[:, :2] = QUALITY[name][1][-1]
+    bands = np.vstack([scene.bands, codes]).astype("float32") / (1e4 if form == "divided" else 1)
+    with rasterio.open(write_raster(scene.folder / "image.tif", bands, [*NAMES, name]), "r+") as dataset:
+        dataset.scales = [1e-4 if form == "tagged" else 1] * 5
+    assert classified(scene, INPUT=scene.folder / "image.tif").map == expected(scene, hole=np.s_[:2]).map
+
+
+@pytest.mark.parametrize("name", ["B4_masked_by_SCL", "ndvi_QA60_masked", "B02_fmask"])
+def test_a_band_that_only_mentions_a_quality_band_is_a_measurement(scene, name):
+    band = scene.bands[1:2] // 8
+    further = write_raster(scene.folder / f"{name}.tif", band)
+    assert classified(scene, EXTRA_RASTERS=[further]) == expected(scene, bands=np.vstack([scene.bands, band]))
 
 
 def paletted(path, indices, table, **profile):
@@ -110,6 +132,15 @@ def test_a_finer_raster_is_averaged_without_its_no_data(scene, dtype):
     assert found == expected(scene, bands=np.vstack([scene.bands, means[None]]), hole=np.s_[0, :2])
     assert "averaged onto its grid" in found.log
     assert applied(scene, scene.raster, EXTRA_RASTERS=[further]) == found.map
+
+
+def test_whole_numbers_that_are_mostly_0_are_still_averaged(scene):
+    heights = np.random.default_rng(0).integers(1, 30, (200, 300), "uint8") * (np.arange(300) // 20 % 4 == 1)
+    found = classified(scene, EXTRA_RASTERS=[write_raster(scene.folder / "trees.tif", heights, transform=pixels_of(2))])
+    assert (
+        found.samples
+        == expected(scene, bands=np.vstack([scene.bands, heights.reshape(1, 40, 5, 60, 5).mean(axis=(2, 4))])).samples
+    )
 
 
 @pytest.mark.parametrize(("codes", "patch"), [(4, 1), (44, 12)])

@@ -37,6 +37,10 @@ def test_labels_come_back_as_they_were_given(names):
     assert np.array_equal(pnn.classes_[pnn.predict_proba(X).argmax(axis=1)], labels)
 
 
+def test_a_constant_feature_does_no_harm():
+    assert PNN().fit(np.column_stack([X, np.ones(len(X))]), Y).check().overall > 0.95
+
+
 def test_a_saved_model_answers_as_before(tmp_path):
     pnn = PNN().fit(X, Y)
     pnn.save(tmp_path / "wine.pnn")

@@ -104,6 +104,16 @@ def test_a_single_layer_has_a_collar_where_its_values_stop_far_from_it(scene):
     assert found == expected(scene, scene.cells[6:], np.vstack([scene.bands, dem]), COLLAR)
 
 
+def test_a_raster_of_one_band_has_a_collar_even_among_its_values(scene):
+    index = filled((scene.bands[2:3] - 1000) / 4000, 0, "float32")
+    assert classified(scene, **files(scene, index)) == expected(scene, scene.cells[6:], index, COLLAR)
+
+
+def test_a_hole_of_one_negative_value_in_every_band_is_fill(scene):
+    bands = filled(scene.bands / 1e4, -0.2, "float32", np.s_[20:22, 7:12])
+    assert classified(scene, **files(scene, bands)) == expected(scene, bands=bands, hole=np.s_[20:22, 7:12])
+
+
 def test_a_stock_value_is_fill_anywhere_in_any_band(scene):
     bands = scene.bands.astype("float32")
     bands[(2, *scene.cells[14])] = -9999

@@ -186,3 +186,9 @@ def test_the_next_step_of_a_model_gets_the_new_layer(scene, package):
     log = Log()
     assert model.run({}, QgsProcessingContext(), log)[1], log.text
     assert read_table(f"{package}|layername=second")["predicted_input"] == scene.labels
+
+
+def test_a_table_without_geometry_replaces_itself_in_an_sqlite_file(tmp_path):
+    for rows in (3, 2):
+        path = run("train", **VIPERS, MAX_SAMPLES=rows, OUTPUT_SAMPLES=tmp_path / "checked.sqlite")["OUTPUT_SAMPLES"]
+        assert len(read_table(f"{path}|layername=checked")["sex"]) == 2 * rows

@@ -75,6 +75,7 @@ def four(tmp_path):
         "1: 1, 2: 2, 3: 3, 4: 4",
         [1, "0,1", 2, 0.2, 3, 0.3, 4, 0.4],
         "0.1,0.2,0.3,0.4",
+        "0,1;0,2;0,3;0,4",
     ],
 )
 def test_priors_are_read_in_every_spelling(four, tmp_path, written):

@@ -14,7 +14,7 @@ from test_tasks import in_background
 
 from pnn_classifier.algorithms.sample_data import sample_copy
 
-from support import ITAIPU, SAMPLE_DATA, VIPERS, read_raster, run
+from support import ITAIPU, SAMPLE_DATA, VIPERS, read_raster, refusal, run
 
 
 def shown(layer):
@@ -45,6 +45,17 @@ def test_a_loaded_table_shows_its_new_rows_and_columns(scene, suffix):
     run("train", **scene.inputs, SIGMA=1, OUTPUT_SAMPLES=path)
     assert [feature["cover"] for feature in layer.getFeatures()] == scene.labels
     assert layer.featureCount() == len(scene.labels)
+
+
+def test_the_other_layers_of_a_loaded_package_go_on_working_and_keep_their_edits(scene):
+    path = run("train", **scene.inputs, SIGMA=1, OUTPUT_SAMPLES=scene.folder / "work.gpkg")["OUTPUT_SAMPLES"]
+    layer = QgsProject.instance().addMapLayer(QgsVectorLayer(path, "first"))
+    assert layer.startEditing() and layer.deleteFeature(1)
+    assert "unsaved edits" in refusal("train", **VIPERS, OUTPUT_SAMPLES=path)
+    second = run("train", **VIPERS, OUTPUT_SAMPLES=f"{path}|layername=second")["OUTPUT_SAMPLES"]
+    assert QgsVectorLayer(second).featureCount() == 6
+    assert layer.commitChanges() and layer.setSubsetString("cover = 'field'")
+    assert [feature["cover"] for feature in layer.getFeatures()] == ["field"] * 11
 
 
 def test_the_sample_data_are_a_copy_that_keeps_its_edits():

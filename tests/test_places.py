@@ -9,7 +9,7 @@ from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedbac
 from rasterio.transform import Affine
 from rasterio.warp import transform
 
-from pnn_classifier.algorithms.shared.geometry import coordinate_columns
+from pnn_classifier.algorithms.shared.geometry import known_places
 from pnn_classifier.algorithms.shared.job import Job
 from pnn_classifier.core.models.file import load_model
 
@@ -52,8 +52,23 @@ def points(folder, columns, crs=CRS):
     [
         (["gps_lat", "Latitude_DD", "Lat (°N)", "decimalLatitude", "GPSLAT", "site_lat", "Latitude of nest"], LAT),
         (["Широта, °", "широта (с.ш.)", "с. ш.", "Широта_точки", "LAT_WGS84", "lat2", "Y_DD"], LAT),
-        (["Long", "lng", "Lon (W)", "Долгота", "xcoord"], LON),
-        (["X_UTM", "East", "POINT_X", "utm33_e", "Easting (m)", "nest_utm_x", "Координата Х", "UTMX", "x"], X),
+        (["Long", "lng", "Lon (W)", "Долгота", "xcoord", "Longitud", "Долг."], LON),
+        (
+            [
+                "X_UTM",
+                "East",
+                "POINT_X",
+                "utm33_e",
+                "Easting (m)",
+                "nest_utm_x",
+                "Координата Х",
+                "UTMX",
+                "x",
+                "Rechtswert",
+                "XKOORD",
+            ],
+            X,
+        ),
     ],
 )
 def test_a_coordinate_is_known_by_its_name_even_without_its_partner(tmp_path, names, values):
@@ -62,7 +77,9 @@ def test_a_coordinate_is_known_by_its_name_even_without_its_partner(tmp_path, na
 
 
 @pytest.mark.parametrize(
-    "columns", [{"nest_lat": LAT, "nest_long": LON}, {"burrow_x": X, "burrow_y": Y}, {"E": X, "N": Y}], ids="".join
+    "columns",
+    [{"nest_lat": LAT, "nest_long": LON}, {"burrow_x": X, "burrow_y": Y}, {"E": X, "N": Y}, {"E": LON, "N": LAT}],
+    ids="".join,
 )
 def test_a_doubtful_pair_of_names_is_settled_by_its_values(tmp_path, columns):
     assert features(table(tmp_path, columns), columns) == []
@@ -75,6 +92,12 @@ def test_predictors_with_a_word_for_an_axis_stay(tmp_path):
     names += ["latency", "Longevity", "total_N", "DDE", "wind_east", "wind_north", "долгота дня", "широта ниши"]
     columns = {**dict.fromkeys(names, 20 + NOISE), "East": np.sin(NOISE), "North": np.cos(NOISE)}
     assert features(table(tmp_path, columns), columns) == list(columns)
+
+
+@pytest.mark.parametrize("name", ["long", "North", "east"])
+def test_an_everyday_word_without_a_partner_is_settled_by_its_values(tmp_path, name):
+    assert features(table(tmp_path, {name: (20 + NOISE).round(1)}), [name]) == [name]
+    assert features(table(tmp_path, {name: LAT}), [name]) == []
 
 
 def test_a_plain_x_and_y_are_features_unless_they_hold_places_beside_other_features(tmp_path):
@@ -138,8 +161,8 @@ def located(folder, columns, **more):
     context, feedback = QgsProcessingContext(), QgsProcessingFeedback()
     job = Job(algorithm, parameters, context, feedback)
     with job.running(context):
-        found = coordinate_columns(job, job.vectors["SAMPLES"].read([], job.feedback))
-    return None if found is None else np.nan_to_num(found, nan=-1).tolist()
+        found = known_places(job, job.vectors["SAMPLES"].read([], job.feedback))
+    return np.nan_to_num(found[0][0], nan=-1).tolist() if found else None
 
 
 def test_a_table_tells_its_places_if_it_has_any(tmp_path):

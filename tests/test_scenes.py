@@ -39,6 +39,16 @@ def test_a_shifted_scene_is_corrected_and_the_log_says_so(tmp_path, model, gain,
     assert np.mean(mapped(model, tmp_path, shifted, MATCH_SCENE=1) != right) > 0.2
 
 
+def test_the_training_scene_after_another_processing_gives_its_own_map(scene):
+    """Each band has its own gain, and an index has none."""
+    model = run("train", **scene.inputs, OUTPUT_MODEL=scene.folder / "model.pnn")["OUTPUT_MODEL"]
+    gains, sure = np.array([0.6, 0.8, 1.3, 1])[:, None, None], []
+    for image in (scene.bands, scene.bands * gains + 20):
+        mapped(model, scene.folder, image, OUTPUT_NOVELTY=scene.folder / "novelty.tif")
+        sure.append(read_raster(scene.folder / "novelty.tif"))
+    assert sure[1] == pytest.approx(sure[0], abs=0.02)
+
+
 def test_a_scene_of_other_covers_is_left_alone(tmp_path, model):
     classes = mapped(model, tmp_path, IMAGE)
     alone = [IMAGE[:, classes == code][:, :6000].reshape(3, 60, 100) for code in np.unique(classes)[:3]]
@@ -51,7 +61,7 @@ def test_a_shift_that_is_not_clear_is_told_and_can_be_forced(scene):
     model = run("train", **scene.inputs, OUTPUT_MODEL=scene.folder / "model.pnn")["OUTPUT_MODEL"]
     log, field = Log(), scene.bands[:, :, :20] + 700
     mapped(model, scene.folder, field, log)
-    assert "unlike all samples" in log.text and "was corrected" not in log.text
+    assert "unlike all samples" in log.text and "was not corrected" in log.text
     mapped(model, scene.folder, field, log, MATCH_SCENE=2)
     assert "was corrected" in log.text
 

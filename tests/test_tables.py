@@ -169,6 +169,7 @@ def test_columns_may_be_named_by_wavelength(tmp_path, form):
     "titles",
     [
         ["Total", "Mean", "SD", "Min", "Max"],
+        ["TOTAL 2019", "Всего видов"],
         ["N", "Average:", "Std. dev.", "SE"],
         ["Итого по участку", "Среднее значение", "Ст. откл.", "Мин.", "Максимум"],
         ["Grand total (n = 4)"],

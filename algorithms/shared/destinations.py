@@ -43,7 +43,7 @@ class DatabaseTable:
 
 def read_destination(text: str, usual_extension: str) -> FileTable | DatabaseTable | None:
     """None for a table that stays in memory."""
-    prefixed = re.fullmatch(r"(\w\w+):(?://)?(.*)", text)  # one letter is a drive
+    prefixed = re.fullmatch(r"([a-zA-Z]{2,}):(?://)?(.*)", text)  # one letter is a drive
     provider, uri = prefixed.groups() if prefixed else ("ogr", text)
     if text == QgsProcessing.TEMPORARY_OUTPUT or provider == "memory":
         return None

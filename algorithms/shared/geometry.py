@@ -68,12 +68,6 @@ def located(job: Job, layer: Layer, assumed: QgsCoordinateReferenceSystem) -> La
     return replace(layer, geometries=geometries, geometry_type=kind, crs=_columns_crs(job, in_degrees, assumed))
 
 
-def coordinate_columns(job: Job, layer: Layer) -> Floats | None:
-    """(rows, 2) from the table's coordinate columns, with NaN for a row that has none; None if there are no such."""
-    found = _places_in_columns(job, layer)
-    return found[0] if found else None
-
-
 def known_places(job: Job, layer: Layer) -> list[tuple[Floats, QgsCoordinateReferenceSystem]]:
     """(rows, 2) and their CRS, which may be invalid: by the geometry, and by the columns."""
     places = [] if layer.geometries is None else [(_centres(layer.geometries), layer.crs)]

@@ -63,6 +63,8 @@ class Job:
                 self.vectors[name] = VectorInput(self, name)
             elif definition.type() == "file" and self.given(name):
                 self.outputs.protect([self.path(name)])
+            elif definition.type() == "sink" and self.given(name):
+                self._read_table(name, definition)
 
     @contextmanager
     def running(self, context: Any) -> Iterator[None]:
@@ -90,21 +92,23 @@ class Job:
             elif kind == "rasterDestination" and self.given(name):
                 self.results[name] = self._read("OutputLayer", name)
                 self.stage_raster(name, Path(self.results[name]))
-            elif kind == "sink" and self.given(name):
-                self._stage_table(name, definition)
+            elif isinstance(table := self.tables.get(name), FileTable):
+                self.files[name] = self.table_files.stage(table)
 
     def stage_raster(self, name: str, path: Path) -> Path:
         self.files[name], self._places[name] = self.outputs.stage_raster(path), (path, None)
         return self.files[name]
 
-    def _stage_table(self, name: str, definition: Any) -> None:
+    def _read_table(self, name: str, definition: Any) -> None:
+        from .loaded import Replaced
+
         table = read_destination(str(self.raw(name)), definition.defaultFileExtension())
         if table is None:
             return
         self.tables[name] = table
         if isinstance(table, FileTable):
-            self.files[name] = self.table_files.stage(table)
             self._places[name] = Path(table.path), table.layer if table.driver in PACKAGES else None
+            Replaced(*self._places[name], None).require_saved(self.context.project())
 
     def _announce(self, name: str, source: str) -> None:
         """Make a finished table the result, and have it loaded if that was asked for."""
@@ -115,9 +119,6 @@ class Job:
                 title, asked.destinationProject, name, QgsProcessingUtils.LayerHint.Vector
             )
             self.context.addLayerToLoadOnCompletion(source, details)
-
-    def protect_table(self, path: str, table: str) -> None:
-        self.table_files.protect(path, table)
 
     def raw(self, name: str) -> Any:
         """The value as it was given, or else the default; None if there is neither."""

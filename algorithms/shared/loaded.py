@@ -9,6 +9,8 @@ from typing import Any
 from qgis.core import QgsDataProvider, QgsProject, QgsProviderRegistry, QgsRasterLayer
 from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
 
+from ...core.errors import InputError
+from ...core.i18n import tr
 from .styles import apply_style
 
 
@@ -18,11 +20,27 @@ class Replaced:
     layer: str | None  # None for the whole file
     style: str | None
 
+    def shares_file_with(self, layer: Any) -> bool:
+        return Path(_address(layer).get("path") or "").resolve() == self.path.resolve()
+
     def is_shown_by(self, layer: Any) -> bool:
-        address = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-        if Path(address.get("path") or "").resolve() != self.path.resolve():
-            return False
-        return self.layer is None or (address.get("layerName") or self.path.stem).casefold() == self.layer.casefold()
+        name = _address(layer).get("layerName") or self.path.stem
+        return self.shares_file_with(layer) and (self.layer is None or name.casefold() == self.layer.casefold())
+
+    def require_saved(self, project: Any) -> None:
+        """Edits that were saved later would go into the rows of the new table."""
+        for layer in project.mapLayers().values() if project else ():
+            if layer.isModified() and self.is_shown_by(layer):
+                raise InputError(
+                    tr(
+                        "The output would replace '{name}', which has unsaved edits. Save them or choose another name.",
+                        name=layer.name(),
+                    )
+                )
+
+
+def _address(layer: Any) -> Any:
+    return QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
 
 
 class _Refresher(QObject):  # type: ignore[misc]
@@ -37,8 +55,11 @@ class _Refresher(QObject):  # type: ignore[misc]
 
     @pyqtSlot(object)  # type: ignore[untyped-decorator]
     def _refresh(self, replaced: Replaced) -> None:
-        for layer in filter(replaced.is_shown_by, QgsProject.instance().mapLayers().values()):
-            _reopen(layer, replaced)
+        for layer in filter(replaced.shares_file_with, QgsProject.instance().mapLayers().values()):
+            if replaced.is_shown_by(layer):
+                _reopen(layer, replaced)
+            else:  # QGIS keeps one connection to the file, which does not know of the new layer
+                layer.reload()
 
 
 def _reopen(layer: Any, replaced: Replaced) -> None:

@@ -26,8 +26,14 @@ def is_package(path: Path) -> bool:
 
 
 def layer_names(path: Path) -> list[str]:
-    dataset = _or_none(gdal.OpenEx, str(path), gdal.OF_VECTOR)
-    return [dataset.GetLayer(number).GetName() for number in range(dataset.GetLayerCount() if dataset else 0)]
+    dataset = _or_none(gdal.OpenEx, str(path), gdal.OF_VECTOR, [], _all_tables(path))
+    numbers = range(dataset.GetLayerCount() if dataset else 0)
+    return [dataset.GetLayer(number).GetName() for number in numbers if not dataset.IsLayerPrivate(number)]
+
+
+def _all_tables(path: Path) -> list[str]:
+    """An SQLite file lists its tables without geometry only on request, and then its own ones too."""
+    return ["LIST_ALL_TABLES=YES"] * (path.suffix.lower() in (".sqlite", ".db"))
 
 
 def other_tables(path: Path, layer: str) -> list[str]:
@@ -73,10 +79,15 @@ def require_alone(table: FileTable) -> None:
 
 def add_layers(staged: Path, package: Path) -> None:
     """Add or replace the layers of `staged`, in one transaction."""
-    options = ["-overwrite", "-gt", "unlimited", "-lco", "LAUNDER=NO"]
+    options = ["-overwrite", "-gt", "unlimited", "-lco", "LAUNDER=NO", *layer_names(staged)]
     try:
         # Given a name that it cannot open, GDAL would make a new file in its place.
-        _call(gdal.VectorTranslate, _call(gdal.OpenEx, str(package), UPDATE), str(staged), options=options)
+        _call(
+            gdal.VectorTranslate,
+            _call(gdal.OpenEx, str(package), UPDATE, [], _all_tables(package)),
+            _call(gdal.OpenEx, str(staged), gdal.OF_VECTOR, [], _all_tables(staged)),
+            options=options,
+        )
     except RuntimeError as error:
         failure = _unwritable(package, error)
     else:

@@ -116,10 +116,9 @@ def _given_priors(job: Job, data: TrainingData) -> Floats:
 
     pairs = read_pairs(job.written("CLASS_PRIORS"), "CLASS_PRIORS", fits)
     labels = [classes.find(name) for name, _ in pairs]
-    require_once(
-        pairs, (name if label == NO_CLASS else label for (name, _), label in zip(pairs, labels)), "CLASS_PRIORS"
-    )
     if fits(pairs):
+        meanings = (name if label == NO_CLASS else label for (name, _), label in zip(pairs, labels))
+        require_once(pairs, meanings, "CLASS_PRIORS")
         priors = {label: number(word) for (_, word), label in zip(pairs, labels)}
         for name in (name for (name, _), label in zip(pairs, labels) if label == NO_CLASS):
             job.feedback.note(tr("A prior was given for '{name}', which is not among the classes.", name=name))

@@ -75,7 +75,7 @@ class VectorInput:
             return
         path = address(layer).get("path") or ""
         job.outputs.protect([path])
-        job.protect_table(path, address(layer).get("layerName") or _first_table(layer))
+        job.table_files.protect(path, address(layer).get("layerName") or _first_table(layer))
         require_whole(Path(path))
         if job.given("TEXT_ENCODING") and not by_path and name != "MASK":
             _note_own_encoding(job, layer)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -12,34 +13,46 @@ from ..scaling import Scaling
 
 AXES, FAINTEST = 12, 0.002  # the strongest directions are compared, the faint ones magnified up to this variance
 PIXELS, SEARCHED = 1000, 400
-WIDTHS = (16, 8, 4, 2, 1, 1)  # of the matching kernel, in turn
-LAST_STEPS = 8
 NEIGHBOUR = 5  # the typical distance to this one is the unit of all others
-SLIGHT = 0.2  # a misfit, or a fall in it, that chance can give
+WIDTHS, LAST_WIDTHS = (16, 8, 4, 2, 1, 1), 0.6 ** np.arange(6)  # of the matching kernel, in turn
+SLIGHT = 0.2  # a misfit that chance can give
+STRANGE = 0.65  # pixels that stray so far are not explained by other shares of the same covers
 MOST_LEFT = 1.2  # about the misfit of another part of the same landscape
 # By how much the fall must exceed the misfit that is left: in a scene as varied as the trained one, and in others.
-CLEAR, CLEAR_IF_PLAIN = 2, 10
+CLEAR, CLEAR_IF_PLAIN = 2, 20
 VARIED, PLAINEST = 0.7, 0.25  # its spread, over that of the trained one
-GAINS = 0.7, 1.4
+SAME, GAINS = 0.03, (0.4, 2.5)  # the squared distance, and the gains, within which pixels are the same ones
 MOST_SWAPPED = 16  # bands whose pairs are all tried
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """Both are about 0 for the same scene."""
+
+    stray: float  # how far the typical new pixel lies from the training scene's. Some cloud does not change it
+    unmet: float  # how far the training scene's pixels lie from the new ones
+
+    @property
+    def total(self) -> float:
+        return self.stray + self.unmet
+
+    def is_cured_by(self, after: Misfit, times: float = CLEAR) -> bool:
+        return after.total < MOST_LEFT and self.total - after.total > SLIGHT + times * max(after.total, 0)
 
 
 @dataclass(frozen=True)
 class Shift:
     correction: Scaling
-    before: float  # the misfit
-    after: float
+    before: Misfit
+    after: Misfit
     spread: float
 
     @property
     def is_clear(self) -> bool:
-        """Any one cover can be moved onto another. Only a shift makes a whole variety of covers fit at once."""
+        """Any one cover can be moved onto another. Only a shift makes a whole variety of strange pixels fit at once."""
         times = CLEAR if self.spread > VARIED else CLEAR_IF_PLAIN
-        return self.spread > PLAINEST and _explains(self.before, self.after, times)
-
-
-def _explains(before: float, after: float, times: float) -> bool:
-    return after < MOST_LEFT and before - after > SLIGHT + times * max(after, 0)
+        is_strange = self.before.stray - self.after.stray > STRANGE
+        return is_strange and self.spread > PLAINEST and self.before.is_cured_by(self.after, times)
 
 
 class Cloud:
@@ -53,34 +66,44 @@ class Cloud:
         standard = self._z_score(pixels)
         variances, axes = np.linalg.eigh(standard.T @ standard / len(pixels))
         self._whitening = axes[:, -AXES:] / np.sqrt(variances[-AXES:] + FAINTEST)
-        self._points = self._place(self.pixels)
-        apart = _squared(self._points, self._points)
+        self._points, self._unit = self._place(self.pixels), 1.0
+        apart = self._squared(self.pixels)
         np.fill_diagonal(apart, np.inf)
-        distinct = np.sort(np.where(apart < 1e-6, np.inf, apart), axis=1)[:, NEIGHBOUR - 1]
-        self._reach = float(np.median(distinct[distinct < np.inf])) if (distinct < np.inf).any() else 1.0
-        self._own_misfit = self._misfit(apart)
+        distinct = np.sort(np.where(apart < 1e-6, np.inf, apart), axis=1)[:, :NEIGHBOUR][:, -1]
+        if (distinct < np.inf).any():
+            self._unit = float(np.median(distinct[distinct < np.inf]))
+        self._own = np.log1p(apart.min(axis=1) / self._unit)
 
-    def misfit(self, pixels: Floats) -> float:
-        """How far the pixels of each scene lie from the nearest of the other; about 0 for the same scene."""
-        return self._misfit(_squared(self._place(some(pixels, PIXELS)), self._points)) - self._own_misfit
+    def misfit(self, pixels: Floats) -> Misfit:
+        squared = self._squared(some(pixels, PIXELS))
+        stray, unmet = (np.log1p(squared.min(axis=axis)) for axis in (1, 0))
+        return Misfit(float(np.median(stray) - np.median(self._own)), float(unmet.mean() - self._own.mean()))
+
+    def rescaling(self, pixels: Floats) -> Scaling | None:
+        """The gain and offset of each band, if the pixels are the training scene's own after another processing."""
+        if np.median(self._squared(pixels, SEARCHED).min(axis=0)) < SAME:
+            return None
+        wanted, shares = self.pixels[:SEARCHED], np.linspace(0.05, 0.95, 19)
+        correction = _alike(np.quantile(pixels, shares, axis=0), np.quantile(self.pixels, shares, axis=0))
+        for _ in WIDTHS:
+            squared = self._squared(correction(pixels), SEARCHED)
+            least = squared.min(axis=0)
+            close = least <= np.quantile(least, 0.75)
+            correction = _alike(pixels[squared.argmin(axis=0)[close]], wanted[close])
+        is_same = np.median(self._squared(correction(pixels), SEARCHED).min(axis=0)) < SAME / 10
+        return (
+            correction if is_same and GAINS[0] < correction.factor.min() <= correction.factor.max() < GAINS[1] else None
+        )
 
     def shift(self, pixels: Floats) -> Shift:
-        """The offset of each band, and one gain for all, that make the pixels fit best."""
-        few, ones = some(pixels, SEARCHED), np.ones(pixels.shape[1])
+        """The offset of each band that makes the pixels fit best."""
+        few = some(pixels, SEARCHED)
         levels = np.quantile(pixels, [0.02, 0.5, 0.98], axis=0) - np.quantile(self.pixels, [0.02, 0.5, 0.98], axis=0)
-        found = []
-        for offset in (0 * ones, *levels):
-            correction = Scaling(offset, ones)
-            for width in WIDTHS:
-                correction = self._closer(few, correction, width)
-            found.append(correction)
-        start = min(found, key=lambda correction: self.misfit(correction(few)))
-        offsets, with_gain = (self._settled(some(pixels, PIXELS), start, gains) for gains in ((1, 1), GAINS))
-        plain, gained = self.misfit(offsets(pixels)), self.misfit(with_gain(pixels))
-        # A gain can also stretch a few covers over many, so it is taken only if it leaves no misfit.
-        best, after = (with_gain, gained) if gained < min(plain - SLIGHT / 10, SLIGHT / 2) else (offsets, plain)
-        spread = np.sqrt(self._z_score(best(pixels)).var(axis=0).mean())
-        return Shift(best, self.misfit(pixels), after, float(spread))
+        found = [self._drawn(few, start, WIDTHS) for start in (np.zeros(pixels.shape[1]), *levels)]
+        best = min(found, key=lambda offset: self.misfit(few - offset).total)
+        offset = self._drawn(some(pixels, PIXELS), best, LAST_WIDTHS)
+        spread = float(np.sqrt(self._z_score(pixels).var(axis=0).mean()))
+        return Shift(Scaling(offset, np.ones(len(offset))), self.misfit(pixels), self.misfit(pixels - offset), spread)
 
     def better_order(self, pixels: Floats, shift: Shift) -> Ints | None:
         """An order of the bands that explains the misfit as well as any shift does, if there is one."""
@@ -93,37 +116,30 @@ class Cloud:
         for pair in map(list, combinations(given, 2) if len(given) <= MOST_SWAPPED else ()):
             orders.append(given.copy())
             orders[-1][pair] = pair[::-1]
-        best: Ints = min(orders, key=lambda order: self.misfit(few[:, order]))
+        best: Ints = min(orders, key=lambda order: self.misfit(few[:, order]).total)
         after = self.misfit(pixels[:, best])
-        return best if _explains(shift.before, after, CLEAR) and after < shift.after + SLIGHT else None
+        return best if shift.before.is_cured_by(after) and after.total < shift.after.total + SLIGHT else None
 
-    def _settled(self, pixels: Floats, correction: Scaling, gains: tuple[float, float]) -> Scaling:
-        for step in range(LAST_STEPS):
-            correction = self._closer(pixels, correction, 0.6**step, gains)
-        return correction
-
-    def _closer(
-        self, pixels: Floats, correction: Scaling, width: float, gains: tuple[float, float] = (1, 1)
-    ) -> Scaling:
-        """One step: each pixel of either scene is drawn to its like in the other, the less the farther that is."""
-        squared = _squared(self._place(correction(pixels)), self._points) / np.float32(width * self._reach)
-        there, weights_there = _likes(squared, self.pixels, self._points.shape[1])
-        back, weights_back = _likes(squared.T, pixels, self._points.shape[1])
-        found, wanted = np.vstack([pixels, back]), np.vstack([there, self.pixels])
-        weights = np.append(weights_there / len(there), weights_back / len(back))
-        means = [weights @ own / weights.sum() for own in (found, wanted)]
-        given, needed = (
-            weights @ np.square((own - mean) * self._z_score.factor).sum(axis=1)
-            for own, mean in zip((found, wanted), means)
-        )
-        gain = np.clip(np.sqrt(needed / given), *gains) if given > 0 else 1.0
-        return Scaling(means[0] - means[1] / gain, np.full(pixels.shape[1], gain))
+    def _drawn(self, pixels: Floats, offset: Floats, widths: Iterable[float]) -> Floats:
+        """At each step, each pixel of either scene is drawn to its like in the other, the less the farther that is."""
+        for width in widths:
+            squared = self._squared(pixels - offset) / np.float32(width)
+            there, weights_there = _likes(squared, self.pixels, self._points.shape[1])
+            back, weights_back = _likes(squared.T, pixels, self._points.shape[1])
+            weights = np.append(weights_there / len(there), weights_back / len(back))
+            offset = weights @ np.vstack([pixels - there, back - self.pixels]) / weights.sum()
+        return offset
 
     def _place(self, pixels: Floats) -> Floats:
         return product(self._whitening.T, self._z_score(pixels).T).T
 
-    def _misfit(self, squared: Array) -> float:
-        return float(sum(np.log1p(squared.min(axis=axis) / self._reach).mean() for axis in (0, 1)))
+    def _squared(self, pixels: Floats, count: int = PIXELS) -> Array:
+        """(pixels, count): the squared distances to the first of its own pixels."""
+        these, those = (own / np.sqrt(self._unit) for own in (self._place(pixels), self._points[:count]))
+        squared = product(-2 * these, np.ascontiguousarray(those.T))
+        squared += np.square(these).sum(axis=1)[:, None]
+        squared += np.square(those).sum(axis=1)
+        return squared.clip(0, 1e30, out=squared).astype(np.float32)
 
 
 def some(pixels: Floats, count: int) -> Floats:
@@ -131,11 +147,11 @@ def some(pixels: Floats, count: int) -> Floats:
     return pixels[np.random.default_rng(0).permutation(len(pixels))[:count]]
 
 
-def _squared(these: Floats, those: Floats) -> Array:
-    squared = product(-2 * these, np.ascontiguousarray(those.T))
-    squared += np.square(these).sum(axis=1)[:, None]
-    squared += np.square(those).sum(axis=1)
-    return squared.clip(0, 1e30).astype(np.float32)
+def _alike(found: Floats, wanted: Floats) -> Scaling:
+    """What gives each band of `found` the mean and the spread that it has in `wanted`."""
+    spreads = found.std(axis=0), wanted.std(axis=0)
+    gains = np.divide(spreads[1], spreads[0], out=np.ones(found.shape[1]), where=np.min(spreads, axis=0) > 0)
+    return Scaling(found.mean(axis=0) - wanted.mean(axis=0) / gains, gains)
 
 
 def _likes(squared: Array, others: Floats, dimensions: int) -> tuple[Floats, Floats]:

@@ -77,7 +77,7 @@ def combined(shapes: list[Floats], weights: Floats) -> Floats:
         weight * (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T) for shape, weight in zip(shapes, weights)
     )
     # Factored on a unit diagonal, so that features in very different units lose no precision.
-    units = np.sqrt(np.diag(metric))
+    units = np.sqrt(np.where(np.diag(metric) > 0, np.diag(metric), 1))
     values, axes = np.linalg.eigh(metric / np.outer(units, units))
     root: Floats = units[:, None] * (axes * np.sqrt(np.maximum(values, 0))) @ axes.T
     return root

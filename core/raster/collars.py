@@ -14,8 +14,8 @@ from .probe import FEW_CODES, Probe
 EDGE_SHARE, CORNER_SHARE = 0.1, 0.02  # of the edge that a collar takes: anywhere, or around a corner
 TOGETHER = 0.8  # of the pixels at which either of two bands has its fill value, those at which both have
 MOST_BANDS = 0.75
-# The gap between fill and a band's measurements, over their range: for most bands together, and for a few.
-GAP, WIDE_GAP = 0.05, 0.1
+# The gap between fill and a band's measurements, over their range: for three or more together, and for fewer.
+GAP, WIDE_GAP = 0.05, 0.25
 BEYOND = 100
 INLAND = 0.1  # the share of a collar that may lie away from the edge, where its bands are few
 PICTURE_BANDS = 4
@@ -67,8 +67,11 @@ class _Plateau:
         return bool((self.mask & other.mask).sum() >= TOGETHER * (self.mask | other.mask).sum())
 
 
-def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool) -> list[Collar]:
-    """In the bands of one scene, which are the keys of `zeros`: the value that each has where 0 is stored."""
+def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, alone: bool) -> list[Collar]:
+    """In the bands of one scene, which are the keys of `zeros`: the value that each has where 0 is stored.
+
+    If they are too few to vouch for each other and `alone`, a plain has nothing to be classified by, whatever it is.
+    """
     # A band that is empty or constant says nothing, unless all are.
     bands = [band for band in zeros if len(np.unique(probe.present(band))) > 1] or list(zeros)
     picture = eight_bit and len(zeros) <= PICTURE_BANDS
@@ -77,7 +80,11 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool) -> l
     plateaus = [
         plateau
         for band in bands
-        for value in {zeros[band], *edge.common_values(probe.values[..., band])}
+        for value in {
+            zeros[band],
+            float(probe.present(band).min(initial=0)),
+            *edge.common_values(probe.values[..., band]),
+        }
         if not eight_bit or value in (zeros[band], 255)
         if (plateau := _Plateau.of(probe, band, value)).mask.any()
         if value == zeros[band] or eight_bit or plateau.may_be_fill
@@ -85,13 +92,15 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool) -> l
     collars = []
     for group in _together(plateaus):
         mask = np.all([plateau.mask for plateau in group], axis=0)
-        zero = not picture and all(plateau.value == zeros[plateau.band] for plateau in group)
+        # Nothing is as dark as 0, or as one negative number in all bands, so these need not reach the edge.
+        zero = all(plateau.value == zeros[plateau.band] for plateau in group)
+        negative = len({plateau.value for plateau in group}) == 1 and group[0].value < 0 and _gap(group) > GAP
         if len(group) >= max(3, MOST_BANDS * len(bands)):
-            if zero or edge.is_taken_by(mask):
+            if ((zero or negative) and not picture) or edge.is_taken_by(mask):
                 collars.append(_collar(group, picture, certain=picture or _gap(group) > GAP))
         elif (
             not (eight_bit and len(bands) >= 3)
-            and _gap(group) > WIDE_GAP
+            and (alone or _gap(group) > (GAP if len(group) >= 3 else WIDE_GAP))
             and all(plateau.measured for plateau in group)
             and edge.is_taken_by(mask)
             and _inland(mask | missing)[mask].mean() <= INLAND

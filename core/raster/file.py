@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import product
@@ -23,7 +24,7 @@ from ..errors import InputError
 from ..i18n import tr
 from ..tags import OUTPUT_TAGS
 from .grid import Grid
-from .source import Source, block_shape, files_under, require_usable
+from .source import Source, block_shape, file_names, files_under, require_usable
 
 LARGEST_VALUE = 1e37  # beyond it lie only infinity and no-data values that lost their tag
 FINEST = 32  # the most cells each way that are averaged into a pixel
@@ -41,6 +42,7 @@ class RasterFile:
             require_usable(dataset, source.title)
             self.grid = Grid.of(dataset, source.crs)
             self.files: list[str] = files_under(dataset)
+            self.file_names = file_names(dataset, source.path)
             self.block = block_shape(dataset)
             self.tags: dict[str, str] = dataset.tags()
             self.alpha = [band for band in dataset.indexes if dataset.colorinterp[band - 1] == ColorInterp.alpha]
@@ -73,11 +75,17 @@ class RasterFile:
     def in_colours(self) -> bool:
         return self._colours is not None
 
+    def description(self, band: int) -> str:
+        """The band's name, and its file's if that holds no other."""
+        alone = Counter(map(self.file_names.get, self.bands))[self.file_names[band]] == 1
+        return f"{self.names[band]} {self.file_names[band]}" if alone else self.names[band]
+
     def use_colours(self) -> None:
         """Read a paletted picture as the three bands red, green and blue."""
         self._colours = np.array([self.palette.get(index, (0,) * 4) for index in range(max(self.palette) + 2)], "uint8")
         self.bands, self.alpha = [1, 2, 3], []
         self.names, self.types = dict.fromkeys(self.bands, ""), dict.fromkeys(self.bands, self.types[1])
+        self.file_names = dict.fromkeys(self.bands, self.file_names[1])
 
     def is_eight_bit(self, band: int) -> bool:
         return self.in_colours or self.types[band].itemsize == 1

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
 
 import numpy as np
 from rasterio.windows import Window
@@ -66,8 +65,7 @@ class Predictors(Stack):
             file.names[band] or (kind.name if kind and not verbatim else "")
             for (file, band), kind in zip(self.bands, quality)
         )
-        words = dict(zip(self.files, distinguishing_words([Path(file.source.path).name for file in self.files])))
-        self.file_words = tuple(words[file] for file, _ in self.bands)
+        self.file_words = tuple(distinguishing_words([file.file_names[band] for file, band in self.bands]))
         if not self.nodata:
             self._find_fill()
 
@@ -84,6 +82,14 @@ class Predictors(Stack):
                         count=len(first.names),
                     )
                 )
+        for position, kind in self.quality.items():
+            self._feedback.note(
+                tr(
+                    "'{name}' has the quality band {kind}. It hides fill, cloud and shadow, and is not a feature.",
+                    name=self.bands[position][0].source.title,
+                    kind=kind.name,
+                )
+            )
         numbers = () if first.palette else self._numbers
         chosen = [
             place
@@ -194,7 +200,7 @@ class Predictors(Stack):
         for scene in self.scenes:
             zeros = {position: self.bands[position][0].true_value(self.bands[position][1], 0) for position in scene}
             eight_bit = all(file.is_eight_bit(band) for file, band in map(self.bands.__getitem__, scene))
-            for collar in find_collars(probe, zeros, eight_bit):
+            for collar in find_collars(probe, zeros, eight_bit, alone=len(self.scenes) == 1 and len(scene) < 3):
                 self._adopt(collar)
 
     def _adopt(self, collar: Collar) -> None:

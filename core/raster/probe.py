@@ -41,11 +41,17 @@ class Probe:
 
     def holds_codes(self, band: int) -> bool:
         """Whole numbers that are few, or that lie in patches. A measurement changes from place to place."""
-        distinct = np.unique(self.present(band))
+        distinct, counts = np.unique(self.present(band), return_counts=True)
         if len(distinct) > MOST_CODES or (distinct % 1).any():
             return False
-        same = (np.diff(self.values[..., band]) == 0)[~self.missing[:, 1:, band]]
-        return bool(len(distinct) <= FEW_CODES or 2 * same.sum() > len(same))
+        if len(distinct) <= FEW_CODES:
+            return True
+        # The commonest value says nothing: heights have patches of 0 too.
+        values = self.values[..., band]
+        same = (values[:, 1:] == values[:, :-1])[
+            ~self.missing[:, 1:, band] & (values[:, 1:] != distinct[counts.argmax()])
+        ]
+        return bool(2 * same.sum() > len(same))
 
 
 def _lines(start: int, stop: int) -> list[Ints]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Array, Bools, Ints
+from .probe import Probe
 
 
 @dataclass(frozen=True)
@@ -16,22 +17,46 @@ class Quality:
     name: str
     largest: int  # of its codes
     rule: Callable[[Ints], Bools]
+    scale: float = 1  # with the offset, what was done to its codes along with the image's bands
+    offset: float = 0
 
     def hides(self, values: Array) -> Bools:
-        return self.rule(np.nan_to_num(values).clip(0, self.largest).round().astype(np.int64))
+        return self.rule(self._codes(np.nan_to_num(values)).clip(0, self.largest).round().astype(np.int64))
+
+    def as_stored(self, probed: Array, scale: float, offset: float) -> Quality:
+        """Also where a whole stack was divided by 10,000, and with the coding of Fmask that its values show."""
+        divided = (
+            probed.dtype.kind == "f" and (scale, offset) == (1, 0) and probed.max(initial=0) * 1e4 <= self.largest + 0.5
+        )
+        kind = replace(self, scale=1e-4 if divided else scale, offset=offset)
+        codes = kind._codes(probed).round()
+        ends_at_five = self.name == "Fmask" and codes[codes < 255].max(initial=0) == 5
+        return replace(kind, rule=PYTHON_FMASK) if ends_at_five else kind
+
+    def fits(self, probe: Probe, band: int) -> bool:
+        """Whether the band holds codes, and none beyond the last."""
+        codes = replace(probe, values=self._codes(probe.values).round(2))
+        present = codes.present(band)
+        return codes.holds_codes(band) and 10 * np.count_nonzero((present < 0) | (present > self.largest)) <= len(
+            present
+        )
+
+    def _codes(self, values: Array) -> Array:
+        codes: Array = (values.astype(np.float64) - self.offset) / self.scale
+        return codes
 
 
 def _bits(*bits: int) -> Callable[[Ints], Bools]:
     return lambda codes: codes & sum(1 << bit for bit in bits) != 0
 
 
-def _codes(*hidden: int) -> Callable[[Ints], Bools]:
+def _among(*hidden: int) -> Callable[[Ints], Bools]:
     return lambda codes: np.isin(codes, hidden)
 
 
 KINDS = (
     # Sentinel-2: no data, defective, cloud shadow, cloud of medium and high probability, cirrus.
-    Quality("SCL", 11, _codes(0, 1, 3, 8, 9, 10)),
+    Quality("SCL", 11, _among(0, 1, 3, 8, 9, 10)),
     # Sentinel-2: opaque cloud, cirrus.
     Quality("QA60", 2**16 - 1, _bits(10, 11)),
     # Landsat Collection 2: fill, dilated cloud, cirrus, cloud, cloud shadow.
@@ -43,14 +68,9 @@ KINDS = (
     Quality("Fmask", 255, lambda codes: _bits(1, 2, 3)(codes) & (codes != 3)),
 )
 # Python Fmask and Digital Earth Australia: no data, cloud, cloud shadow. They alone have 5, water, as their last code.
-FMASK_TO_FIVE = Quality("Fmask", 255, _codes(0, 2, 3, 255))
+PYTHON_FMASK = _among(0, 2, 3, 255)
 
 
-def quality_band(name: str, probed: Callable[[], Array]) -> Quality | None:
-    """The kind that a word of the name tells, unless the values belie it, as those of "B4_masked_by_SCL" do."""
-    for kind in KINDS:
-        if re.search(rf"(?<![a-z0-9])(c(?=fmask))?{kind.name}(?![a-z0-9])", name, re.IGNORECASE):
-            values = probed()
-            if 10 * np.count_nonzero((values % 1 != 0) | (values < 0) | (values > kind.largest)) <= len(values):
-                return FMASK_TO_FIVE if kind.name == "Fmask" and values[values < 255].max(initial=0) == 5 else kind
-    return None
+def named_in(name: str) -> Quality | None:
+    words = (rf"(?<![a-z0-9])(c(?=fmask))?{kind.name}(?![a-z0-9])" for kind in KINDS)
+    return next((kind for kind, word in zip(KINDS, words) if re.search(word, name, re.IGNORECASE)), None)

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats
+from ..cells import name_key
 from ..features import Features
 from ..feedback import Feedback
 from ..i18n import tr
 from .file import RasterFile
 from .grid import Grid
 from .probe import Probe
-from .quality import quality_band
+from .quality import Quality, named_in
 
 
 class Roles:
@@ -23,24 +22,20 @@ class Roles:
 
     def __init__(self, file: RasterFile, feedback: Feedback) -> None:
         self.file, self.feedback, self.title = file, feedback, file.source.title
-        alone = f"{file.source.name} {Path(file.source.path).name}" if len(file.bands) == 1 else ""
-        found = {band: quality_band(f"{file.names[band]} {alone}", partial(self._present, band)) for band in file.bands}
-        self.quality = {band: kind for band, kind in found.items() if kind}
-        for kind in self.quality.values():
-            feedback.note(
-                tr(
-                    "'{name}' has the quality band {kind}. It hides fill, cloud and shadow, and is not a feature.",
-                    name=self.title,
-                    kind=kind.name,
-                )
-            )
+        self.quality = {band: kind for band in file.bands if (kind := self._quality(band))}
 
     @cached_property
     def _probe(self) -> Probe:
         return Probe.of(partial(self.file.decoded, list(self.file.types)), self.file.grid.window)
 
-    def _present(self, band: int) -> Floats:
-        return self._probe.present(band - 1).astype(np.float64)
+    def _quality(self, band: int) -> Quality | None:
+        """By a word of its name, unless its values are measurements, as those of "ndvi_QA60_masked" are."""
+        kind = named_in(self.file.description(band))
+        if kind is None:
+            return None
+        kind = kind.as_stored(self._probe.present(band - 1), *self.file.units[band])
+        is_named_so = name_key(self.file.names[band]) == name_key(kind.name)
+        return kind if is_named_so or kind.fits(self._probe, band - 1) else None
 
     def settle_palette(self, is_first: bool) -> None:
         """The indices of a picture mean nothing. A map of classes beside the image has a colour table too."""

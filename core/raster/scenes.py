@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -14,7 +13,8 @@ from ..features import Features
 from ..feedback import Feedback
 from ..i18n import tr
 from ..models.model import Model
-from ..models.shift import PIXELS, SLIGHT, Cloud, Shift, some
+from ..models.shift import PIXELS, SLIGHT, STRANGE, Cloud, Shift, some
+from ..scaling import Scaling
 from ..scene import Scene
 from ..settings import SceneMatch
 from .predictors import Predictors
@@ -41,8 +41,8 @@ def remember_scene(stack: Predictors, features: Features, digest: str) -> Scene:
 
 
 def _name(stack: Predictors, position: int) -> str:
-    file = stack.bands[position][0]
-    return stack.names[position] + (f" {Path(file.source.path).stem}" if len(file.bands) == 1 else "")
+    file, band = stack.bands[position]
+    return file.description(band)
 
 
 def match_scene(
@@ -50,20 +50,23 @@ def match_scene(
 ) -> None:
     """Probe once, before any pixel is answered. `bands` hold the model's first features; a shift is set in `stack`."""
     stack.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(model.novelty.samples, bands).any()))
-    if match is not SceneMatch.NEVER:
-        _correct(model, stack, bands, match is SceneMatch.ALWAYS, feedback)
+    strange = match is not SceneMatch.NEVER and _correct(model, stack, bands, match is SceneMatch.ALWAYS, feedback)
     if len(bands) == len(model.features):
         pixels = some(stack.glance(bands), PIXELS)
         if check_scale and len(pixels):
             model.novelty.require_scale(pixels, model.features.names)
-        if note_novelty(model, stack, feedback) and match is SceneMatch.AUTOMATIC and not stack.corrections:
-            feedback.note(
-                tr("No clear shift was found. If this is like land in other light, set MATCH_SCENE to 'Always'.")
+        note_novelty(model, stack, feedback)
+    if strange:
+        feedback.note(
+            tr(
+                "The raster is unlike the one that the model knows, and was not corrected. If it shows like land in "
+                "other light, set MATCH_SCENE to 'Always'. Otherwise train on this raster."
             )
+        )
 
 
-def note_novelty(model: Model, stack: Predictors, feedback: Feedback) -> bool:
-    """Whether much of the raster is unlike all samples, which the accuracy says nothing of."""
+def note_novelty(model: Model, stack: Predictors, feedback: Feedback) -> None:
+    """If much of the raster is unlike all samples, which the accuracy says nothing of."""
     pixels = some(stack.glance(stack.find(model.features)), PIXELS)
     share = np.count_nonzero(model.novelty(pixels, feedback.part(0, 0)) > 1) / max(len(pixels), 1)
     if share > MUCH_NOVELTY:
@@ -74,30 +77,33 @@ def note_novelty(model: Model, stack: Predictors, feedback: Feedback) -> bool:
                 share=round(100 * share),
             )
         )
-    return bool(share > MUCH_NOVELTY)
 
 
-def _correct(model: Model, stack: Predictors, bands: Sequence[int], always: bool, feedback: Feedback) -> None:
+def _correct(model: Model, stack: Predictors, bands: Sequence[int], always: bool, feedback: Feedback) -> bool:
+    """Whether the raster is left strange. A model without a scene is compared by its samples, and changed if asked."""
     scene, count = model.scene, len(model.features.bands)
-    if always and not scene.bands:  # the samples are all that is known of it
+    if not scene.bands and count and (always or model.features.verbatim):
         scene = Scene(tuple(range(count)), model.novelty.samples[:, :count])
-    if not scene.bands:
-        return
-    places = [bands[feature] for feature in scene.bands]
     pixels = stack.glance(bands)[:, list(scene.bands)]
-    if len(pixels) < FEWEST_PIXELS:
-        return
-    cloud, names = Cloud(scene.pixels), [model.features.names[feature] for feature in scene.bands]
-    if not always and cloud.misfit(pixels) < SLIGHT:
-        return
-    feedback.check()
-    shift = cloud.shift(pixels)
-    trained_names = (model.features.band_names[model.features.bands[feature]] for feature in scene.bands)
-    if not (always or (all(trained_names) and all(stack.names[place] for place in places))):
-        _require_order(cloud, pixels, shift, places)
-    if always or shift.is_clear:
-        stack.corrections = dict(zip(places, zip(shift.correction.offset, shift.correction.factor)))
-        _note(shift, pixels, names, feedback)
+    if len(pixels) < FEWEST_PIXELS or not scene.bands:
+        return False
+    cloud, places = Cloud(scene.pixels), [bands[feature] for feature in scene.bands]
+    misfit = cloud.misfit(pixels)
+    if not (model.scene.bands or always):
+        return misfit.stray > STRANGE
+    correction = cloud.rescaling(pixels)
+    if correction is None and (always or misfit.total > SLIGHT):
+        feedback.check()
+        shift = cloud.shift(pixels)
+        trained_names = (model.features.band_names[model.features.bands[feature]] for feature in scene.bands)
+        if not (always or (all(trained_names) and all(stack.names[place] for place in places))):
+            _require_order(cloud, pixels, shift, places)
+        correction = shift.correction if always or shift.is_clear else None
+    if correction is None:
+        return misfit.stray > STRANGE
+    stack.corrections = dict(zip(places, zip(correction.offset, correction.factor)))
+    _note(correction, pixels, [model.features.names[feature] for feature in scene.bands], feedback)
+    return False
 
 
 def _require_order(cloud: Cloud, pixels: Floats, shift: Shift, places: Sequence[int]) -> None:
@@ -113,14 +119,13 @@ def _require_order(cloud: Cloud, pixels: Floats, shift: Shift, places: Sequence[
         )
 
 
-def _note(shift: Shift, pixels: Floats, names: Sequence[str], feedback: Feedback) -> None:
+def _note(correction: Scaling, pixels: Floats, names: Sequence[str], feedback: Feedback) -> None:
     typical = np.median(pixels, axis=0)
-    amounts = typical - shift.correction(typical)
+    amounts = typical - correction(typical)
     feedback.note(
         tr(
             "The raster is shifted against the training scene, as by haze, other light or an offset, and was "
-            "corrected (MATCH_SCENE). The shift: {shifts}. The gain of the correction: {gain}.",
+            "corrected (MATCH_SCENE). The shift of a typical pixel: {shifts}.",
             shifts=listing((f"{name} {amount:+.4g}" for name, amount in zip(names, amounts)), 16),
-            gain=f"{shift.correction.factor[0]:.3f}",
         )
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -97,6 +98,15 @@ def files_under(dataset: Any) -> list[str]:
             with Source(path).open() as inner:
                 files.extend([own for own in inner.files if own not in files])
     return files
+
+
+def file_names(dataset: Any, path: str) -> dict[int, str]:
+    """The name of the file that each band comes from. A VRT may stack a file for each."""
+    names = dict.fromkeys(dataset.indexes, Path(path).name)
+    for band in dataset.indexes if dataset.driver == "VRT" else ():
+        sources = re.findall("<SourceFilename[^>]*>([^<]*)", "".join(dataset.tags(band, ns="vrt_sources").values()))
+        names[band] = Path(sources[0]).name if len(sources) == 1 else names[band]
+    return names
 
 
 def _is_cut_short(envi: Any) -> bool:

@@ -10,7 +10,7 @@ from ..colours import UNCLASSIFIED
 from ..i18n import tr
 from ..validation.accuracy import Accuracy
 from ..validation.assessment import Assessment, Coverage, MapView
-from .accuracy import by_class, class_cells, confusion, headline, verdict
+from .accuracy import REQUIRED, by_class, class_cells, confusion, headline, verdict
 from .page import NOTHING, Block, Cell, Pictures, Section, Table, Verdict, number, percent
 from .pnn import sigma_figure
 
@@ -72,7 +72,18 @@ def comparison_sections(
 
 def assessment_verdict(found: Assessment) -> Verdict:
     if not found.is_training_data:
-        return verdict(found.accuracy)
+        judged = verdict(found.accuracy)
+        if found.strict_accuracy >= REQUIRED or judged.tone == "bad":
+            return judged
+        return Verdict(
+            tr(
+                "The accuracy is {found} where the map has a class. With its unclassified part as errors it is "
+                "{strict}, which does not reach 0.90.",
+                found=f"{found.accuracy.overall:.3f}",
+                strict=f"{found.strict_accuracy:.3f}",
+            ),
+            "bad",
+        )
     return Verdict(
         tr(
             "This is no assessment: the reference data are the samples that the map was trained on. The figures show "
@@ -123,7 +134,7 @@ def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
         for row, area, margin in zip(rows, estimate.areas, estimate.margins):
             row += [number(area), NOTHING if np.isnan(margin) else f"± {number(margin)}"]
         reading = tr("The estimates correct the mapped areas for the map's errors (Olofsson et al. 2014).")
-        if np.isnan(estimate.margins).any():
+        if np.isnan(estimate.margins[: len(cells)]).any():
             reading += " " + tr(
                 "A missing interval does not mean an exact area: the points are too few to show how it varies."
             )
