@@ -98,10 +98,11 @@ def test_each_date_of_a_stack_has_its_own_collar(scene):
     assert classified(scene, **files(scene, bands)) == expected(scene, bands=bands, hole=[0, 1, 39])
 
 
-def test_a_single_layer_has_a_collar_where_its_values_stop_far_from_it(scene):
-    dem = filled(scene.bands[:1] + 400, 0, "int16")
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_single_layer_has_a_collar_far_from_its_values_unless_it_is_labelled(scene, labelled):
+    dem = filled(scene.bands[:1] + 400, 0, "int16", COLLAR if labelled else np.s_[:3])
     found = classified(scene, **files(scene, scene.bands, dem))
-    assert found == expected(scene, scene.cells[6:], np.vstack([scene.bands, dem]), COLLAR)
+    assert found == expected(scene, bands=np.vstack([scene.bands, dem]), hole=None if labelled else np.s_[:3])
 
 
 def test_a_raster_of_one_band_has_a_collar_even_among_its_values(scene):
@@ -138,6 +139,15 @@ def test_a_roof_or_a_shadow_inside_a_picture_stays_data(scene, value, collar):
     bands[:, outside] = value
     found = classified(scene, **files(scene, bands))
     assert (np.equal(found.map, None) == outside).all() and [value] * 3 + [1] in found.samples
+
+
+@pytest.mark.parametrize("value", [0, 255])
+def test_the_collar_of_a_jpeg_is_found_with_most_of_its_noise(scene, value):
+    bands, outside = picture(scene) // 2 + 60, np.add.outer(np.arange(40), np.arange(60)) < 36
+    bands[:, outside] = value
+    found = classified(scene, INPUT=write_raster(scene.folder / "photo.jpg", bands, driver="JPEG", quality=90))
+    no_data = np.equal(found.map, None)
+    assert no_data[outside].mean() > 0.85 and not no_data[~outside].any()
 
 
 def test_a_roof_that_touches_the_edge_is_no_collar(scene):

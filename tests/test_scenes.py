@@ -35,7 +35,11 @@ def mapped(model, folder, image, log=None, names=(), **more):
 def test_a_shifted_scene_is_corrected_and_the_log_says_so(tmp_path, model, gain, offset, part):
     right, log = mapped(model, tmp_path, IMAGE[part]), Log()
     shifted = IMAGE[part] * gain + offset
-    assert np.mean(mapped(model, tmp_path, shifted, log) != right) < 0.06 and "was corrected" in log.text
+    # Only on the very same pixels is a gain told from an offset.
+    assert (
+        np.mean(mapped(model, tmp_path, shifted, log) != right) < (0.02 if part == np.s_[:] else 0.08)
+        and "was corrected" in log.text
+    )
     assert np.mean(mapped(model, tmp_path, shifted, MATCH_SCENE=1) != right) > 0.2
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ GAP, WIDE_GAP = 0.05, 0.25
 BEYOND = 100
 INLAND = 0.1  # the share of a collar that may lie away from the edge, where its bands are few
 PICTURE_BANDS = 4
+JPEG_NOISE, FRINGE = 16, 0.15  # at most: in levels, and as a share of the collar
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,19 @@ class Collar:
     values: tuple[float, ...]
     picture: bool  # black and white occur inside a picture too, so only what reaches the edge is fill
     certain: bool  # otherwise it may be real, as a sea at level 0 is, and the labels decide
+    noise: int = 0  # by which lossy compression may have changed the values
 
     def holds(self, values: Array, bands: Sequence[int]) -> Bools:
         """For values (..., bands), by those of its bands that are among them."""
         own = [(bands.index(band), value) for band, value in zip(self.bands, self.values) if band in bands]
-        holds: Bools = np.all([values[..., place] == value for place, value in own], axis=0) & bool(own)
+        holds: Bools = np.all([near(values[..., place], value, self.noise) for place, value in own], axis=0) & bool(own)
         return holds
+
+
+def near(values: Array, value: float, noise: int) -> Bools:
+    exact = int(value) if value.is_integer() else value  # which spares whole numbers a conversion
+    found: Bools = (values >= value - noise) & (values <= value + noise) if noise else values == exact
+    return found
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,7 @@ class _Plateau:
         return bool((self.mask & other.mask).sum() >= TOGETHER * (self.mask | other.mask).sum())
 
 
-def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, alone: bool) -> list[Collar]:
+def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, lossy: bool, alone: bool) -> list[Collar]:
     """In the bands of one scene, which are the keys of `zeros`: the value that each has where 0 is stored.
 
     If they are too few to vouch for each other and `alone`, a plain has nothing to be classified by, whatever it is.
@@ -77,6 +86,8 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, alon
     picture = eight_bit and len(zeros) <= PICTURE_BANDS
     missing: Bools = np.logical_and.reduce(probe.missing[..., bands], axis=2)
     edge = _Edge(missing)
+    if picture and len(bands) >= 3:
+        return list(_pure_colours(probe, bands, edge, JPEG_NOISE * lossy))
     plateaus = [
         plateau
         for band in bands
@@ -96,8 +107,8 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, alon
         zero = all(plateau.value == zeros[plateau.band] for plateau in group)
         negative = len({plateau.value for plateau in group}) == 1 and group[0].value < 0 and _gap(group) > GAP
         if len(group) >= max(3, MOST_BANDS * len(bands)):
-            if ((zero or negative) and not picture) or edge.is_taken_by(mask):
-                collars.append(_collar(group, picture, certain=picture or _gap(group) > GAP))
+            if zero or negative or edge.is_taken_by(mask):
+                collars.append(_collar(group, picture, certain=_gap(group) > GAP))
         elif (
             not (eight_bit and len(bands) >= 3)
             and (alone or _gap(group) > (GAP if len(group) >= 3 else WIDE_GAP))
@@ -108,10 +119,20 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, alon
             collars.append(_collar(group, picture, certain=False))
     # No sensor gives 0 in every band, so that is fill even where the probe has missed it.
     unseen = not any(collar.values == tuple(zeros[band] for band in collar.bands) for collar in collars)
-    if unseen and len(bands) >= 3 and not picture:
+    if unseen and len(bands) >= 3:
         group = [_Plateau.of(probe, band, zeros[band]) for band in bands]
         collars.append(_collar(group, picture, certain=_gap(group) > GAP))
     return collars
+
+
+def _pure_colours(probe: Probe, bands: Sequence[int], edge: _Edge, noise: int) -> Iterator[Collar]:
+    values = probe.values[..., bands]
+    for colour in product((0.0, 255.0), repeat=len(bands)):
+        # Dark water is within the noise of black, but is seldom black itself, and is more than a fringe.
+        pure, *noisy = (Collar(tuple(bands), colour, True, True, noise // part) for part in (8, 4, 2, 1))
+        mask = pure.holds(values, bands)
+        if edge.is_taken_by(mask):
+            yield [pure, *(own for own in noisy if own.holds(values, bands).sum() <= (1 + FRINGE) * mask.sum())][-1]
 
 
 def _collar(group: Sequence[_Plateau], picture: bool, certain: bool) -> Collar:

@@ -43,6 +43,7 @@ class RasterFile:
             self.grid = Grid.of(dataset, source.crs)
             self.files: list[str] = files_under(dataset)
             self.file_names = file_names(dataset, source.path)
+            self.is_lossy = "JPEG" in dataset.tags(ns="IMAGE_STRUCTURE").get("COMPRESSION", "").split()
             self.block = block_shape(dataset)
             self.tags: dict[str, str] = dataset.tags()
             self.alpha = [band for band in dataset.indexes if dataset.colorinterp[band - 1] == ColorInterp.alpha]

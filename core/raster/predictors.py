@@ -17,7 +17,7 @@ from ..features import STOCK_FILL, Features
 from ..feedback import Feedback
 from ..i18n import tr
 from ..scaling import Scaling
-from .collars import Collar, find_collars
+from .collars import Collar, find_collars, near
 from .outside import Outside
 from .probe import Probe
 from .roles import Roles, settle_alpha
@@ -172,10 +172,10 @@ class Predictors(Stack):
     def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Places) -> Ints:
         """Bands that are not in use are read only while some pixels are left."""
         (first, value), *others = sorted(zip(collar.bands, collar.values), key=lambda own: own[0] not in bands)
-        pixels = np.flatnonzero(values(first) == (int(value) if value.is_integer() else value))
+        pixels = np.flatnonzero(near(values(first), value, collar.noise))
         for band, value in others:
             if len(pixels):
-                pixels = pixels[values(band)[pixels] == value]
+                pixels = pixels[near(values(band)[pixels], value, collar.noise)]
         return pixels[self._outside[collar].holds(*places(pixels))] if collar.picture else pixels
 
     def _strays(self, values: Array, bands: Sequence[int]) -> Bools | None:
@@ -200,7 +200,8 @@ class Predictors(Stack):
         for scene in self.scenes:
             zeros = {position: self.bands[position][0].true_value(self.bands[position][1], 0) for position in scene}
             eight_bit = all(file.is_eight_bit(band) for file, band in map(self.bands.__getitem__, scene))
-            for collar in find_collars(probe, zeros, eight_bit, alone=len(self.scenes) == 1 and len(scene) < 3):
+            lossy = any(self.bands[position][0].is_lossy for position in scene)
+            for collar in find_collars(probe, zeros, eight_bit, lossy, alone=len(self.scenes) == 1 and len(scene) < 3):
                 self._adopt(collar)
 
     def _adopt(self, collar: Collar) -> None:

@@ -37,9 +37,8 @@ class Quality:
         """Whether the band holds codes, and none beyond the last."""
         codes = replace(probe, values=self._codes(probe.values).round(2))
         present = codes.present(band)
-        return codes.holds_codes(band) and 10 * np.count_nonzero((present < 0) | (present > self.largest)) <= len(
-            present
-        )
+        strangers = present[(present < 0) | (present > self.largest)]
+        return codes.holds_codes(band) and 10 * len(strangers) <= len(present)
 
     def _codes(self, values: Array) -> Array:
         codes: Array = (values.astype(np.float64) - self.offset) / self.scale

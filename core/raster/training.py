@@ -23,6 +23,7 @@ from .sampling import Sampler
 from .shapes import Footprints
 
 LATTICE = 64
+STRAYS = 2
 
 
 def sample_raster(
@@ -104,7 +105,10 @@ def _mapped_pixels(stack: Predictors, bands: Sequence[int], mask: Sequence[Part]
 
 
 def _let_labels_overrule(stack: Predictors, parts: Sequence[Part], labels: Ints, feedback: Feedback) -> None:
-    """What may be fill or a real plain, such as a sea at level 0, is data if most places of a class lie on it."""
+    """What may be fill or a real plain, such as a sea at level 0, is data if most places of a class lie on it.
+
+    In a layer beside the image, where a plain does little harm, a few places are enough.
+    """
     points = Sampler(stack, [Part(part.row, part.point) for part in parts])
 
     def is_real(collar: Collar) -> bool:
@@ -113,8 +117,8 @@ def _let_labels_overrule(stack: Predictors, parts: Sequence[Part], labels: Ints,
         on_it = np.zeros(len(parts), bool)
         for pixels, found in points.covered(feedback):
             on_it[found] = collar.holds(points.read(collar.bands, pixels).values, collar.bands)
-        counts = np.bincount(labels, on_it)
-        return bool(((counts > 1) & (2 * counts > np.bincount(labels))).any())
+        counts, is_beside = np.bincount(labels, on_it), len(collar.bands) < 3 <= len(stack.bands) - len(collar.bands)
+        return bool(((counts > 1) & (2 * counts > np.bincount(labels))).any() or (is_beside and on_it.sum() > STRAYS))
 
     stack.keep_as_data(is_real)
 
