@@ -143,9 +143,11 @@ def test_a_roof_or_a_shadow_inside_a_picture_stays_data(scene, value, collar):
 
 @pytest.mark.parametrize("value", [0, 255])
 def test_the_collar_of_a_jpeg_is_found_with_most_of_its_noise(scene, value):
-    bands, outside = picture(scene) // 2 + 60, np.add.outer(np.arange(40), np.arange(60)) < 36
+    bands = (picture(scene) // 2 + 60).repeat(5, axis=1).repeat(5, axis=2)
+    outside = np.add.outer(np.arange(200), np.arange(300)) < 180
     bands[:, outside] = value
-    found = classified(scene, INPUT=write_raster(scene.folder / "photo.jpg", bands, driver="JPEG", quality=90))
+    profile = {"driver": "JPEG", "transform": Affine(2, 0, TRANSFORM.c, 0, -2, TRANSFORM.f)}
+    found = classified(scene, INPUT=write_raster(scene.folder / "photo.jpg", bands, **profile))
     no_data = np.equal(found.map, None)
     assert no_data[outside].mean() > 0.85 and not no_data[~outside].any()
 

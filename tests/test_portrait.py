@@ -144,9 +144,9 @@ def test_presence_of_what_is_everywhere_says_to_change_the_encoding():
 
 
 def test_stepwise_selection_finds_the_telling_features():
-    weights = fit(overlapping(150, 15, noise=0.05), stepwise=True).plane.portrait
-    assert weights[0] > 0.5 > -0.5 > weights[1]
-    assert np.count_nonzero(weights) <= 4
+    found = [fit(overlapping(150, 15, noise=0.05), stepwise=True, seed=seed).plane.portrait for seed in range(5)]
+    assert all(weights[0] > 0.5 > -0.5 > weights[1] for weights in found)
+    assert np.median(np.count_nonzero(found, axis=1)) <= 4  # the folds decide on a noise feature or two
 
 
 def test_selection_among_noise_is_checked_at_chance():

@@ -79,6 +79,13 @@ def test_points_and_python_get_the_same_correction(scene):
     assert np.array_equal(read_raster(scene.folder / "map.tif"), scene.truth)
 
 
+def test_a_single_band_is_not_corrected_unasked(scene):
+    model = run("train", **scene.inputs, BANDS=[3], OUTPUT_MODEL=scene.folder / "model.pnn")["OUTPUT_MODEL"]
+    log = Log()
+    mapped(model, scene.folder, scene.bands + 400, log)
+    assert "was not corrected" in log.text
+
+
 def test_a_warmer_climate_or_higher_ground_is_no_shift(scene):
     names, log = ["bio1", "bio12", "tmax", "elevation"], Log()
     write_raster(scene.raster, scene.bands, names)

@@ -64,13 +64,22 @@ class Grid:
 
     def cells_along_a_pixel_of(self, other: Grid) -> float:
         """In the middle of the other grid; 1 if that has no place on this one."""
-        x, y = other.to_map(other.width / 2 + np.array([0, 1, 0]), other.height / 2 + np.array([0, 0, 1]))
+        corners = self._in_pixels(other, other.width / 2 + np.array([0, 1, 0]), other.height / 2 + np.array([0, 0, 1]))
+        return math.sqrt(abs(np.linalg.det(corners[:, 1:] - corners[:, :1]))) if np.isfinite(corners).all() else 1
+
+    def covers(self, other: Grid) -> float:
+        """About what share of the other grid."""
+        across, down = (np.indices((20, 20)).reshape(2, -1) + 0.5) / 20
+        column, row = self._in_pixels(other, across * other.width, down * other.height)
+        return float(np.mean((column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)))
+
+    def _in_pixels(self, other: Grid, columns: Floats, rows: Floats) -> Floats:
+        """(2, n): the columns and rows here of places on the other grid."""
+        x, y = other.to_map(columns, rows)
         if self.crs and other.crs:
             x, y = np.array(warp.transform(CRS.from_wkt(other.crs), CRS.from_wkt(self.crs), x, y))
-        if not np.isfinite([x, y]).all():
-            return 1
-        corners = np.array(self.to_pixels(x, y))
-        return math.sqrt(abs(np.linalg.det(corners[:, 1:] - corners[:, :1])))
+        with np.errstate(invalid="ignore"):
+            return np.array(self.to_pixels(x, y))
 
     def to_map(self, column: Any, row: Any) -> tuple[Any, Any]:
         # Written out, since the operator for this differs between versions of `affine`.

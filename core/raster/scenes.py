@@ -89,7 +89,8 @@ def _correct(model: Model, stack: Predictors, bands: Sequence[int], always: bool
         return False
     cloud, places = Cloud(scene.pixels), [bands[feature] for feature in scene.bands]
     misfit = cloud.misfit(pixels)
-    if not (model.scene.bands or always):
+    # In a single band, a shift cannot be told from other covers.
+    if len(model.scene.bands) < 2 and not always:
         return misfit.stray > STRANGE
     correction = cloud.rescaling(pixels)
     if correction is None and (always or misfit.total > SLIGHT):

@@ -24,6 +24,7 @@ from .shapes import Footprints
 
 LATTICE = 64
 STRAYS = 2
+TILE_OVERLAP = 0.25
 
 
 def sample_raster(
@@ -124,16 +125,16 @@ def _let_labels_overrule(stack: Predictors, parts: Sequence[Part], labels: Ints,
 
 
 def _refuse_tiles(stack: Predictors) -> None:
+    """A tile has the first raster's bands and pixel size, and neither covers much of the other."""
     first = stack.files[0]
     for file in stack.files[1:]:
-        if file.onto and file.names == first.names and file.cells_per_pixel(stack.grid) == 1:
-            own = [position for position, (owner, _) in enumerate(stack.bands) if owner is file]
-            if stack.probed(own)[0].missing[..., own].mean() > 0.75 and 4 * file.grid.cells > stack.grid.cells:
-                raise InputError(
-                    tr(
-                        "'{name}' lies beside '{first}', and further rasters add bands, not area. If they are tiles "
-                        "of one image, merge them first (Raster > Miscellaneous > Build Virtual Raster).",
-                        name=file.source.title,
-                        first=first.source.title,
-                    )
+        is_alike = file.onto and file.names == first.names and file.cells_per_pixel(first.grid) == 1
+        if is_alike and max(file.grid.covers(first.grid), first.grid.covers(file.grid)) < TILE_OVERLAP:
+            raise InputError(
+                tr(
+                    "'{name}' lies beside '{first}', and further rasters add bands, not area. If they are tiles "
+                    "of one image, merge them first (Raster > Miscellaneous > Build Virtual Raster).",
+                    name=file.source.title,
+                    first=first.source.title,
                 )
+            )
