@@ -158,8 +158,9 @@ def model() -> Definition:
 
 
 def match_scene() -> Definition:
+    """Optional, or QGIS 3.22 would refuse the saved models that do not set it."""
     return explained(
-        p.choice("MATCH_SCENE", tr("Correct a shift against the training scene"), SceneMatch),
+        p.choice("MATCH_SCENE", tr("Correct a shift against the training scene"), SceneMatch, optional=True),
         tr("Such as haze, other light, or the offset of 1000 in newer Sentinel-2 products. The log gives the shift."),
     )
 

@@ -70,8 +70,8 @@ def switch(name: str, title: str, default: bool = False) -> Definition:
     return QgsProcessingParameterBoolean(name, title, default)
 
 
-def choice(name: str, title: str, among: type[Choice], default: int = 0) -> Definition:
-    return QgsProcessingParameterEnum(name, title, among.titles(), defaultValue=int(default))
+def choice(name: str, title: str, among: type[Choice], default: int = 0, optional: bool = False) -> Definition:
+    return QgsProcessingParameterEnum(name, title, among.titles(), defaultValue=int(default), optional=optional)
 
 
 def text(name: str, title: str, default: str | None = None) -> Definition:
