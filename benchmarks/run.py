@@ -18,16 +18,16 @@ from sets import DATA
 PARTS = {
     "speed": speed.main,
     "limits": speed.limits,
-    "toolbox": toolbox.main,
     "accuracy": lambda _: accuracy.main(),
     "checks": lambda _: checks.main(),
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
+    "toolbox": toolbox.main,  # last, since it ends QGIS, and GDAL with it
 }
 
 if __name__ == "__main__":
     if not DATA.is_dir() or not set(sys.argv[1:]) <= set(PARTS):
         sys.exit(f"Set PNN_DATA to the folder of the public data. The parts are {', '.join(PARTS)}.")
     with tempfile.TemporaryDirectory() as scratch:
-        for part in sys.argv[1:] or PARTS:
+        for part in (name for name in PARTS if name in (sys.argv[1:] or PARTS)):
             PARTS[part](Path(os.environ.get("PNN_SCENES", scratch)))
