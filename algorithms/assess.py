@@ -62,7 +62,7 @@ class Assess(Algorithm):
         from .shared.mapping import read_classmap
         from .shared.reference import read_reference, write_areas
         from .shared.styles import class_style
-        from .shared.training import set_accuracy, tell, write_job_report
+        from .shared.training import set_accuracy, write_job_report
 
         classmap = read_classmap(job, job.feedback.part(0, 0.2))
         found = assess(
@@ -70,7 +70,7 @@ class Assess(Algorithm):
         )
         set_accuracy(job, found.accuracy, found.accuracy.total)
         job.results["WEIGHTED_ACCURACY"] = found.strict_accuracy if found.estimate else None
-        tell(job, assessment_verdict(found))
+        job.tell(assessment_verdict(found))
         if "OUTPUT_DISAGREEMENT" in job.files:
             job.set_style("OUTPUT_DISAGREEMENT", class_style(disagreement_legend(), bool(found.unclassified.any())))
         if job.given("OUTPUT_AREAS"):

@@ -52,7 +52,7 @@ class Classify(PreselectsImage, Algorithm):
         ]
 
     def execute(self, job: Job) -> None:
-        from ..core.raster.scenes import note_novelty
+        from ..core.raster.scenes import drawn_pixels, note_novelty
         from ..core.raster.views import view_map
         from ..core.report.maps import map_section
         from .shared.mapping import read_options, write_map
@@ -68,7 +68,7 @@ class Classify(PreselectsImage, Algorithm):
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + stack.grid.cells)
         training = train_pnn(job, data, feedback.part(0.05, trained))
-        note_novelty(training.model, stack, feedback)
+        note_novelty(training.model, drawn_pixels(stack, stack.find(training.model.features)), feedback)
         write_map(job, training.model, stack, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in job.files:
             view = view_map(job.files["OUTPUT"], feedback.part(0.93, 0.96))

@@ -72,7 +72,7 @@ class SelectFeatures(Algorithm):
         from ..core.validation.selection import SelectingTrainer, Selection
         from .shared.pnn import read_trainer
         from .shared.samples import read_samples
-        from .shared.training import tell, train_and_check, write_training_report
+        from .shared.training import train_and_check, write_training_report
 
         data = read_samples(job, job.feedback.part(0, 0.05))
         trainer = SelectingTrainer(
@@ -83,7 +83,7 @@ class SelectFeatures(Algorithm):
         training = train_and_check(job, data, trainer, job.feedback.part(0.05, 0.9))
         checked = _beside_all_features(training.check, trainer.pnn, job.feedback.part(0.9, 1).quiet())
         if checked:
-            tell(job, selection_verdict(*checked))
+            job.tell(selection_verdict(*checked))
         selection, features = cast(Selection, training.model.network), data.samples.features
         selected = features.only(selection.found.mask)
         job.feedback.info(tr("Selected features: {names}.", names=listing(selected.names, 100)))

@@ -50,6 +50,11 @@ class Samples:
         )
 
     @property
+    def numbers(self) -> Floats:
+        """The values, and then any targets."""
+        return self.values if self.targets is None else np.hstack([self.values, self.targets])
+
+    @property
     def groups(self) -> Ints:
         return self.holdout.groups
 
@@ -64,9 +69,7 @@ class Samples:
 
     def shuffled(self) -> Samples:
         """In an order that depends on their values alone, so that the order of the user's rows changes nothing."""
-        keys = content_keys(
-            self.values if self.targets is None else np.hstack([self.values, self.targets]), self.labels
-        )
+        keys = content_keys(self.numbers, self.labels)
         order = np.argsort(keys)
         return replace(
             self[order], holdout=replace(self.holdout[order], groups=renumber(self.groups[order]), keys=keys[order])

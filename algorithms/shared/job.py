@@ -26,6 +26,7 @@ from .destinations import PACKAGES, DatabaseTable, FileTable, read_destination
 from .table_files import TableFiles
 
 if TYPE_CHECKING:
+    from ...core.report.page import Verdict
     from .rasters import RasterInput
     from .vectors import VectorInput
 
@@ -131,6 +132,9 @@ class Job:
         if value is None or isinstance(value, QVariant):
             value = definition.defaultValue() if definition else None
         return None if isinstance(value, QVariant) else value
+
+    def tell(self, found: Verdict) -> None:
+        (self.feedback.warn if found.tone == "bad" else self.feedback.info)(found.text)
 
     def given(self, name: str) -> bool:
         value = self.raw(name)

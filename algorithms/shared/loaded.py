@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsDataProvider, QgsProject, QgsProviderRegistry, QgsRasterLayer
+from qgis.core import QgsDataProvider, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
 
 from ...core.errors import InputError
 from ...core.i18n import tr
 from .styles import apply_style
+from .vector_files import address
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,10 @@ class Replaced:
     style: str | None
 
     def shares_file_with(self, layer: Any) -> bool:
-        return Path(_address(layer).get("path") or "").resolve() == self.path.resolve()
+        return Path(address(layer).get("path") or "").resolve() == self.path.resolve()
 
     def is_shown_by(self, layer: Any) -> bool:
-        name = _address(layer).get("layerName") or self.path.stem
+        name = address(layer).get("layerName") or self.path.stem
         return self.shares_file_with(layer) and (self.layer is None or name.casefold() == self.layer.casefold())
 
     def require_saved(self, project: Any) -> None:
@@ -37,10 +38,6 @@ class Replaced:
                         name=layer.name(),
                     )
                 )
-
-
-def _address(layer: Any) -> Any:
-    return QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
 
 
 class _Refresher(QObject):  # type: ignore[misc]

@@ -162,8 +162,7 @@ def _with_repeats_joined(job: Job, samples: Samples, layer: Layer) -> Samples:
     """Rows at one place are one observation, and so are the copies of a row."""
     if not len(samples):
         return samples
-    whole = samples.values if samples.targets is None else np.hstack([samples.values, samples.targets])
-    joined = samples.joined_by(copies(whole, samples.labels))
+    joined = samples.joined_by(copies(samples.numbers, samples.labels))
     for xy, _ in geometry.known_places(job, layer):
         places = xy[samples.rows]
         if len(np.unique(equal_rows(places))) > 1:  # one place for the whole table is that of the survey

@@ -54,4 +54,4 @@ def set_errors(job: Job, check: Check | None) -> None:
         r2 = float(check.errors.r2[0])
         job.results.update(RMSE=float(check.errors.rmse[0]), R2=None if math.isnan(r2) else r2)
         for found in verdicts(check.errors, check.samples.target_names):
-            (job.feedback.warn if found.tone == "bad" else job.feedback.info)(found.text)
+            job.tell(found)

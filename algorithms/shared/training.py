@@ -14,7 +14,7 @@ from ...core.models.interface import Trainer
 from ...core.models.model import Model, train
 from ...core.report import training as sections
 from ...core.report.accuracy import verdict
-from ...core.report.page import Section, Verdict, write_report
+from ...core.report.page import Section, write_report
 from ...core.report.sensitivity import sensitivity_section
 from ...core.settings import Validation
 from ...core.validation.accuracy import Accuracy, grades_of
@@ -81,7 +81,7 @@ def _wants_sensitivity(job: Job, data: TrainingData) -> bool:
 def write_results(job: Job, data: TrainingData, model: Model, check: Check | None) -> None:
     set_accuracy(job, check.accuracy if check else None, len(data.samples))
     if check and check.accuracy:
-        tell(job, verdict(check.accuracy))
+        job.tell(verdict(check.accuracy))
     set_errors(job, check)
     if "OUTPUT_MODEL" in job.files:
         save_model(model, job.files["OUTPUT_MODEL"])
@@ -95,10 +95,6 @@ def set_accuracy(job: Job, accuracy: Accuracy | None, sample_count: int) -> None
         KAPPA=accuracy.kappa if accuracy else None,
         SAMPLE_COUNT=sample_count,
     )
-
-
-def tell(job: Job, found: Verdict) -> None:
-    (job.feedback.warn if found.tone == "bad" else job.feedback.info)(found.text)
 
 
 def write_training_report(job: Job, training: Training, own: Sequence[Section], first: Sequence[Section] = ()) -> None:

@@ -7,7 +7,7 @@ import struct
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import Qgis, QgsProviderRegistry, QgsVectorDataProvider, QgsVectorLayer
+from qgis.core import Qgis, QgsMapLayer, QgsProviderRegistry, QgsVectorDataProvider, QgsVectorLayer
 
 from ...core.errors import InputError, listing
 from ...core.feedback import Feedback
@@ -20,7 +20,7 @@ DATABASES = ("GPKG", "SQLite", "OpenFileGDB", "FileGDB")  # each of their tables
 FOLDERED = ("KML", "LIBKML")  # their layers are the folders of one collection
 
 
-def address(layer: QgsVectorLayer) -> dict[str, Any]:
+def address(layer: QgsMapLayer) -> dict[str, Any]:
     return dict(QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()))
 
 

@@ -1,4 +1,4 @@
-"""Fill that a raster does not declare, known by the values that lie along its edge (docs/inputs.md)."""
+"""Fill that a raster does not declare, known by the values that lie along its edge (docs/rasters.md)."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ TOGETHER = 0.8  # of the pixels at which either of two bands has its fill value,
 MOST_BANDS = 0.75
 # The gap between fill and a band's measurements, over their range: for three or more together, and for fewer.
 GAP, WIDE_GAP = 0.05, 0.25
-BEYOND = 100
+BEYOND = 100  # the gap past which a high value cannot be a saturated one
 INLAND = 0.1  # the share of a collar that may lie away from the edge, where its bands are few
 PICTURE_BANDS = 4
 JPEG_NOISE, FRINGE = 16, 0.15  # at most: in levels, and as a share of the collar

@@ -29,12 +29,16 @@ NOT_IMAGERY = re.compile(
 )
 
 
+def drawn_pixels(stack: Predictors, bands: Sequence[int]) -> Floats:
+    return some(stack.glance(bands), PIXELS)
+
+
 def remember_scene(stack: Predictors, features: Features, digest: str) -> Scene:
     """Of the used bands, those of an image: a single layer beside one is not."""
     images = [scene for scene in stack.scenes if len(scene) >= 3] or stack.scenes[:1]
     imagery = {position for scene in images for position in scene if not NOT_IMAGERY.search(_name(stack, position))}
     bands = [place for place, band in enumerate(features.bands) if band in imagery]
-    pixels = some(stack.glance(features.bands), PIXELS)[:, bands] if bands else np.empty(0)
+    pixels = drawn_pixels(stack, features.bands)[:, bands] if bands else np.empty(0)
     if len(pixels) < FEWEST_PIXELS:
         return Scene(digest=digest)
     return Scene(tuple(bands), pixels[np.lexsort(pixels.T)], digest)
@@ -52,10 +56,10 @@ def match_scene(
     stack.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(model.novelty.samples, bands).any()))
     strange = match is not SceneMatch.NEVER and _correct(model, stack, bands, match is SceneMatch.ALWAYS, feedback)
     if len(bands) == len(model.features):
-        pixels = some(stack.glance(bands), PIXELS)
+        pixels = drawn_pixels(stack, bands)
         if check_scale and len(pixels):
             model.novelty.require_scale(pixels, model.features.names)
-        note_novelty(model, stack, feedback)
+        note_novelty(model, pixels, feedback)
     if strange:
         feedback.note(
             tr(
@@ -65,9 +69,8 @@ def match_scene(
         )
 
 
-def note_novelty(model: Model, stack: Predictors, feedback: Feedback) -> None:
+def note_novelty(model: Model, pixels: Floats, feedback: Feedback) -> None:
     """If much of the raster is unlike all samples, which the accuracy says nothing of."""
-    pixels = some(stack.glance(stack.find(model.features)), PIXELS)
     share = np.count_nonzero(model.novelty(pixels, feedback.part(0, 0)) > 1) / max(len(pixels), 1)
     if share > MUCH_NOVELTY:
         feedback.note(
