@@ -1,26 +1,19 @@
 """PNN Classifier: a QGIS plugin, and a Python package that needs no QGIS."""
 
-from __future__ import annotations
+import sys
+from typing import TYPE_CHECKING
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from .core.runtime.late import late_imports
 
 if TYPE_CHECKING:
-    from .core.estimator import PNN
+    from .core.api.classifiers import PNN, RBF, FuzzyRules, Perceptron, Portrait, load
     from .plugin import Plugin
+else:
+    __getattr__ = late_imports(__name__)
 
-__all__ = ["PNN"]
+__all__ = ["PNN", "RBF", "FuzzyRules", "Perceptron", "Portrait", "load"]
 
 
-def classFactory(iface: Any) -> Plugin:
+def classFactory(iface: object) -> object:
     """What QGIS calls to load the plugin. `qgis_process` passes None."""
-    from .plugin import Plugin
-
-    return Plugin(iface)
-
-
-def __getattr__(name: str) -> Any:
-    # On demand, so that loading the plugin does not import numpy.
-    if name in __all__:
-        return getattr(import_module(".core.estimator", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return sys.modules[__name__].Plugin(iface)

@@ -17,6 +17,7 @@ dependencies:
   - distributed
   - hypothesis
   - mypy=2.3
+  - pandas
   - pytest
   - ruff=0.16
   - scikit-learn

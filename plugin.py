@@ -7,7 +7,8 @@ from typing import Any
 from qgis.core import QgsApplication
 
 from .algorithms.provider import Provider
-from .core.i18n import tr, use_language
+from .core.runtime import use_language
+from .desktop.menu import add_menu_entry
 
 
 class Plugin:
@@ -23,15 +24,8 @@ class Plugin:
             QgsApplication.processingRegistry().addProvider(self.provider)
 
     def initGui(self) -> None:
-        from qgis.PyQt.QtWidgets import QAction
-
-        from .algorithms.sample_data import open_sample_data
-        from .algorithms.shared.algorithm import icon
-
         self.initProcessing()
-        self.action = QAction(icon("classify"), tr("PNN Classifier: try it on sample data…"), self.iface.mainWindow())
-        self.action.triggered.connect(lambda: open_sample_data(self.iface))
-        self.iface.rasterMenu().addAction(self.action)
+        self.action = add_menu_entry(self.iface)
 
     def unload(self) -> None:
         if self.action is not None:

@@ -1,4 +1,5 @@
-"""The Processing algorithms: the only code that knows QGIS.
+"""The Processing provider, with a file for each algorithm.
 
-These modules load with QGIS, so they import numpy, scipy and rasterio only inside `execute`.
+These files load with QGIS, so they reach all that is heavy through `core`, `steps`, `layers` or a network's package,
+which import it when it is first used.
 """

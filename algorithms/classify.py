@@ -2,74 +2,51 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
-from ..core.i18n import tr
-from .shared import groups
-from .shared import parameters as p
-from .shared.algorithm import Algorithm
-from .shared.job import Job
-from .shared.preselection import PreselectsImage
-
-if TYPE_CHECKING:
-    from ..core.raster.predictors import Predictors
+from .. import core
+from . import parameters as p
+from . import steps
+from .algorithm import Algorithm
+from .train import train_pnn, write_pnn_report
 
 
-class Classify(PreselectsImage, Algorithm):
-    def displayName(self) -> str:
-        return tr("Classify a raster")
+class Classify(p.PreselectsImage, Algorithm):
+    TITLE = "Classify a raster"
+    HELP = """
+    Makes a class map from a raster and your labelled points, lines or polygons, and tells you how far to trust it.
 
-    def help(self) -> list[str]:
-        return [
-            tr(
-                "Makes a class map from a raster and your labelled points, lines or "
-                "polygons, and tells you how far to trust it."
-            ),
-            tr(
-                "A probabilistic neural network (PNN) gives each pixel the class whose samples it most resembles. "
-                "It learns by itself which bands matter and how close is close, so there is nothing to tune. "
-                "A median filter then removes stray pixels."
-            ),
-            tr(
-                "Label each class in several separate places: some 30 points, or 5 "
-                "polygons. The check holds out one point or "
-                "one whole polygon at a time, with its close neighbours. The method's authors ask for an "
-                "accuracy of 0.90 before a map is interpreted; "
-                "the report says whether you have it, and which classes are confused."
-            ),
-        ]
+    A probabilistic neural network (PNN) gives each pixel the class whose samples it most resembles. It learns by itself
+    which bands matter and how close is close, so there is nothing to tune. A median filter then removes stray pixels.
+
+    Label each class in several separate places: some 30 points, or 5 polygons. Validation holds out one point or one
+    whole polygon at a time, with its close neighbours. The method's authors ask for an accuracy of 0.90 before a map is
+    interpreted; the report says whether you have it, and which classes are confused.
+    """
 
     def definitions(self) -> list[p.Definition]:
         return [
-            *groups.samples(for_map=True),
-            *groups.pnn(),
-            *groups.check(),
-            *groups.mapping(),
-            *groups.results(),
-            *p.advanced(groups.model_output(by_default=False)),
-            *groups.uncertainty(),
-            groups.sigma_used(),
+            *p.samples.group(for_map=True),
+            *p.pnn.group(),
+            *p.validation.group(),
+            *p.mapping.group(),
+            *p.results.group(),
+            *p.advanced(p.results.model_output(by_default=False)),
+            *p.mapping.uncertainty(),
+            p.pnn.sigma_used(),
         ]
 
-    def execute(self, job: Job) -> None:
-        from ..core.raster.scenes import drawn_pixels, note_novelty
-        from ..core.raster.views import view_map
-        from ..core.report.maps import map_section
-        from .shared.mapping import read_options, write_map
-        from .shared.pnn import train_pnn, write_pnn_report
-        from .shared.samples import read_samples
-
-        feedback = job.feedback
-        data = read_samples(job, feedback.part(0, 0.05))
-        stack = cast("Predictors", data.stack)
-        stack.find(data.samples.features)  # fails before the training if a field cannot be mapped
-        options = read_options(job, stack)
+    def execute(self, run: steps.Run) -> None:
+        feedback = run.feedback
+        data = steps.read_samples(run, p.samples.read(run.values), feedback.part(0, 0.05))
+        reader, options = cast("core.PredictorReader", data.reader), p.mapping.read(run.values, data.mask)
+        bands = reader.find(data.samples.predictors)  # fails before the training if a field cannot be mapped
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
-        trained = 0.05 + 0.85 * training_size / (training_size + stack.grid.cells)
-        training = train_pnn(job, data, feedback.part(0.05, trained))
-        note_novelty(training.model, drawn_pixels(stack, stack.find(training.model.features)), feedback)
-        write_map(job, training.model, stack, options, feedback.part(trained, 0.93))
-        if "OUTPUT_REPORT" in job.files:
-            view = view_map(job.files["OUTPUT"], feedback.part(0.93, 0.96))
-            write_pnn_report(job, training, feedback.part(0.96, 1), [map_section(view)])
+        trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
+        training = train_pnn(run, data, feedback.part(0.05, trained))
+        core.note_novelty(training.model, core.drawn_pixels(reader, bands), feedback)
+        steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
+        if "OUTPUT_REPORT" in run.files:
+            view = core.view_map(run.files["OUTPUT"], feedback.part(0.93, 0.96))
+            write_pnn_report(run, training, feedback.part(0.96, 1), core.map_section(view))

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import pkgutil
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsProcessingOutputLayerDefinition, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from .shared.algorithm import ICONS, Algorithm, icon
+from ..core.runtime.late import subclasses_in
+from .algorithm import ICONS, Algorithm, icon
 
 
 def algorithms() -> list[type[Algorithm]]:
     """Every algorithm in this folder, so that a new one needs only its file."""
-    found = pkgutil.iter_modules([str(Path(__file__).parent)])
-    return [
-        member
-        for module in (import_module(f".{entry.name}", __package__) for entry in found)
-        for member in vars(module).values()
-        if isinstance(member, type) and issubclass(member, Algorithm) and member.__module__ == module.__name__
-    ]
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
+    names = [f".{module.name}" for module in modules if not module.ispkg and module.name != "algorithm"]
+    return [algorithm for name in names for algorithm in subclasses_in(name, __package__, Algorithm)]
 
 
 class Provider(QgsProcessingProvider):  # type: ignore[misc]

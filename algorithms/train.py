@@ -2,47 +2,57 @@
 
 from __future__ import annotations
 
-from ..core.i18n import tr
-from .shared import groups
-from .shared import parameters as p
-from .shared.algorithm import Algorithm
-from .shared.job import Job
+from typing import cast
+
+from .. import core
+from ..core.model.settings import ScalingRule
+from ..core.networks import pnn
+from ..core.runtime import Feedback
+from . import parameters as p
+from . import steps
+from .algorithm import Algorithm
 
 
 class Train(Algorithm):
-    def displayName(self) -> str:
-        return tr("Train a PNN")
+    TITLE = "Train a PNN"
+    HELP = """
+    Trains a probabilistic neural network (PNN), validates it, and saves it as a model for other rasters or tables.
 
-    def help(self) -> list[str]:
-        return [
-            tr(
-                "Trains a probabilistic neural network (PNN), checks it, and saves it "
-                "as a model for other rasters or tables."
-            ),
-            tr(
-                "The features are the bands under your samples, numeric fields such "
-                "as measurements or abundances, or both. "
-                "For a plain table, leave the raster empty and choose the fields."
-            ),
-            tr(
-                "The model file holds the samples' values but not their places. Someone who has the same image "
-                "could still search it for those values."
-            ),
-        ]
+    The predictors are the bands under your samples, numeric fields such as measurements or abundances, or both. For a
+    plain table, leave the raster empty and choose the fields.
+
+    The model file holds the samples' values but not their places. Someone who has the same image could still search it
+    for those values.
+    """
 
     def definitions(self) -> list[p.Definition]:
         return [
-            *groups.samples(),
-            *groups.pnn(),
-            *groups.check(),
-            groups.model_output(),
-            *groups.results(),
-            groups.sigma_used(),
+            *p.samples.group(),
+            *p.pnn.group(),
+            *p.validation.group(),
+            p.results.model_output(),
+            *p.results.group(),
+            p.pnn.sigma_used(),
         ]
 
-    def execute(self, job: Job) -> None:
-        from .shared.pnn import train_pnn, write_pnn_report
-        from .shared.samples import read_samples
+    def execute(self, run: steps.Run) -> None:
+        data = steps.read_samples(run, p.samples.read(run.values), run.feedback.part(0, 0.1))
+        training = train_pnn(run, data, run.feedback.part(0.1, 0.9))
+        write_pnn_report(run, training, run.feedback.part(0.9, 1))
 
-        training = train_pnn(job, read_samples(job, job.feedback.part(0, 0.1)), job.feedback.part(0.1, 0.9))
-        write_pnn_report(job, training, job.feedback.part(0.9, 1))
+
+def train_pnn(run: steps.Run, data: steps.TrainingData, feedback: Feedback) -> steps.Training:
+    settings = p.pnn.read(run.values)
+    start = 0.2 if settings.scaling is ScalingRule.MIN_MAX else 0  # it reads the whole raster
+    trainer = pnn.trainer_for(settings, data, data.reader, feedback.part(0, start))
+    training = steps.train_and_validate(run, data, trainer, feedback.part(start, 1))
+    run.results["SIGMA_USED"] = float(training.network.sigma)
+    return training
+
+
+def write_pnn_report(run: steps.Run, training: steps.Training, feedback: Feedback, *first: core.Section) -> None:
+    if "OUTPUT_REPORT" in run.files:
+        own = pnn.kernel_sections(
+            cast("pnn.PNNTrainer", training.trainer), training.network, training.samples, feedback
+        )
+        steps.write_training_report(run, training, own, first)

@@ -2,77 +2,71 @@
 
 from __future__ import annotations
 
-from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFile
+from qgis.core import QgsProcessingOutputNumber
 
-from ..core.i18n import tr
-from ..core.settings import Validation
-from .shared import groups
-from .shared import parameters as p
-from .shared.algorithm import Algorithm
-from .shared.job import Job
+from .. import core
+from ..core.data.settings import ValidationKind
+from ..core.networks import fuzzy
+from ..core.runtime import InputError, tr
+from . import parameters as p
+from . import steps
+from .algorithm import Algorithm
 
 
 class TrainFuzzy(Algorithm):
     GROUP = "networks"
+    TITLE = "Grow fuzzy rules"
+    HELP = """
+    Grows a hierarchy of classes, and describes each by a rule that a person can read.
 
-    def displayName(self) -> str:
-        return tr("Grow fuzzy rules")
+    A rule is like "IF tail is high AND mass is medium THEN male". What fits no rule stays unclassified. Choose this
+    network to understand a classification; a PNN is usually more accurate.
 
-    def help(self) -> list[str]:
-        return [
-            tr("Grows a hierarchy of classes, and describes each by a rule that a person can read."),
-            tr(
-                'A rule is like "IF tail is high AND mass is medium THEN male". What fits no rule stays unclassified. '
-                "Choose this network to understand a classification; a PNN is usually more accurate."
-            ),
-            tr(
-                "Without a class field it finds groups of similar samples by itself, and numbers them 1, 1.1, 1.2, 2, …"
-            ),
-            tr("To teach a saved model new rows or a new class, give it as the model to extend. Its rules are kept."),
-        ]
+    Without a class field it finds groups of similar samples by itself, and numbers them 1, 1.1, 1.2, 2, …
+
+    To teach a saved model new rows or a new class, give it as the model to extend. Its rules are kept.
+    """
 
     def definitions(self) -> list[p.Definition]:
         by_level = tr("One number, or one for each level: 0.3;0.2. The last one serves all deeper levels.")
         return [
-            *groups.samples(class_optional=True),
+            *p.samples.group(class_optional=True),
             *p.advanced(
                 p.explained(
-                    QgsProcessingParameterFile(
-                        "MODEL", tr("Model to extend"), optional=True, fileFilter=tr("PNN Classifier models (*.pnn)")
-                    ),
-                    tr("The samples are then the new rows alone, with the model's features."),
+                    p.models.model(tr("Model to extend"), optional=True),
+                    "The samples are then the new rows alone, with the model's predictors.",
                 ),
                 p.explained(
                     p.layer("TEST_SAMPLES", tr("Test samples"), optional=True),
-                    tr("Further rows with the same class field, never trained on. A polygon counts as one point."),
+                    "Further rows with the same class field, never trained on. A polygon counts as one point.",
                 ),
                 p.explained(p.text("P1", tr("P1: allowed deviation, as a share of the range"), "0.2"), by_level),
                 p.explained(p.text("P2", tr("P2: least similarity for joining a class"), "0.7"), by_level),
                 p.explained(p.text("P3", tr("P3: least lead of the winning neuron"), "0"), by_level),
                 p.explained(
                     p.text("P4", tr("P4: least number of rows in a class")),
-                    tr("One number, or one for each level. If empty: usually 3, and without labels 2 % of the rows."),
+                    "One number, or one for each level. If empty: usually 3, and without labels 2 % of the rows.",
                 ),
                 p.number("P5", tr("P5: least membership of the winning rule"), 0.5, minValue=0, maxValue=1),
                 p.number("P6", tr("P6: least lead of the winning rule"), 0, minValue=0, maxValue=1),
-                p.integer("MAX_CONDITIONS", tr("Most features in a rule (0 for all)"), 4),
+                p.integer("MAX_CONDITIONS", tr("Most predictors in a rule (0 for all)"), 4),
                 p.explained(
-                    p.integer("LEVELS", tr("Most levels"), None, 1, 30), tr("If empty: 10 with labels, and 2 without.")
+                    p.integer("LEVELS", tr("Most levels"), None, 1, 30), "If empty: 10 with labels, and 2 without."
                 ),
                 p.explained(
                     p.switch("GUIDED", tr("Labels guide the growth"), True),
-                    tr("They choose each level's features and where to stop. Otherwise they only name the classes."),
+                    "They choose each level's predictors and where to stop. Otherwise they only name the classes.",
                 ),
             ),
-            *groups.check(Validation.K_FOLD),
-            groups.model_output(),
-            *groups.results(),
+            *p.validation.group(ValidationKind.K_FOLD),
+            p.results.model_output(),
+            *p.results.group(),
             *p.advanced(
                 p.file_output("OUTPUT_RULES", tr("Rules as text"), tr("Text files (*.txt)"), by_default=False),
                 p.table_output("OUTPUT_CONDITIONS", tr("Rules as a table")),
                 p.explained(
                     p.table_output("OUTPUT_MEMBERS", tr("Samples with their rules")),
-                    tr("The rule that takes each sample in the trained model, its class and its membership."),
+                    "The rule that takes each sample in the trained model, its class and its membership.",
                 ),
             ),
             QgsProcessingOutputNumber("RULE_COUNT", tr("Number of rules")),
@@ -80,7 +74,55 @@ class TrainFuzzy(Algorithm):
             QgsProcessingOutputNumber("TEST_ACCURACY", tr("Accuracy on the test samples")),
         ]
 
-    def execute(self, job: Job) -> None:
-        from .shared.fuzzy import train_fuzzy
+    def execute(self, run: steps.Run) -> None:
+        values, feedback = run.values, run.feedback
+        if values.given("TEST_SAMPLES") and not values.given("CLASS_FIELD"):
+            raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
+        base = fuzzy.Base.of(p.models.read(values)) if values.given("MODEL") else None
+        trainer, settings = _read_trainer(values, base), p.samples.read(values)
+        if base:
+            data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), base.aligned)
+        else:
+            data = steps.read_samples(run, settings, feedback.part(0, 0.1))
+        training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.9))
+        model, network, samples, test = training.model, training.network, data.samples, None
+        if base:
+            base.note_growth(network, feedback)
+        if values.given("TEST_SAMPLES"):
+            layer, rows = steps.read_queries(
+                run, model, "TEST_SAMPLES", "INPUT", settings.coordinates, feedback.part(0.9, 0.95)
+            )
+            test = core.accuracy_on_test(model, rows, layer.table.column(settings.class_field), feedback)
+        refused = len(fuzzy.unclassified_rows(network, samples))
+        feedback.tally("Training samples that no rule accepts: {count}.", refused)
+        run.results.update(
+            RULE_COUNT=len(network.numbered), UNCLASSIFIED_COUNT=refused, TEST_ACCURACY=test and test.overall
+        )
+        if "OUTPUT_RULES" in run.files:
+            run.files["OUTPUT_RULES"].write_text(fuzzy.as_text(network, model), encoding="utf-8")
+        run.outputs.write_table("OUTPUT_CONDITIONS", fuzzy.condition_columns(network, model))
+        if values.given("OUTPUT_MEMBERS"):
+            steps.write_samples(run, "OUTPUT_MEMBERS", data, fuzzy.member_columns(network, model, samples.values))
+        errors = fuzzy.errors_section(
+            model, samples, training.validation.accuracy if training.validation else None, test
+        )
+        steps.write_training_report(run, training, [errors, *fuzzy.rule_sections(network, model, trainer, samples)])
 
-        train_fuzzy(job)
+
+def _read_trainer(values: p.Values, base: fuzzy.Base | None) -> fuzzy.FuzzyTrainer:
+    def shares(name: str) -> tuple[float, ...]:
+        return tuple(values.numbers(name, lambda numbers: all(0 <= share <= 1 for share in numbers)))
+
+    return fuzzy.FuzzyTrainer(
+        deviation=shares("P1"),
+        similarity=shares("P2"),
+        neuron_lead=shares("P3"),
+        least_rows=tuple(values.numbers("P4", lambda counts: all(rows >= 1 and rows.is_integer() for rows in counts))),
+        least_membership=values.number("P5"),
+        least_lead=values.number("P6"),
+        most_features=values.integer("MAX_CONDITIONS"),
+        levels=values.optional_integer("LEVELS") or 0,
+        guided=values.switch("GUIDED"),
+        seed=values.integer("SEED"),
+        base=base,
+    )

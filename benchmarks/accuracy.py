@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from pnn_classifier import PNN
-from pnn_classifier.core.samples import Samples
+from pnn_classifier.core.data.samples import Samples
 from pnn_classifier.core.validation.accuracy import Accuracy
 
 import sets

@@ -8,16 +8,17 @@ import numpy as np
 import rasterio
 from sklearn.ensemble import RandomForestClassifier
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.geometry import Part
-from pnn_classifier.core.models.pnn import PNNTrainer
+from pnn_classifier.core.data.geometry import Part
+from pnn_classifier.core.data.samples import Samples, ready_to_train
+from pnn_classifier.core.data.settings import SampleSettings
+from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
 from pnn_classifier.core.raster.filters import Filter
-from pnn_classifier.core.raster.predictors import Predictors
+from pnn_classifier.core.raster.reader import PredictorReader
+from pnn_classifier.core.raster.settings import FilterKind
 from pnn_classifier.core.raster.source import Source
 from pnn_classifier.core.raster.training import matched_to_map, sample_raster
-from pnn_classifier.core.samples import Samples, ready_to_train
-from pnn_classifier.core.settings import FilterKind
-from pnn_classifier.core.validation.schemes import Scheme, run_check
+from pnn_classifier.core.runtime.feedback import Feedback
+from pnn_classifier.core.validation.schemes import Scheme, validate
 
 from sets import DATA, from_arrays
 from timing import print_table
@@ -54,13 +55,13 @@ def accuracies(image: str, design: str, seed: int) -> list[float]:
     with rasterio.open(DATA / SCENES[image]) as reference:
         truth = reference.read(1)
     quiet, trainer = Feedback(), PNNTrainer()
-    with Predictors([Source(str(DATA / image))], quiet) as stack:
-        bands = sample_at(stack, np.flatnonzero(truth)[::50], truth).features.bands
-        block = stack.read(bands, stack.grid.window)
+    with PredictorReader([Source(str(DATA / image))], quiet) as reader:
+        bands = sample_at(reader, np.flatnonzero(truth)[::50], truth).predictors.bands
+        block = reader.read(bands, reader.grid.window)
         valid = block.valid().reshape(truth.shape)
         truth[~valid] = 0
         labelled = drawn(design, truth, np.random.default_rng(seed))
-        samples = matched_to_map(ready_to_train(sample_at(stack, labelled, truth), quiet), stack, bands, None, quiet)
+        samples = matched_to_map(ready_to_train(sample_at(reader, labelled, truth), quiet), reader, bands, None, quiet)
     truth.flat[labelled] = 0
     network, forest = (
         trainer.fit(samples, quiet),
@@ -72,18 +73,18 @@ def accuracies(image: str, design: str, seed: int) -> list[float]:
     finished = Filter()(ours, count), Filter(FilterKind.MAJORITY)(theirs, count)
     # The check describes the unfiltered map, with the classes as common as they are among the samples.
     found = [np.mean(ours[truth == code] == label) if code in truth else 0 for label, code in enumerate(codes[:-1])]
-    checks = [run_check(trainer, own, network, Scheme(), quiet) for own in (replace(samples, matched=None), samples)]
+    checks = [validate(trainer, own, network, Scheme(), quiet) for own in (replace(samples, matched=None), samples)]
     return [
         *(np.mean(codes[labels][truth > 0] == truth[truth > 0]) for labels in finished),
         np.average(found, weights=samples.class_sizes * np.isin(codes[:-1], truth)),
-        *(check.accuracy.overall for check in checks),
+        *(validation.accuracy.overall for validation in checks),
     ]
 
 
-def sample_at(stack: Predictors, pixels: np.ndarray, truth: np.ndarray) -> Samples:
-    parts = [Part(row, tuple(xy)) for row, xy in enumerate(stack.grid.centres(pixels))]
+def sample_at(reader: PredictorReader, pixels: np.ndarray, truth: np.ndarray) -> Samples:
+    parts = [Part(row, tuple(xy)) for row, xy in enumerate(reader.grid.centres(pixels))]
     rows = from_arrays(np.empty((len(pixels), 0)), truth.flat[pixels].tolist())
-    return sample_raster(stack, stack.choose(), parts, rows, False, 0, 0, Feedback())
+    return sample_raster(reader, reader.choose(), parts, rows, SampleSettings(), Feedback())
 
 
 def main() -> None:

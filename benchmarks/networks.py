@@ -15,18 +15,19 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from pnn_classifier.core.errors import InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.fuzzy import FuzzyTrainer
-from pnn_classifier.core.models.interface import Trainer
-from pnn_classifier.core.models.model import train
-from pnn_classifier.core.models.perceptron import PerceptronTrainer
-from pnn_classifier.core.models.pnn import PNNTrainer
-from pnn_classifier.core.models.portrait import PortraitTrainer, two_sides
-from pnn_classifier.core.models.rbf import RBFTrainer
-from pnn_classifier.core.samples import Samples
-from pnn_classifier.core.settings import Validation
-from pnn_classifier.core.validation.schemes import Scheme, run_check
+from pnn_classifier.core.data.samples import Samples
+from pnn_classifier.core.data.settings import ValidationKind
+from pnn_classifier.core.model.interface import Trainer
+from pnn_classifier.core.model.model import train
+from pnn_classifier.core.networks.fuzzy import FuzzyTrainer
+from pnn_classifier.core.networks.perceptron import PerceptronTrainer
+from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
+from pnn_classifier.core.networks.portrait import PortraitTrainer
+from pnn_classifier.core.networks.portrait.sides import two_sides
+from pnn_classifier.core.networks.rbf import RBFTrainer
+from pnn_classifier.core.runtime.errors import InputError
+from pnn_classifier.core.runtime.feedback import Feedback
+from pnn_classifier.core.validation.schemes import Scheme, validate
 from pnn_classifier.core.validation.selection import SelectingTrainer
 
 import sets
@@ -87,11 +88,11 @@ def accuracy_rows() -> Iterable[list[object]]:
     yield ["**mean**", *np.mean(table, axis=0)]
 
 
-def planted(features: int, seed: int) -> tuple[Samples, set[int]]:
-    """500 rows of noise in two classes, whose means lie 1.2 sd apart in five features."""
+def planted(predictors: int, seed: int) -> tuple[Samples, set[int]]:
+    """500 rows of noise in two classes, whose means lie 1.2 sd apart in five predictors."""
     random = np.random.default_rng(seed)
-    labels, informative = np.arange(500) % 2, random.choice(features, 5, replace=False)
-    values = random.normal(size=(500, features))
+    labels, informative = np.arange(500) % 2, random.choice(predictors, 5, replace=False)
+    values = random.normal(size=(500, predictors))
     values[:, informative] += 1.2 * labels[:, None]
     return sets.from_arrays(values, labels.tolist()), set(informative.tolist())
 
@@ -99,18 +100,18 @@ def planted(features: int, seed: int) -> tuple[Samples, set[int]]:
 def time_rows() -> Iterable[list[object]]:
     samples = planted(90, 0)[0]
     for trainer in (PNNTrainer(), RBFTrainer(), PerceptronTrainer(), PortraitTrainer(), FuzzyTrainer()):
-        scheme = Scheme(Validation.LEAVE_ONE_OUT if isinstance(trainer, PNNTrainer) else Validation.K_FOLD)
+        scheme = Scheme(ValidationKind.LEAVE_ONE_OUT if isinstance(trainer, PNNTrainer) else ValidationKind.K_FOLD)
         start = time.perf_counter()
-        run_check(trainer, samples, train(trainer, samples, Feedback()).network, scheme, Feedback())
+        validate(trainer, samples, train(trainer, samples, Feedback()).network, scheme, Feedback())
         yield [trainer.title, time.perf_counter() - start]
 
 
 def selection_rows() -> Iterable[list[object]]:
     for seed in range(SELECTION_SEEDS):
-        (samples, informative), trainer = planted(50, seed), SelectingTrainer(seed=seed)
+        (samples, informative), trainer = planted(50, seed), SelectingTrainer(PNNTrainer(), np.ones(2) / 2, seed=seed)
         start = time.perf_counter()
         selection = trainer.fit(samples, Feedback())
-        run_check(trainer, samples, selection, Scheme(Validation.K_FOLD), Feedback())
+        validate(trainer, samples, selection, Scheme(ValidationKind.K_FOLD), Feedback())
         kept = set(np.flatnonzero(selection.found.mask).tolist())
         yield [seed, len(kept & informative), len(kept - informative), time.perf_counter() - start]
 
@@ -122,9 +123,9 @@ def main() -> None:
         ["Set", "Perceptron", "MLPClassifier", "RBF", "SVC", "Portrait", "LinearSVC", "Fuzzy", "refused", "Tree"],
         accuracy_rows(),
     )
-    print_table("Training with the default check, on 500 rows of 90 features", ["Network", "Seconds"], time_rows())
+    print_table("Training with the default check, on 500 rows of 90 predictors", ["Network", "Seconds"], time_rows())
     print_table(
-        "Genetic selection on 500 rows, with 5 informative features among 50",
+        "Genetic selection on 500 rows, with 5 informative predictors among 50",
         ["Seed", "Informative found", "Others kept", "Seconds with the check"],
         selection_rows(),
     )

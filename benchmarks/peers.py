@@ -15,14 +15,15 @@ from typing import Any
 
 import numpy as np
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.interface import Network, Prediction
-from pnn_classifier.core.raster.mapping import MapFiles, MapOptions, map_raster
-from pnn_classifier.core.raster.predictors import Predictors
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.interface import Network, Prediction
+from pnn_classifier.core.raster.float_outputs import PROBABILITIES
+from pnn_classifier.core.raster.mapping import MapOptions, map_raster
+from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.scenes import match_scene
+from pnn_classifier.core.raster.settings import SceneMatch
 from pnn_classifier.core.raster.source import Source
-from pnn_classifier.core.settings import SceneMatch
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from timing import REPEATS, measure
 
@@ -83,10 +84,10 @@ def main(kind: str, path: str, raster: str, *outputs: str) -> None:
         model = replace(model, network=Forest(pickle.loads(Path(path).with_suffix(".forest").read_bytes())))
     elif kind == "cdist":
         model = replace(model, network=Cdist(model.network))
-    with Predictors([Source(raster)], Feedback(), trained=model.features) as stack:
-        match_scene(model, stack, stack.find(model.features), SceneMatch.AUTOMATIC, True, Feedback())
-        files = MapFiles(**dict(zip(("classes", "probabilities"), map(Path, outputs))))
-        map_raster(model, stack, files, MapOptions(), Feedback())
+    with PredictorReader([Source(raster)], Feedback(), trained=model.predictors) as reader:
+        match_scene(model, reader, SceneMatch.AUTOMATIC, True, Feedback())
+        classes, *floats = map(Path, outputs)
+        map_raster(model, reader, classes, dict(zip([PROBABILITIES], floats)), MapOptions(), Feedback())
 
 
 if __name__ == "__main__":

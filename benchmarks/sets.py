@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 from osgeo import ogr
 
-from pnn_classifier.core.classes import read_labels
-from pnn_classifier.core.features import Features
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.geometry import Part
-from pnn_classifier.core.holdout import Holdout, subsample
-from pnn_classifier.core.raster.predictors import Predictors
+from pnn_classifier.core.data.classes import read_labels
+from pnn_classifier.core.data.geometry import Part
+from pnn_classifier.core.data.holdout import subsample
+from pnn_classifier.core.data.predictors import Predictors
+from pnn_classifier.core.data.samples import Samples, ready_to_train
+from pnn_classifier.core.data.settings import SampleSettings
+from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.source import Source
 from pnn_classifier.core.raster.training import sample_raster
-from pnn_classifier.core.samples import Samples, ready_to_train
+from pnn_classifier.core.runtime.feedback import Feedback
 
 ogr.UseExceptions()
 DATA = Path(os.environ.get("PNN_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
@@ -35,7 +36,7 @@ SCENES = {
     "enmap": ("enmap_potsdam/enmap_mosaic.tif", "enmap_potsdam/landcover_potsdam_point.gpkg", "level_2"),
     "meuse": ("meuse/predictors.tif", "meuse/meuse.shp", "ffreq"),
 }
-# The file, its class field, and the columns that are features.
+# The file, its class field, and the columns that are predictors.
 TABLES = {
     "sonar": ("sonar/sonar.csv", "Class", slice(-1)),
     "berlin": ("berlin_spectra/spectra.csv", "level_3", slice(4, None)),
@@ -58,7 +59,7 @@ def from_arrays(values: Any, labels: Sequence[object], names: Sequence[str] = ()
     """Each row is an observation."""
     classes, numbers = read_labels(list(labels), "class", Feedback())
     fields, rows = tuple(names or (f"x{number}" for number in range(values.shape[1]))), np.arange(len(values))
-    return Samples(np.asarray(values, float), numbers, classes, Features(fields=fields), Holdout(rows), rows)
+    return Samples.labelled(np.asarray(values, float), numbers, classes, Predictors(fields=fields), rows)
 
 
 def _table(path: str, field: str, columns: slice) -> Samples:
@@ -77,8 +78,8 @@ def _scene(raster: str, labels: str, field: str) -> Samples:
     features = [(feature[field], feature.geometry().Clone()) for feature in source.GetLayer(0)]
     parts = [part for row, (_, geometry) in enumerate(features) for part in _parts(row, geometry)]
     rows = from_arrays(np.empty((len(features), 0)), [label for label, _ in features])
-    with Predictors([Source(str(DATA / raster))], Feedback()) as stack:
-        return sample_raster(stack, range(len(stack.names)), parts, rows, False, 0, 0, Feedback())
+    with PredictorReader([Source(str(DATA / raster))], Feedback()) as reader:
+        return sample_raster(reader, range(len(reader.names)), parts, rows, SampleSettings(), Feedback())
 
 
 def _parts(row: int, geometry: Any) -> list[Part]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 from rasterio.windows import Window
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.shift import PIXELS, Cloud, some
-from pnn_classifier.core.raster.predictors import Predictors
+from pnn_classifier.core.model.shift import PIXELS, Cloud, some
+from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.source import Source
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from sets import DATA
 from timing import print_table
@@ -47,12 +47,12 @@ def verdicts(cloud: Cloud, pixels: np.ndarray) -> list[float]:
 
 
 def trials(image: str, divisor: int, random: np.random.Generator) -> Iterator[list[float]]:
-    with Predictors([Source(str(DATA / image))], Feedback()) as stack:
-        bands, grid = stack.choose(), stack.grid
-        cloud, size = Cloud(some(stack.glance(bands), PIXELS)), np.array([grid.width, grid.height])
+    with PredictorReader([Source(str(DATA / image))], Feedback()) as reader:
+        bands, grid = reader.choose(), reader.grid
+        cloud, size = Cloud(some(reader.glance(bands), PIXELS)), np.array([grid.width, grid.height])
         for _ in range(DRAWS):
             sides = size // divisor - 4
-            block = stack.probed(bands, Window(*random.integers(size - sides).tolist(), *sides.tolist()))[1]
+            block = reader.probed(bands, Window(*random.integers(size - sides).tolist(), *sides.tolist()))[1]
             if block.valid().sum() >= 100:
                 yield verdicts(cloud, block.values[block.valid()].astype(float))
 

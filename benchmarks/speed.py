@@ -12,9 +12,9 @@ import numpy as np
 import rasterio
 
 from pnn_classifier import PNN
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.pnn.fast import cascade
-from pnn_classifier.core.settings import SigmaRule
+from pnn_classifier.core.networks.pnn.fast import cascade
+from pnn_classifier.core.networks.pnn.settings import SigmaRule
+from pnn_classifier.core.runtime.feedback import Feedback
 
 import peers
 import sets
@@ -86,7 +86,7 @@ def hard_cases() -> Rows:
         for name in ("leipzig", "enmap", "nc points")
     }
     for title, (samples, image) in cases.items():
-        pixels = image.reshape(len(image), -1).T[:, samples.features.bands]
+        pixels = image.reshape(len(image), -1).T[:, samples.predictors.bands]
         network: Any = PNN().fit(samples.values, samples.labels).model_.network
         yield [title, *against_plain(network, pixels[(np.abs(pixels) < 3e4).all(axis=1)])]
     for count in COUNTS:

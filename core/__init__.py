@@ -1,1 +1,47 @@
-"""The methods, in plain Python: nothing in here knows QGIS or Qt."""
+"""The methods, in plain Python: nothing in here knows QGIS or Qt.
+
+Below is what the algorithms and the estimators reach late, as `core.<name>`.
+"""
+
+from typing import TYPE_CHECKING
+
+from .runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from .data.abundance import abundance_columns
+    from .data.classes import Classes
+    from .data.geometry import Part
+    from .data.predictors import Predictors, band_titles
+    from .data.samples import Task
+    from .model.answers import Rejection, answer_columns
+    from .model.file import load_model
+    from .model.kinds import kind_of, rivals
+    from .model.model import Model, train
+    from .numerics.arrays import Floats
+    from .raster.assessment import assess, disagreement_legend, view_map
+    from .raster.classmap import Legend
+    from .raster.filters import Filter
+    from .raster.float_outputs import FLOAT_OUTPUTS, VALUES
+    from .raster.footprints import as_on_grid, in_longitudes_of
+    from .raster.grid import Grid
+    from .raster.mapping import MapOptions, Mapper, map_raster
+    from .raster.raster import ComputedRaster
+    from .raster.reader import PredictorReader
+    from .raster.reference import read_reference
+    from .raster.sampling import Sampler, values_under
+    from .raster.scenes import drawn_pixels, match_scene, note_novelty
+    from .raster.source import Source, web_layer
+    from .raster.suggestions import suggest
+    from .raster.training import raster_samples
+    from .report.comparison import comparison_sections, ranking_verdict
+    from .report.maps import assessment_sections, assessment_verdict, map_section
+    from .report.page import Section, Verdict
+    from .report.selection import search_sections, selected_section, selection_verdict
+    from .report.training import sample_sections
+    from .validation.comparison import compare
+    from .validation.independent import accuracy_on_test
+    from .validation.schemes import Scheme, validate
+    from .validation.selection import SelectingTrainer, beside_all_predictors
+    from .validation.tables import area_columns, comparison_columns
+else:
+    __getattr__ = late_imports(__name__)

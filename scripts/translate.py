@@ -15,7 +15,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 ROOT = Path(__file__).resolve().parents[1]
-SOURCES = sorted(path for pattern in ("*.py", "algorithms/**/*.py", "core/**/*.py") for path in ROOT.glob(pattern))
+PATTERNS = ("*.py", "algorithms/**/*.py", "core/**/*.py", "desktop/*.py")
+# The Python interface speaks English, as its libraries do.
+SOURCES = sorted(path for pattern in PATTERNS for path in ROOT.glob(pattern) if path.parent.name != "api")
+TRANSLATING = {"tr": 0, "InputError": 0, "note": 0, "tally": 0, "explained": 1}  # with the place of the text
 PO = ROOT / "i18n" / "ru" / "LC_MESSAGES" / "pnn_classifier.po"
 HEADER = """\
 # PNN Classifier in Russian, under the plugin's licence.
@@ -43,10 +46,19 @@ class Russian(Catalog):
 
 
 def texts(path: Path) -> list[str]:
-    """What a file passes to `tr`, in order. Babel's own extractor misses calls inside f-strings on older Pythons."""
-    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-    calls = [node for node in nodes if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr"]
-    return [ast.literal_eval(call.args[0]) for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset))]
+    """What a file has translated, in order: the texts of these calls, the titles of choices, and the help."""
+    found: list[ast.expr] = []
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and (name := ast.unparse(node.func).rpartition(".")[2]) in TRANSLATING:
+            found.append(node.args[TRANSLATING[name]])
+        elif isinstance(node, ast.ClassDef) and "Choice" in map(ast.unparse, node.bases):
+            found += [member.value.elts[1] for member in node.body]
+        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in ("TITLE", "HELP"):
+            found += [
+                ast.copy_location(ast.Constant(" ".join(part.split())), node) for part in node.value.value.split("\n\n")
+            ]
+    found.sort(key=lambda node: (node.lineno, node.col_offset))
+    return [node.value for node in found if isinstance(node, ast.Constant)]
 
 
 def catalogue() -> Catalog:

@@ -9,7 +9,7 @@ from qgis.core import QgsMapLayer, QgsProject
 from qgis.PyQt import sip
 
 import pnn_classifier
-from pnn_classifier.core.i18n import use_language
+from pnn_classifier.core.runtime.i18n import use_language
 
 from support import Scene, new_profile
 

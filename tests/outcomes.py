@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from qgis.core import QgsFeature, QgsGeometry, QgsVectorLayer
 
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 
 from support import CRS, TRANSFORM, Log, read_raster, refusal, run
 

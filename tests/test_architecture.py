@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pnn_classifier.algorithms.shared.algorithm import installation_advice
+from pnn_classifier.algorithms.algorithm import installation_advice
 
 from support import ROOT, plain
 
@@ -51,7 +51,7 @@ def imports(path):
 def test_imports_point_one_way():
     sources = [*ROOT.glob("*.py"), *ROOT.glob("core/**/*.py"), *ROOT.glob("algorithms/**/*.py")]
     found = [(path.relative_to(ROOT).as_posix(), name) for path in sources for name in imports(path)]
-    assert ("core/raster/stack.py", "core.feedback.Feedback") in found
+    assert ("core/raster/stack.py", "core.runtime.Feedback") in found
     assert [
         (path, name)
         for path, name in found

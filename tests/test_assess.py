@@ -3,10 +3,10 @@ import pytest
 import rasterio
 from rasterio.transform import Affine
 
-from pnn_classifier.core.geometry import Part
-from pnn_classifier.core.raster.digest import digest_of_places
+from pnn_classifier.core.data.geometry import Part
+from pnn_classifier.core.raster.footprints import digest_of_places
 from pnn_classifier.core.raster.grid import Grid
-from pnn_classifier.core.tags import TRAINING_TAG
+from pnn_classifier.core.raster.settings import TRAINING_TAG
 
 from support import (
     TRANSFORM,

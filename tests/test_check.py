@@ -8,11 +8,11 @@ from scipy.special import softmax
 from sklearn.metrics import balanced_accuracy_score, cohen_kappa_score
 
 from pnn_classifier import PNN
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.holdout import Holdout
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.pnn import PNNTrainer
-from pnn_classifier.core.settings import Priors
+from pnn_classifier.core.data.holdout import Holdout
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.settings import Priors
+from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.accuracy import Accuracy, Calibration
 
 from sets import from_arrays
@@ -104,8 +104,8 @@ def test_a_class_with_one_observation_is_named_and_left_out_of_the_accuracy(tmp_
         "validate", log, SAMPLES=table, CLASS_FIELD="kind", FIELDS=["v"], OUTPUT_REPORT=tmp_path / "report.html"
     )
     assert results["ACCURACY"] == 1
-    assert "cannot be checked, and are not in the accuracy: 'c'" in log.text
-    assert "cannot be checked" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "cannot be validated, and are not in the accuracy: 'c'" in log.text
+    assert "cannot be validated" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_wrong_label_stands_out_among_the_checked_samples(scene):
@@ -154,12 +154,12 @@ def test_the_parts_of_a_feature_do_not_vouch_for_each_other_by_its_fields(tmp_pa
     assert run("validate", INPUT=raster, SAMPLES=layer, **settings)["ACCURACY"] < 0.7
 
 
-@pytest.mark.parametrize(("origin", "features"), [(500_000, ("depth",)), (0, ("x", "y", "depth"))])
-def test_map_coordinates_in_a_plain_table_stay_out_of_the_model(tmp_path, origin, features):
+@pytest.mark.parametrize(("origin", "predictors"), [(500_000, ("depth",)), (0, ("x", "y", "depth"))])
+def test_map_coordinates_in_a_plain_table_stay_out_of_the_model(tmp_path, origin, predictors):
     rows, log = np.arange(8), Log()
     table = write_table(tmp_path / "plots.csv", x=origin + rows, y=12 * origin - rows, depth=rows % 2, kind=rows % 2)
     run(
         "train", log, SAMPLES=table, CLASS_FIELD="kind", FIELDS=["x", "y", "depth"], OUTPUT_MODEL=tmp_path / "model.pnn"
     )
-    assert load_model(tmp_path / "model.pnn").features.names == features
+    assert load_model(tmp_path / "model.pnn").predictors.names == predictors
     assert "coordinates" in log.text

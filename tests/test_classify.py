@@ -19,9 +19,9 @@ from qgis.core import (
 from scipy.ndimage import median_filter, minimum_filter
 from scipy.special import softmax
 
-from pnn_classifier.core import parallel
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
+from pnn_classifier.core.runtime import parallel
 
 from sets import DATA, SCENES
 from support import (
@@ -111,7 +111,7 @@ def assert_formula(folder, inputs, most):
     run("predictraster", **applied, FILTER=3, OUTPUT=paths["median"])
     run("predictraster", **applied, FILTER=2, OUTPUT=paths["again"], OUTPUT_PROBABILITIES=paths["shares"])
     model, raw = load_model(folder / "model.pnn"), read_raster(paths["raw"], masked=True)
-    image = read_raster(inputs["INPUT"], masked=True)[list(model.features.bands)]
+    image = read_raster(inputs["INPUT"], masked=True)[list(model.predictors.bands)]
     valid = ~np.ma.getmaskarray(np.ma.masked_invalid(image)).any(axis=0) & (
         image.data.any(axis=0) | (image.itemsize == 1)
     )

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.interface import Network, Prediction, Trainer
-from pnn_classifier.core.settings import Validation
+from pnn_classifier.core.data.settings import ValidationKind
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.interface import Network, Prediction, Trainer
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.comparison import compare
 from pnn_classifier.core.validation.schemes import Scheme
 
@@ -30,11 +30,11 @@ def rows(outputs):
 
 @dataclass(frozen=True)
 class ColumnReader(Network, Trainer):
-    """Its answers are written in one of the features."""
+    """Its answers are written in one of the predictors."""
 
     column: int
+    title: str = ""
     seed: int = 0
-    title = "reader"
 
     def fit(self, samples, feedback):
         return self
@@ -45,8 +45,8 @@ class ColumnReader(Network, Trainer):
 
 def compare_answers(truth, answers, balanced=False):
     samples = from_arrays(np.column_stack(list(answers.values())), truth)
-    trainers = {name: ColumnReader(place) for place, name in enumerate(answers)}
-    return compare(trainers, samples, Scheme(Validation.K_FOLD), balanced, Feedback())
+    trainers = [ColumnReader(place, name) for place, name in enumerate(answers)]
+    return compare(trainers, samples, Scheme(ValidationKind.K_FOLD), balanced, Feedback())
 
 
 def test_each_network_scores_as_in_its_own_algorithm_and_the_best_is_saved(tmp_path, outputs):
@@ -95,7 +95,7 @@ def test_the_gap_has_the_interval_of_a_paired_t_test():
         name: truth ^ (random.random(200) < wrong) for name, wrong in (("poor", 0.4), ("good", 0.1), ("fair", 0.12))
     }
     found = compare_answers(truth, answers)
-    lead = (answers[found.best.name] == truth) * 1.0 - (answers["poor"] == truth)
+    lead = (answers[found.best.trainer.title] == truth) * 1.0 - (answers["poor"] == truth)
     gap, interval = found.gap(found.entries[-1])
     assert gap == pytest.approx(lead.mean())
     assert interval == pytest.approx(stats.t.interval(0.95, 199, lead.mean(), stats.sem(lead)))
@@ -105,6 +105,6 @@ def test_the_gap_has_the_interval_of_a_paired_t_test():
 def test_the_balanced_ranking_prefers_the_network_that_finds_the_rare_class():
     truth = (np.arange(100) < 10) * 1
     answers = {"lazy": np.zeros(100), "eager": (np.arange(100) < 28) * 1}
-    assert compare_answers(truth, answers).best.name == "lazy"
+    assert compare_answers(truth, answers).best.trainer.title == "lazy"
     found = compare_answers(truth, answers, balanced=True)
-    assert (found.best.name, found.gap(found.entries[1])[0]) == ("eager", pytest.approx(0.4))
+    assert (found.best.trainer.title, found.gap(found.entries[1])[0]) == ("eager", pytest.approx(0.4))

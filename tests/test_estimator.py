@@ -11,7 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from pnn_classifier import PNN
-from pnn_classifier.core import estimator
+from pnn_classifier.core.api import classifiers
 
 from support import ITAIPU, read_raster, run, write_raster
 
@@ -19,7 +19,7 @@ X, Y = load_wine(return_X_y=True)
 
 
 def test_the_example_in_the_docstring_runs():
-    assert tuple(doctest.testmod(estimator)) == (0, 3)
+    assert tuple(doctest.testmod(classifiers)) == (0, 3)
 
 
 def test_it_works_in_scikit_learns_pipelines_and_searches():

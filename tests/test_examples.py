@@ -11,7 +11,7 @@ from qgis.core import (
     QgsProcessingUtils,
 )
 
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 
 from support import ITAIPU, ROOT, Log, plain, point, qgis_process, read_raster, run, write_layer, write_raster
 
@@ -62,7 +62,7 @@ def test_train_map_smooth_assess(scene):
 
 def test_select_train_map(scene):
     results, _ = run_model(example("select_train_map"), scene)
-    assert len(load_model(results["train:model"]).features) < 4
+    assert len(load_model(results["train:model"]).predictors) < 4
     assert np.array_equal(read_raster(results["map:classes"]), scene.truth)
 
 

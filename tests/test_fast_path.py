@@ -8,15 +8,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.pnn import PNNNetwork
-from pnn_classifier.core.pnn.fast import cascade
-from pnn_classifier.core.pnn.fast.colours import distinct_colours
-from pnn_classifier.core.pnn.fast.exponentials import EXACT, ROUGH
-from pnn_classifier.core.pnn.fast.full import full_sums
-from pnn_classifier.core.pnn.fast.rings import ring_sums
-from pnn_classifier.core.pnn.fast.tangents import tangent_bounds
-from pnn_classifier.core.scaling import Scaling
+from pnn_classifier.core.networks.pnn.fast import cascade
+from pnn_classifier.core.networks.pnn.fast.distinct import distinct_colours
+from pnn_classifier.core.networks.pnn.fast.full import full_sums
+from pnn_classifier.core.networks.pnn.fast.rings import ring_sums
+from pnn_classifier.core.networks.pnn.fast.tangents import tangent_bounds
+from pnn_classifier.core.networks.pnn.network import PNNNetwork
+from pnn_classifier.core.numerics.exponentials import EXACT, ROUGH
+from pnn_classifier.core.numerics.scaling import Scaling
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from support import log_scores
 

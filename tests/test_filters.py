@@ -7,9 +7,9 @@ from qgis.core import QgsPalettedRasterRenderer, QgsRasterLayer
 from qgis.PyQt.QtGui import QColor
 from scipy.ndimage import median_filter
 
-from pnn_classifier.core.feedback import Feedback
 from pnn_classifier.core.raster.filters import Filter
-from pnn_classifier.core.settings import FilterKind
+from pnn_classifier.core.raster.settings import FilterKind
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from support import read_raster, refusal, run, write_raster
 

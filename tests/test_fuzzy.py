@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from pnn_classifier.core.classes import NO_CLASS, Classes
-from pnn_classifier.core.errors import Cancelled, InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.fuzzy import FuzzyTrainer, wording
-from pnn_classifier.core.models.fuzzy.extension import Base
-from pnn_classifier.core.models.fuzzy.growth import Limits, grow
-from pnn_classifier.core.models.fuzzy.rules import Condition
-from pnn_classifier.core.models.model import train
+from pnn_classifier.core.data.classes import NO_CLASS, Classes
+from pnn_classifier.core.data.samples import Task
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.model import train
+from pnn_classifier.core.networks.fuzzy import FuzzyTrainer, wording
+from pnn_classifier.core.networks.fuzzy.extension import Base
+from pnn_classifier.core.networks.fuzzy.growth import Thresholds, grow
+from pnn_classifier.core.networks.fuzzy.rules import Condition
+from pnn_classifier.core.runtime.errors import Cancelled, InputError
+from pnn_classifier.core.runtime.feedback import Feedback
 
 import sets
 from sets import from_arrays
@@ -25,7 +26,7 @@ QUERIES = np.array([(0.1, 0.05), (0.3, 0.2), (0.5, 0.5), (0, 1), (0.8, 0.9)])
 
 
 def unlabelled(values):
-    return replace(from_arrays(values, [0] * len(values)), classes=Classes())
+    return replace(from_arrays(values, [0] * len(values)), task=Task.CLUSTER, classes=Classes())
 
 
 def fit(samples, **settings):
@@ -60,14 +61,14 @@ def test_the_worked_example_holds(samples):
 
 def test_a_feature_that_does_not_match_loses_weight():
     points = np.array([[0, 0, 0, 0], [0, 0, 0, 1], [0, 0, 0, 1], [1, 1, 0, 0]], float)
-    members, weights = grow(points, Limits(0.2, 0.7, 0, 1), Feedback())
+    members, weights = grow(points, Thresholds(0.2, 0.7, 0, 1), Feedback())
     assert members.tolist() == [0, 0, 0, 1]
     assert weights[0] == pytest.approx([1, 1, 1, 1 / 3])
 
 
 @pytest.mark.parametrize(("lead", "last"), [(0, 0), (0.05, 2)])
 def test_a_row_between_two_neurons_needs_the_lead_to_join(lead, last):
-    assert grow(np.array([[0], [0.4], [0.2]]), Limits(0.2, 0.7, lead, 1), Feedback())[0].tolist() == [0, 1, last]
+    assert grow(np.array([[0], [0.4], [0.2]]), Thresholds(0.2, 0.7, lead, 1), Feedback())[0].tolist() == [0, 1, last]
 
 
 @pytest.mark.parametrize(("first", "last"), [(0, 0), (0, 1), (0, 2), (1, 1), (1, 2), (2, 2)])
@@ -86,7 +87,7 @@ def test_descending_equals_the_plain_reading_of_the_rules():
     network = fit(from_arrays(values, (values @ [3, 2, 1]).astype(int)), least_membership=0.6, least_lead=0.02)
 
     def plain(rules, query, label=NO_CLASS):
-        found = [min(own.membership(query[own.feature]) for own in rule.conditions) for rule in rules]
+        found = [min(own.membership(query[own.predictor]) for own in rule.conditions) for rule in rules]
         best, second = sorted([*found, 0, 0])[::-1][:2]
         if best < 0.6 or best - second < 0.02:
             return label
@@ -188,7 +189,7 @@ def test_growth_stops_on_cancel():
 def test_parts_that_disagree_are_refused():
     network = fit(unlabelled(WORKED), deviation=(0.25,))
     rule = network.rules[0]
-    for broken in (replace(rule, label=2), replace(rule, conditions=(replace(rule.conditions[0], feature=2),))):
+    for broken in (replace(rule, label=2), replace(rule, conditions=(replace(rule.conditions[0], predictor=2),))):
         with pytest.raises(ValueError, match="do not agree"):
             replace(network, rules=(replace(rule, children=(broken,)),))
 

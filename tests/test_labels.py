@@ -14,10 +14,10 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from pnn_classifier.core.classes import read_labels
-from pnn_classifier.core.errors import InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.data.classes import read_labels
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.runtime.errors import InputError
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from support import read_table, refusal, run, write_raster, write_table
 

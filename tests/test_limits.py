@@ -6,21 +6,21 @@ import numpy as np
 import pytest
 from outcomes import refused
 
-from pnn_classifier.core import limits
+from pnn_classifier.core.runtime import limits
 
 from support import Log, box, refusal, run, write_layer, write_raster, write_table
 
 
 @pytest.mark.parametrize(
-    ("rows", "classes", "features", "words"),
+    ("rows", "classes", "predictors", "words"),
     [
         (3 * limits.CLASSES + 3, limits.CLASSES + 1, 1, f"the limit is {limits.CLASSES} classes"),
         (limits.SAMPLES + 1, 2, 1, f"more than {limits.SAMPLES} samples"),
-        (4, 2, limits.FEATURES + 1, f"the limit is {limits.FEATURES}"),
+        (4, 2, limits.PREDICTORS + 1, f"the limit is {limits.PREDICTORS}"),
     ],
 )
-def test_a_table_beyond_a_limit_is_refused(tmp_path, rows, classes, features, words):
-    fields = {f"f{number}": np.arange(rows) % 7 for number in range(features)}
+def test_a_table_beyond_a_limit_is_refused(tmp_path, rows, classes, predictors, words):
+    fields = {f"f{number}": np.arange(rows) % 7 for number in range(predictors)}
     table = write_table(tmp_path / "large.csv", kind=np.arange(rows) % classes, **fields)
     message = refusal("train", SAMPLES=table, CLASS_FIELD="kind", FIELDS=list(fields), MAX_SAMPLES=0)
     assert words in message and "Training" not in message

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from pnn_classifier.core.errors import InputError
-from pnn_classifier.core.lists import read_numbers, read_whole_numbers
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.runtime.errors import InputError
+from pnn_classifier.core.runtime.lists import read_numbers, read_whole_numbers
 
 from support import VIPERS, point, read_table, refusal, run, write_layer, write_raster, write_table
 

@@ -12,7 +12,7 @@ from qgis.core import (
 )
 from test_tasks import in_background
 
-from pnn_classifier.algorithms.sample_data import sample_copy
+from pnn_classifier.desktop.menu import sample_copy
 
 from support import ITAIPU, SAMPLE_DATA, VIPERS, read_raster, refusal, run
 

@@ -11,12 +11,12 @@ import rasterio
 from outcomes import xy
 from rasterio.transform import Affine
 
-from pnn_classifier.core import limits
-from pnn_classifier.core.errors import InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.codec import NETWORKS
-from pnn_classifier.core.models.file import load_model, save_model
-from pnn_classifier.core.models.migrations import VERSION
+from pnn_classifier.core.model.file import load_model, save_model
+from pnn_classifier.core.model.kinds import KINDS
+from pnn_classifier.core.model.migrations import VERSION
+from pnn_classifier.core.runtime import limits
+from pnn_classifier.core.runtime.errors import InputError
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from support import (
     ROOT,
@@ -69,7 +69,7 @@ def test_a_model_of_any_version_is_saved_whole_in_the_present_one(tmp_path, path
 
     save_model(load_model(path), tmp_path / "again.pnn")
     before, after = whole(*unpacked(path)), whole(*unpacked(tmp_path / "again.pnn"))
-    assert after[("network", "kind")] in NETWORKS and after[("version",)] == VERSION
+    assert after[("network", "kind")] in KINDS and after[("version",)] == VERSION
     if before[("version",)] == VERSION:
         assert after == before
     assert {key for key in before if after.get(key) != before[key]} <= {("version",), ("features", "zero_is_data")}
@@ -126,8 +126,8 @@ def test_a_model_holds_no_places_paths_or_order_of_sampling(scene, form):
     assert "secret" not in json.dumps(document) and scene.folder.name not in json.dumps(document)
     numbers = np.frombuffer(b"".join(arrays.values()))
     assert not np.isin(numbers, [columns[name] for name in ("X", "Y", "lon", "lat")]).any()
-    assert models[0].features.fields == (() if form == "points" else ("depth",))
-    assert models[0].features.band_names in ((), ("Layer (Band 1:a.dat)", "b.tif", "NIR/red", "nm / 10"))
+    assert models[0].predictors.fields == (() if form == "points" else ("depth",))
+    assert models[0].predictors.band_names in ((), ("Layer (Band 1:a.dat)", "b.tif", "NIR/red", "nm / 10"))
     assert np.array_equal(*(model.network.exemplars for model in models))
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pnn_classifier import PNN
-from pnn_classifier.core.pnn import widths
-from pnn_classifier.core.scaling import Scaling
+from pnn_classifier.core.networks.pnn import widths
+from pnn_classifier.core.numerics.scaling import Scaling
 
 from sets import DATA
 from support import SAMPLE_DATA, VIPERS, read_table, refusal, run, write_table

@@ -7,9 +7,9 @@ import pytest
 from scipy.ndimage import gaussian_filter
 from scipy.spatial.distance import cdist
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.observations import copies
+from pnn_classifier.core.data.observations import copies
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.matching import matched
 
 from sets import from_arrays

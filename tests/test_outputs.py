@@ -15,7 +15,7 @@ from outcomes import cells_of, classified, expected, refused
 from qgis.core import QgsApplication, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QEvent
 
-from pnn_classifier.core.outputs import Outputs
+from pnn_classifier.core.runtime.outputs import Outputs
 
 from support import VIPERS, Log, qgis_process, read_table, refusal, run, write_raster, write_table
 

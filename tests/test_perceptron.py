@@ -7,19 +7,20 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from pnn_classifier.core.classes import NO_CLASS, Classes
-from pnn_classifier.core.errors import Cancelled, InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.holdout import Holdout
-from pnn_classifier.core.models.perceptron import PerceptronNetwork, PerceptronTrainer
-from pnn_classifier.core.models.perceptron.criteria import Entropy, SquaredError, SquaredProbabilities, softmax
-from pnn_classifier.core.models.perceptron.descent import Objective
-from pnn_classifier.core.models.perceptron.layers import Layer, flattened, forward, random_layers, refilled
-from pnn_classifier.core.models.perceptron.schedule import control_set
-from pnn_classifier.core.models.perceptron_settings import Activation, Criterion, Method, read_plan
+from pnn_classifier.core.data.classes import NO_CLASS, Classes
+from pnn_classifier.core.data.holdout import Holdout
+from pnn_classifier.core.data.samples import Task
+from pnn_classifier.core.networks.perceptron import PerceptronNetwork, PerceptronTrainer
+from pnn_classifier.core.networks.perceptron.criteria import Entropy, SquaredError, SquaredProbabilities, softmax
+from pnn_classifier.core.networks.perceptron.descent import Objective
+from pnn_classifier.core.networks.perceptron.layers import DenseLayer, flattened, forward, random_layers, refilled
+from pnn_classifier.core.networks.perceptron.report import contingency
+from pnn_classifier.core.networks.perceptron.schedule import control_set
+from pnn_classifier.core.networks.perceptron.settings import Activation, Criterion, Method, read_architecture
+from pnn_classifier.core.numerics.scaling import Scaling
 from pnn_classifier.core.report.page import Cell, percent
-from pnn_classifier.core.report.perceptron import contingency
-from pnn_classifier.core.scaling import Scaling
+from pnn_classifier.core.runtime.errors import Cancelled, InputError
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.accuracy import Accuracy
 
 from sets import DATA, from_arrays
@@ -100,7 +101,12 @@ def test_it_approximates_several_targets_in_their_own_units():
 
     samples, unseen = chequers(200, 0), chequers(200, 1).values
     samples = replace(
-        samples, classes=Classes(), labels=samples.labels * 0, targets=truth(samples.values), target_names=tuple("abc")
+        samples,
+        task=Task.REGRESS,
+        classes=Classes(),
+        labels=samples.labels * 0,
+        targets=truth(samples.values),
+        target_names=tuple("abc"),
     )
     network = PerceptronTrainer().fit(samples, Feedback())
     errors = np.sqrt(np.mean((network.predict(unseen).values[:, :3] - truth(unseen)) ** 2, axis=0))
@@ -144,7 +150,7 @@ def test_a_class_without_samples_is_never_the_answer():
 
 
 def test_the_refusal_band_includes_its_lower_limit_but_not_its_upper():
-    layers, queries = (Layer(np.ones((1, 1)), np.zeros(1)),), np.array([[-1.0], [0], [1]])
+    layers, queries = (DenseLayer(np.ones((1, 1)), np.zeros(1)),), np.array([[-1.0], [0], [1]])
     for reject, accept, expected in [(0.5, 0.5, [0, 1, 1]), (0.5, 0.7, [0, NO_CLASS, 1]), (0.2, 0.5, [NO_CLASS, 1, 1])]:
         network = PerceptronNetwork(Scaling.none(queries), layers, (), reject, accept)
         assert network.predict(queries).labels.tolist() == expected
@@ -158,7 +164,7 @@ def test_pixels_get_the_float64_class_even_right_at_a_boundary(activation, outpu
     pixels = random.normal(30_000, 20, (400, 6))
     scaling = Scaling.z_score(pixels)
     *hidden, last = random_layers(6, ((9, activation), (7, activation), (outputs, Activation.LINEAR)), 0)
-    last = Layer(20 * last.weights, -20 * last.weights @ forward(hidden, scaling(pixels).T)[-1].mean(axis=1))
+    last = DenseLayer(20 * last.weights, -20 * last.weights @ forward(hidden, scaling(pixels).T)[-1].mean(axis=1))
     network = PerceptronNetwork(scaling, (*hidden, last), (), *band)
     near, far = pixels[:200], pixels[200:]
     for _ in range(28):  # bisect towards the boundary between each pair
@@ -197,8 +203,8 @@ def test_training_stops_at_the_step_where_it_is_cancelled(method):
 
 
 def test_hidden_layers_are_read_as_users_write_them():
-    assert read_plan("0", Activation.TANH) == ()
-    assert read_plan(" 14 Logistic; 6,3linear", Activation.TANH) == (
+    assert read_architecture("0", Activation.TANH) == ()
+    assert read_architecture(" 14 Logistic; 6,3linear", Activation.TANH) == (
         (14, Activation.LOGISTIC),
         (6, Activation.TANH),
         (3, Activation.LINEAR),
@@ -208,7 +214,7 @@ def test_hidden_layers_are_read_as_users_write_them():
 @pytest.mark.parametrize("text", ["", "many", "-3", "2.5", "8, 0", "5000", "8 cosine", "1," * 11, "9" * 5000])
 def test_hidden_layers_that_make_no_sense_are_refused(text):
     with pytest.raises(InputError, match="HIDDEN"):
-        read_plan(text, Activation.TANH)
+        read_architecture(text, Activation.TANH)
 
 
 def test_parts_that_do_not_agree_are_refused():

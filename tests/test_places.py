@@ -9,9 +9,12 @@ from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedbac
 from rasterio.transform import Affine
 from rasterio.warp import transform
 
-from pnn_classifier.algorithms.shared.geometry import known_places
-from pnn_classifier.algorithms.shared.job import Job
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.algorithms.layers.geometry import Locator
+from pnn_classifier.algorithms.parameters.samples import read
+from pnn_classifier.algorithms.steps.run import Run
+from pnn_classifier.core.data.fields import plain_predictors
+from pnn_classifier.core.data.labels import Labels
+from pnn_classifier.core.model.file import load_model
 
 from support import CRS, Log, plain, run, write_layer, write_raster, write_table
 
@@ -28,12 +31,12 @@ def projected(crs, x=X, y=Y):
 LON, LAT = projected("EPSG:4326")
 
 
-def features(samples, columns, **more):
+def predictors(samples, columns, **more):
     """Which of the columns reach the model."""
     model, log = samples.with_suffix(".pnn"), Log()
     inputs = {"SAMPLES": samples, "CLASS_FIELD": "kind", "FIELDS": ["depth", *columns], **more}
     run("train", log, **inputs, SIGMA=1, OUTPUT_MODEL=model)
-    kept = [name for name in load_model(model).features.fields if name != "depth"]
+    kept = [name for name in load_model(model).predictors.fields if name != "depth"]
     assert all(f"'{name}'" in log.text for name in columns if name not in kept)
     return kept
 
@@ -73,7 +76,7 @@ def points(folder, columns, crs=CRS):
 )
 def test_a_coordinate_is_known_by_its_name_even_without_its_partner(tmp_path, names, values):
     columns = dict.fromkeys(names, values)
-    assert features(table(tmp_path, columns), columns) == []
+    assert predictors(table(tmp_path, columns), columns) == []
 
 
 @pytest.mark.parametrize(
@@ -82,30 +85,30 @@ def test_a_coordinate_is_known_by_its_name_even_without_its_partner(tmp_path, na
     ids="".join,
 )
 def test_a_doubtful_pair_of_names_is_settled_by_its_values(tmp_path, columns):
-    assert features(table(tmp_path, columns), columns) == []
+    assert predictors(table(tmp_path, columns), columns) == []
     measured = {name: (20 + NOISE * number).round(1) for number, name in enumerate(columns, 1)}
-    assert features(table(tmp_path, measured), measured) == list(measured)
+    assert predictors(table(tmp_path, measured), measured) == list(measured)
 
 
 def test_predictors_with_a_word_for_an_axis_stay(tmp_path):
     names = ["lateral_line", "long_bone", "eastness", "north_slope", "x_ray", "lat_fin", "N", "n_points", "x1", "y1"]
     names += ["latency", "Longevity", "total_N", "DDE", "wind_east", "wind_north", "долгота дня", "широта ниши"]
     columns = {**dict.fromkeys(names, 20 + NOISE), "East": np.sin(NOISE), "North": np.cos(NOISE)}
-    assert features(table(tmp_path, columns), columns) == list(columns)
+    assert predictors(table(tmp_path, columns), columns) == list(columns)
 
 
 @pytest.mark.parametrize("name", ["long", "North", "east"])
 def test_an_everyday_word_without_a_partner_is_settled_by_its_values(tmp_path, name):
-    assert features(table(tmp_path, {name: (20 + NOISE).round(1)}), [name]) == [name]
-    assert features(table(tmp_path, {name: LAT}), [name]) == []
+    assert predictors(table(tmp_path, {name: (20 + NOISE).round(1)}), [name]) == [name]
+    assert predictors(table(tmp_path, {name: LAT}), [name]) == []
 
 
 def test_a_plain_x_and_y_are_features_unless_they_hold_places_beside_other_features(tmp_path):
     measured, places = {"x": 5 + NOISE, "y": 9 + NOISE**2}, {"x": LON, "y": LAT}
-    assert features(table(tmp_path, measured), measured) == ["x", "y"]
-    assert features(table(tmp_path, places), places) == []
-    assert features(table(tmp_path, places), places, FIELDS=["x", "y"]) == ["x", "y"]
-    assert features(points(tmp_path, {"x": LON.round(2)}), ["x"]) == []
+    assert predictors(table(tmp_path, measured), measured) == ["x", "y"]
+    assert predictors(table(tmp_path, places), places) == []
+    assert predictors(table(tmp_path, places), places, FIELDS=["x", "y"]) == ["x", "y"]
+    assert predictors(points(tmp_path, {"x": LON.round(2)}), ["x"]) == []
 
 
 COPIES = {
@@ -152,17 +155,19 @@ def test_a_coordinate_is_known_by_its_values_and_a_trend_is_not_one(tmp_path, fo
         samples = table(tmp_path, {**columns, "X_UTM": X, "Y_UTM": Y})
     else:
         samples = points(tmp_path, columns, form)
-    assert features(samples, columns, **more) == list(TRENDS)
+    assert predictors(samples, columns, **more) == list(TRENDS)
 
 
 def located(folder, columns, **more):
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("pnn:train")
     parameters = plain({"SAMPLES": write_table(folder / "plots.csv", **columns), "CLASS_FIELD": "kind", **more})
     context, feedback = QgsProcessingContext(), QgsProcessingFeedback()
-    job = Job(algorithm, parameters, context, feedback)
+    job = Run(algorithm, parameters, context, feedback)
     with job.running(context):
-        found = known_places(job, job.vectors["SAMPLES"].read([], job.feedback))
-    return np.nan_to_num(found[0][0], nan=-1).tolist() if found else None
+        settings, layer = read(job.values), job.inputs.vectors["SAMPLES"].read([], job.feedback)
+        locator = Locator(context.transformContext(), job.feedback, settings.coordinates)
+        found = locator.known_places(layer, plain_predictors(Labels(layer.table), settings))
+    return np.nan_to_num(found[0].xy, nan=-1).tolist() if found else None
 
 
 def test_a_table_tells_its_places_if_it_has_any(tmp_path):

@@ -8,15 +8,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, minmax_scale
 from sklearn.svm import SVC, LinearSVC
 
-from pnn_classifier.core.errors import Cancelled, InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.portrait import PortraitTrainer, two_sides
-from pnn_classifier.core.models.portrait.encoding import Coordinates
-from pnn_classifier.core.models.portrait.plane import SOFTNESS, signed_rows, soft_plane
-from pnn_classifier.core.models.portrait.profile import Profile, Stations
-from pnn_classifier.core.settings import Encoding, Validation
-from pnn_classifier.core.validation.schemes import Scheme, run_check
+from pnn_classifier.core.data.settings import ValidationKind
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.networks.portrait import PortraitTrainer
+from pnn_classifier.core.networks.portrait.encoding import Coordinates
+from pnn_classifier.core.networks.portrait.plane import SOFTNESS, signed_rows, soft_plane
+from pnn_classifier.core.networks.portrait.profile import Profile, Stations
+from pnn_classifier.core.networks.portrait.settings import Encoding
+from pnn_classifier.core.networks.portrait.sides import two_sides
+from pnn_classifier.core.runtime.errors import Cancelled, InputError
+from pnn_classifier.core.runtime.feedback import Feedback
+from pnn_classifier.core.validation.schemes import Scheme, validate
 
 import sets
 from sets import from_arrays
@@ -34,9 +36,9 @@ def held_out(samples, **settings):
     return np.mean(PortraitTrainer(**settings).cross_predict(samples, folds, Feedback()).labels == samples.labels)
 
 
-def overlapping(count=120, features=3, noise=0.5, seed=0):
+def overlapping(count=120, predictors=3, noise=0.5, seed=0):
     random = np.random.default_rng(seed)
-    values = random.normal(size=(count, features))
+    values = random.normal(size=(count, predictors))
     return from_arrays(values, (values[:, 0] - values[:, 1] + random.normal(0, noise, count) > 0).astype(int))
 
 
@@ -60,9 +62,9 @@ def test_the_worked_overlap_drops_one_row():
 
 
 @pytest.mark.parametrize("encoding", Encoding)
-@pytest.mark.parametrize(("count", "features"), [(40, 30), (25, 200), (60, 45)])
-def test_it_is_the_hard_margin_svm_on_separable_data(encoding, count, features):
-    samples = overlapping(count, features)
+@pytest.mark.parametrize(("count", "predictors"), [(40, 30), (25, 200), (60, 45)])
+def test_it_is_the_hard_margin_svm_on_separable_data(encoding, count, predictors):
+    samples = overlapping(count, predictors)
     samples = samples[np.r_[:count, :5]]  # repeated rows make the problem degenerate
     network = fit(samples, encoding=encoding)
     assert not network.dropped(samples).any()
@@ -110,10 +112,10 @@ def test_losing_most_of_a_rare_class_is_noted():
     assert "Most samples of the class 'rare'" in feedback.notes[-1]
 
 
-@pytest.mark.parametrize("kind", [Validation.K_FOLD, Validation.RESAMPLING])
+@pytest.mark.parametrize("kind", [ValidationKind.K_FOLD, ValidationKind.RESAMPLING])
 def test_a_fold_answers_however_many_rows_it_drops(kind):
     samples, trainer = overlapping(40, noise=100), PortraitTrainer(most_dropped=0)
-    check = run_check(trainer, samples, None, Scheme(kind, draws=2, draw_size=20), Feedback())
+    check = validate(trainer, samples, None, Scheme(kind, draws=2, draw_size=20), Feedback())
     assert check.accuracy.refused == 0
     assert check.accuracy.overall < 0.8
 
@@ -146,7 +148,7 @@ def test_presence_of_what_is_everywhere_says_to_change_the_encoding():
 def test_stepwise_selection_finds_the_telling_features():
     found = [fit(overlapping(150, 15, noise=0.05), stepwise=True, seed=seed).plane.portrait for seed in range(5)]
     assert all(weights[0] > 0.5 > -0.5 > weights[1] for weights in found)
-    assert np.median(np.count_nonzero(found, axis=1)) <= 4  # the folds decide on a noise feature or two
+    assert np.median(np.count_nonzero(found, axis=1)) <= 4  # the folds decide on a noise predictor or two
 
 
 def test_selection_among_noise_is_checked_at_chance():

@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pnn_classifier.core.classes import Classes
-from pnn_classifier.core.errors import Cancelled, InputError
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.holdout import Holdout
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.rbf import RBFTrainer
-from pnn_classifier.core.models.rbf_settings import CentreRule, RadiusRule
-from pnn_classifier.core.settings import Validation
-from pnn_classifier.core.validation.schemes import Scheme, run_check
+from pnn_classifier.core.data.classes import Classes
+from pnn_classifier.core.data.holdout import Holdout
+from pnn_classifier.core.data.samples import Task
+from pnn_classifier.core.data.settings import ValidationKind
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.networks.rbf import RBFTrainer
+from pnn_classifier.core.networks.rbf.settings import CentreRule, RadiusRule
+from pnn_classifier.core.runtime.errors import Cancelled, InputError
+from pnn_classifier.core.runtime.feedback import Feedback
+from pnn_classifier.core.validation.schemes import Scheme, validate
 
 from sets import from_arrays
 from support import ROOT
@@ -25,17 +26,17 @@ Y = np.array([-0.48, -0.78, -0.83, -0.67, -0.20, 0.70, 1.48, 1.17, 0.20])
 
 
 def unlabelled(values):
-    return replace(from_arrays(values, [1] * len(values)), classes=Classes())
+    return replace(from_arrays(values, [1] * len(values)), task=Task.CLUSTER, classes=Classes())
 
 
 def with_targets(values, *targets):
     names = tuple(f"y{place}" for place in range(len(targets)))
-    return replace(unlabelled(values), targets=np.column_stack(targets), target_names=names)
+    return replace(unlabelled(values), task=Task.REGRESS, targets=np.column_stack(targets), target_names=names)
 
 
-def blobs(count=150, spread=1.0, features=3, seed=0):
+def blobs(count=150, spread=1.0, predictors=3, seed=0):
     labels = np.arange(count) % 3
-    return from_arrays(np.random.default_rng(seed).normal(labels[:, None] * 4.0, spread, (count, features)), labels)
+    return from_arrays(np.random.default_rng(seed).normal(labels[:, None] * 4.0, spread, (count, predictors)), labels)
 
 
 def fit(samples, **settings):
@@ -43,7 +44,7 @@ def fit(samples, **settings):
 
 
 def check(samples):
-    return run_check(RBFTrainer(), samples, fit(samples), Scheme(Validation.K_FOLD), Feedback())
+    return validate(RBFTrainer(), samples, fit(samples), Scheme(ValidationKind.K_FOLD), Feedback())
 
 
 def plain_design(network, queries):

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.encoder import EncoderNetwork, EncoderTrainer
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.networks.encoder.network import EncoderNetwork
+from pnn_classifier.core.networks.encoder.trainer import EncoderTrainer
+from pnn_classifier.core.runtime.feedback import Feedback
 
 from sets import from_arrays
 from support import ROOT, VIPERS, Log, read_raster, read_table, refusal, run, write_table

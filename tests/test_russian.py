@@ -14,7 +14,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from pnn_classifier.algorithms.provider import algorithms
-from pnn_classifier.core.i18n import use_language
+from pnn_classifier.core.runtime.i18n import use_language
 
 from support import ROOT, VIPERS, new_profile, read_table, run
 

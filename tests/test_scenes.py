@@ -8,7 +8,7 @@ import pytest
 import rasterio
 
 from pnn_classifier import PNN
-from pnn_classifier.core.band_files import distinguishing_words, in_trained_order
+from pnn_classifier.core.data.band_files import distinguishing_words, in_trained_order
 
 from support import ITAIPU, Log, read_raster, read_table, refusal, run, write_raster
 

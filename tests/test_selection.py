@@ -1,4 +1,4 @@
-"""The genetic selection of features, and pnn:selectfeatures alone and in a Processing model."""
+"""The genetic selection of predictors, and pnn:selectfeatures alone and in a Processing model."""
 
 from dataclasses import replace
 
@@ -11,12 +11,13 @@ from qgis.core import (
     QgsProcessingModelChildParameterSource,
 )
 
-from pnn_classifier.core.errors import Cancelled
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.holdout import Holdout
-from pnn_classifier.core.models.file import load_model
-from pnn_classifier.core.models.pnn import PNNTrainer
-from pnn_classifier.core.settings import Priors, Validation
+from pnn_classifier.core.data.holdout import Holdout
+from pnn_classifier.core.data.settings import ValidationKind
+from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.settings import Priors
+from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
+from pnn_classifier.core.runtime.errors import Cancelled
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.genetic import search
 from pnn_classifier.core.validation.selection import WIDTHS, HeldOutError, SelectingTrainer
 
@@ -28,15 +29,17 @@ from support import VIPERS, Log, plain, point, read_raster, refusal, run, write_
 @pytest.mark.parametrize("mask", [[1, 0, 0, 0], [0, 1, 1, 0], [1, 1, 1, 1]])
 def test_the_error_is_that_of_the_pnn_with_whole_observations_held_out(priors, mask):
     random, mask = np.random.default_rng(0), np.array(mask, bool)
-    labels = np.repeat([0, 1, 2, 3], [45, 30, 12, 3])  # the last is one observation, and cannot be checked
+    labels = np.repeat([0, 1, 2, 3], [45, 30, 12, 3])  # the last is one observation, and cannot be validated
     samples = from_arrays(random.normal(size=(90, 4)) + labels[:, None] * [2, 1, 0, 0], labels.tolist())
     samples = replace(samples, holdout=Holdout(np.arange(90) // 3))
-    chosen, errors = samples.only_features(mask), []
+    chosen, errors = samples.only_predictors(mask), []
     for width in WIDTHS:
         pnn = PNNTrainer(sigma=width * 90 ** (-1 / (mask.sum() + 4)), priors=priors)
         p = pnn.leave_out(chosen, pnn.fit(chosen, Feedback()), np.arange(87), Feedback()).probabilities
         errors.append(((p - np.eye(4)[labels[:87]]) ** 2).sum(axis=1).mean() / 2)
-    assert HeldOutError(samples, PNNTrainer(priors=priors))(mask) == pytest.approx(min(errors), abs=1e-5)
+    assert HeldOutError(samples, PNNTrainer(priors=priors).fixed_priors(samples))(mask) == pytest.approx(
+        min(errors), abs=1e-5
+    )
 
 
 def test_few_features_are_searched_exhaustively():
@@ -70,7 +73,9 @@ def test_five_planted_features_are_found_among_fifty():
     random = np.random.default_rng(5)
     values, labels, planted = random.normal(size=(500, 50)), random.integers(2, size=500), [3, 11, 24, 25, 48]
     values[:, planted] += labels[:, None]
-    selection = SelectingTrainer(PNNTrainer(sigma=0.7)).fit(from_arrays(values, labels.tolist()), Feedback())
+    selection = SelectingTrainer(PNNTrainer(sigma=0.7), np.ones(2) / 2).fit(
+        from_arrays(values, labels.tolist()), Feedback()
+    )
     assert selection.found.mask[planted].all()
     assert selection.found.mask.sum() <= 7
 
@@ -83,7 +88,7 @@ def test_random_labels_report_chance_although_the_selected_features_seem_good(tm
     flattered = run("validate", **inputs, FIELDS=results["SELECTED_FIELDS"], SIGMA_RULE=1)
     assert 0.35 < results["ACCURACY"] < 0.65
     assert flattered["ACCURACY"] > 0.75
-    for words in ("Selected features", "Error plus penalty", "All features"):
+    for words in ("Selected predictors", "Error plus penalty", "All predictors"):
         assert words in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
@@ -97,7 +102,7 @@ def test_a_selection_that_loses_accuracy_says_so(tmp_path):
         "FIELDS": [*taxa],
     }
     selected = run("selectfeatures", log, **inputs, PENALTY=0.03, POPULATION=20, OUTPUT_REPORT=tmp_path / "r.html")
-    whole = run("validate", **inputs, VALIDATION=Validation.K_FOLD.value)
+    whole = run("validate", **inputs, VALIDATION=ValidationKind.K_FOLD.value)
     figures = f"{100 * selected['ACCURACY']:.1f} % with selection, and {100 * whole['ACCURACY']:.1f} % with all"
     for text in (log.text, (tmp_path / "r.html").read_text(encoding="utf-8")):
         assert figures in text and "does harm" in text
@@ -105,7 +110,7 @@ def test_a_selection_that_loses_accuracy_says_so(tmp_path):
 
 @pytest.fixture
 def mixed(tmp_path):
-    """Eight classes from three yes-or-no features: bands 3 and 5, and the field "depth, m". Band 1 is constant."""
+    """Eight classes from three yes-or-no predictors: bands 3 and 5, and the field "depth, m". Band 1 is constant."""
     random = np.random.default_rng(0)
     bands, fields = random.normal(50, 1, (5, 8, 12)), random.normal(size=(2, 96))
     bits = np.arange(96) >> np.arange(3)[:, None] & 1
@@ -120,7 +125,7 @@ def mixed(tmp_path):
 
 
 def run_chain(folder, selecting, algorithm, **training):
-    """Selection and then a trainer as a Processing model, saved and opened again. The features of the model made."""
+    """Selection and then a trainer as a Processing model, saved and opened again. The predictors of the model made."""
     model, source = QgsProcessingModelAlgorithm("chain"), QgsProcessingModelChildParameterSource
     training["OUTPUT_MODEL"] = folder / "m.pnn"
     for name, parameters in (("selectfeatures", {**selecting, "FOLDS": 2}), (algorithm, training)):
@@ -136,19 +141,19 @@ def run_chain(folder, selecting, algorithm, **training):
     assert model.toFile(str(folder / "chain.model3"))
     assert opened.fromFile(str(folder / "chain.model3"))
     assert opened.run({}, QgsProcessingContext(), log)[1], log.text
-    return load_model(folder / "m.pnn").features
+    return load_model(folder / "m.pnn").predictors
 
 
 def test_in_a_processing_model_the_selection_feeds_bands_and_fields_at_once(mixed, tmp_path):
-    features = run_chain(tmp_path, {**mixed, "FIELDS": ["noise", "depth, m"]}, "train", **mixed)
-    assert features.names == ("band_3", "band_5", "depth, m")
+    predictors = run_chain(tmp_path, {**mixed, "FIELDS": ["noise", "depth, m"]}, "train", **mixed)
+    assert predictors.names == ("band_3", "band_5", "depth, m")
 
 
 def test_in_a_processing_model_the_selected_bands_make_a_map(mixed, tmp_path):
     inputs = {**mixed, "SAMPLES": tmp_path / "four.geojson"}
     write_layer(inputs["SAMPLES"], [point(*cell) for cell in np.ndindex(8, 12)], state=np.arange(96) % 4)
-    features = run_chain(tmp_path, inputs, "classify", **inputs, FILTER=2, OUTPUT=tmp_path / "map.tif")
-    assert features.names == ("band_3", "band_5")
+    predictors = run_chain(tmp_path, inputs, "classify", **inputs, FILTER=2, OUTPUT=tmp_path / "map.tif")
+    assert predictors.names == ("band_3", "band_5")
     assert (read_raster(tmp_path / "map.tif").ravel() == np.arange(96) % 4).all()
 
 
@@ -168,7 +173,7 @@ def test_bands_keep_their_numbers_and_what_bands_cannot_say_is_a_warning(mixed, 
         "selectfeatures", log, **mixed, BANDS=[2, 3, 5], EXTRA_RASTERS=[further], FIELDS=["depth, m"], FOLDS=2
     )
     assert (results["SELECTED_BANDS"], results["SELECTED_FIELDS"], results["SELECTED_COUNT"]) == ("3;5", "depth, m", 3)
-    assert "further rasters were not selected: 'snow" in log.text
+    assert "additional rasters were not selected: 'snow" in log.text
     results = run(
         "selectfeatures", log, **mixed, BANDS=[2], FIELDS=["depth, m"], PENALTY=0.02, SEARCH_SAMPLES=80, FOLDS=2
     )

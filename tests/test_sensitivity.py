@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pnn_classifier.core.classes import Classes
-from pnn_classifier.core.feedback import Feedback
-from pnn_classifier.core.models.perceptron import PerceptronTrainer
-from pnn_classifier.core.models.pnn import PNNTrainer
+from pnn_classifier.core.data.classes import Classes
+from pnn_classifier.core.data.samples import Task
+from pnn_classifier.core.networks.perceptron import PerceptronTrainer
+from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
+from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.schemes import Scheme
 from pnn_classifier.core.validation.sensitivity import Ranking, sensitivity
 
@@ -27,17 +28,17 @@ def measured(trainer, samples):
 def test_both_sets_equal_the_plain_formula():
     samples, trainer = from_arrays(VALUES, LABELS.tolist()), PNNTrainer(sigma=0.5)
 
-    def misses(learned, asked, feature):
+    def misses(learned, asked, predictor):
         values = VALUES[asked].copy()
-        values[:, feature] = VALUES[learned].mean(axis=0)[feature]
+        values[:, predictor] = VALUES[learned].mean(axis=0)[predictor]
         return trainer.fit(samples[learned], Feedback()).predict(values).probabilities - np.eye(2)[LABELS[asked]]
 
     everyone, found = np.arange(80), measured(trainer, samples)
     folds = [(np.setdiff1d(everyone, fold), fold) for fold in samples.holdout.folds(samples.labels, 5, 0)]
     for ranking, splits in ((found.training, [(everyone, everyone)]), (found.control, folds)):
         baseline, *errors = (
-            np.sqrt(np.mean(np.vstack([misses(*split, feature) for split in splits]) ** 2))
-            for feature in ([], [0], [1], [2])
+            np.sqrt(np.mean(np.vstack([misses(*split, predictor) for split in splits]) ** 2))
+            for predictor in ([], [0], [1], [2])
         )
         assert ranking.errors == pytest.approx(errors, abs=1e-4)
         assert ranking.ratios == pytest.approx(np.array(errors) / baseline, abs=1e-3)
@@ -45,7 +46,9 @@ def test_both_sets_equal_the_plain_formula():
 
 def test_the_error_of_a_number_is_in_its_standard_deviations():
     samples = from_arrays(VALUES, [0] * 80)
-    samples = replace(samples, classes=Classes(), targets=VALUES @ [[0], [400], [300]], target_names=("zinc",))
+    samples = replace(
+        samples, task=Task.REGRESS, classes=Classes(), targets=VALUES @ [[0], [400], [300]], target_names=("zinc",)
+    )
     found = measured(PerceptronTrainer(hidden=()), samples)
     assert found.training.errors == pytest.approx([0, 0.8, 0.6], abs=0.08)
     assert found.control.ranks.tolist() == [3, 1, 2]
@@ -65,7 +68,7 @@ def test_every_trainer_ranks_the_one_feature_that_matters_first(algorithm, tmp_p
     inputs = {"SAMPLES": table, "CLASS_FIELD": "state", "FIELDS": ["a", "key", "c"], "FOLDS": 2}
     run(algorithm, **inputs, SENSITIVITY=True, OUTPUT_REPORT=tmp_path / "r.html")
     section = (tmp_path / "r.html").read_text(encoding="utf-8").split("<h2>Sensitivity</h2>")[1]
-    assert re.findall("<th>(.+?)</th>", section)[:2] == ["With all features", "key"]
+    assert re.findall("<th>(.+?)</th>", section)[:2] == ["With all predictors", "key"]
     assert "η, control" in section
 
 

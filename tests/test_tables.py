@@ -10,7 +10,7 @@ from outcomes import classified, expected, refused, xy
 from qgis.core import QgsFeature, QgsVectorLayer
 from rasterio.warp import transform
 
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 
 from support import CRS, VIPERS, Log, read_table, refusal, run, write_table
 

@@ -11,7 +11,7 @@ from outcomes import cells_of, classified, expected, memory_layer, wkt
 from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QEvent, QEventLoop, QTimer
 
-from pnn_classifier.core.tables import Table
+from pnn_classifier.core.data.tables import Table
 
 from support import Log, plain, read_raster, run, write_raster
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 
 from support import ROOT, VIPERS, Log, point, read_raster, read_table, refusal, run, write_layer, write_table
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pnn_classifier.core.models.file import load_model
+from pnn_classifier.core.model.file import load_model
 
 from support import ROOT, SAMPLE_DATA, VIPERS, Log, read_raster, read_table, refusal, run, write_raster, write_table
 

@@ -77,8 +77,8 @@ def test_the_table_of_weights_reproduces_the_index_by_hand(river, tmp_path, enco
     weights, samples = map(read_table, outputs.values())
     *rows, intercept = zip(weights["feature"], *(numbers(weights[name]) for name in ("low", "high", "weight")))
     index = intercept[-1]
-    for feature, low, high, weight in rows:
-        values = numbers(samples[feature])
+    for predictor, low, high, weight in rows:
+        values = numbers(samples[predictor])
         index += weight * (~(values <= low) & ~(values > high) if encoding else (values - low) / (high - low))
     assert numbers(samples["wellbeing"]) == pytest.approx(index)
 
@@ -117,12 +117,12 @@ def test_the_grades_are_never_a_feature(river):
     log = Log()
     river["FIELDS"] += ["known"]
     assert run("trainportrait", log, **river, GRADE_FIELD="known")["SAMPLE_COUNT"] == 48
-    assert "features: 2" in log.text
+    assert "predictors: 2" in log.text
 
 
 def test_the_report_names_the_selected_features(river, tmp_path):
     run("trainportrait", **river, STEPWISE=True, OUTPUT_REPORT=tmp_path / "report.html")
-    assert "kept 1 of 2 features" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "kept 1 of 2 predictors" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

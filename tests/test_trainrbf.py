@@ -121,7 +121,7 @@ def test_samples_without_labels_are_clustered_and_get_no_accuracy(scene, outputs
 def test_numbers_from_a_single_site_are_trained_but_not_checked(nine, outputs):
     assert not run("trainrbf", **nine, **outputs, GROUP_FIELD="same")["RMSE"]
     assert read_table(outputs["OUTPUT_SAMPLES"])["predicted_effect"] == [None] * 9
-    assert "nothing could be checked" in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8")
+    assert "nothing could be validated" in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pnn_classifier.core.classes import NO_CLASS
+from pnn_classifier.core.data.classes import NO_CLASS
 from pnn_classifier.core.validation.accuracy import Calibration, grades_of
 
 from support import Log, run, write_table

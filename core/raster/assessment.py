@@ -5,36 +5,27 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Bools, Ints
-from ..classes import NO_CLASS, Classes
-from ..errors import InputError, listing
-from ..feedback import Feedback
-from ..geometry import Part
-from ..i18n import tr
-from ..tags import CLASSES_TAG
+from ..data import NO_CLASS, Classes
+from ..numerics import Array, Bools, Ints
+from ..runtime import Feedback, InputError, listing, tr
 from ..validation.accuracy import Accuracy
 from ..validation.areas import WeightedAccuracy
-from ..validation.assessment import Assessment, Coverage
-from .classmap import ClassMap, Legend, count_labels, write_classes
-from .digest import digest_of_places
+from ..validation.assessment import Assessment, Coverage, MapView
+from .classmap import ClassMap, Legend, write_classes
+from .footprints import digest_of_places
+from .reference import Reference
 from .sampling import Sampler, note_left_out, once_each
-from .stack import Block, strips
+from .settings import CLASSES_TAG
+from .source import Source
+from .stack import Block, Stack, strips
 
 UNCLASSIFIED, UNKNOWN = 2, 3  # the labels of the disagreement raster after "agrees" and "disagrees"
-
-
-@dataclass(frozen=True)
-class Reference:
-    parts: Sequence[Part]
-    labels: Ints  # of each part
-    names: tuple[str, ...]  # the map's classes, then those that only the reference has
-    outside: int = NO_CLASS  # the class of everything that no part covers
 
 
 def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
@@ -42,7 +33,7 @@ def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
 
     def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
         labels, areas = classmap.labels(block), classmap.stack.grid.pixel_areas(window)
-        pixels = count_labels(labels, count)
+        pixels = _count_labels(labels, count)
         if areas is None:
             return pixels, None
         return pixels, (pixels * areas if isinstance(areas, float) else np.bincount(labels, areas.ravel(), count)) / 1e4
@@ -100,7 +91,7 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     dropped["missing"] = int(counts[mapped > count].sum())
     note_left_out(dropped, int((~inside[:-1]).sum()), feedback)
     if not (mapped < count).any():
-        raise InputError(tr("The map is no-data or unclassified under all of the reference data."))
+        raise InputError("The map is no-data or unclassified under all of the reference data.")
     classified, refused = mapped < count, mapped == count
     answers = truth[parts[classified]], mapped[classified], parts[classified], len(reference.names), counts[classified]
     unclassified = np.bincount(truth[parts[refused]], counts[refused], len(reference.names)).astype(np.int64)
@@ -150,30 +141,36 @@ def _note_gaps(found: Assessment, blank: Sequence[str], feedback: Feedback) -> N
     accuracy, names = found.accuracy, np.array(found.names, object)
     if blank:
         feedback.note(
-            tr(
-                "Map codes that no reference class has were taken to mean unclassified, and are reported apart: "
-                "{names}. Reference samples on them: {count}. Counted as errors, they would make the accuracy "
-                "{accuracy}.",
-                names=listing(blank),
-                count=int(found.unclassified.sum()),
-                accuracy=f"{found.strict_accuracy:.3f}",
-            )
+            "Map codes that no reference class has were taken to mean unclassified, and are reported apart: "
+            "{names}. Reference samples on them: {count}. Counted as errors, they would make the accuracy "
+            "{accuracy}.",
+            names=listing(blank),
+            count=int(found.unclassified.sum()),
+            accuracy=f"{found.strict_accuracy:.3f}",
         )
     unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + found.unclassified == 0)
     if unmatched.any():
         feedback.note(
-            tr(
-                "Map classes that the reference lacks, on which all samples count as errors: {names}. "
-                "If one of them means unclassified, make it the layer's no-data value.",
-                names=listing(names[unmatched]),
-            )
+            "Map classes that the reference lacks, on which all samples count as errors: {names}. "
+            "If one of them means unclassified, make it the layer's no-data value.",
+            names=listing(names[unmatched]),
         )
     if isinstance(accuracy, WeightedAccuracy) and accuracy.unsampled.any():
         feedback.note(
-            tr(
-                "No reference point lies in these map classes: {names}. The accuracy says nothing of their {share} % "
-                "of the map, and its interval allows for that.",
-                names=listing(names[accuracy.unsampled]),
-                share=f"{100 * accuracy.unsampled_share:.3g}",
-            )
+            "No reference point lies in these map classes: {names}. The accuracy says nothing of their {share} % "
+            "of the map, and its interval allows for that.",
+            names=listing(names[accuracy.unsampled]),
+            share=f"{100 * accuracy.unsampled_share:.3g}",
         )
+
+
+def view_map(path: Path, feedback: Feedback) -> MapView:
+    with Stack([Source(str(path))]) as stack:
+        classmap = ClassMap(stack, feedback.part(0, 0.3))
+        return MapView(coverage(classmap, feedback.part(0.3, 1)), classmap.preview())
+
+
+def _count_labels(labels: Array, count: int) -> Ints:
+    if count <= 16:  # comparing bytes is that much faster than `bincount`
+        return np.array([np.count_nonzero(labels == label) for label in range(count)])
+    return np.bincount(labels.ravel(), minlength=count)

@@ -15,17 +15,13 @@ import numpy as np
 from rasterio.io import MemoryFile
 from rasterio.windows import Window
 
-from .. import limits
-from ..arrays import Array, Ints
-from ..classes import LARGEST_CODE, Classes
-from ..colours import UNCLASSIFIED, class_colours, hex_colour, rgb
-from ..errors import InputError
-from ..feedback import Feedback
-from ..i18n import tr
-from ..tags import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG
+from ..data import LARGEST_CODE, UNCLASSIFIED, Classes, class_colours, hex_colour, rgb
+from ..numerics import Array
+from ..runtime import Feedback, InputError, limits
 from . import geotiff
 from .filters import Filter
 from .grid import Grid
+from .settings import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG
 from .stack import Block, Stack, strips
 
 
@@ -65,10 +61,9 @@ class Legend:
         return {**tags, TRAINING_TAG: self.digest} if self.digest else tags
 
 
-def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array]) -> Ints:
-    """Write strips of labels, and count the pixels of each label."""
-    codes = legend.codes
-    counts, top = np.zeros(len(codes), np.int64), 0
+def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array]) -> int:
+    """Write strips of labels, and count the unclassified pixels."""
+    codes, unclassified, top = legend.codes, 0, 0
     with geotiff.create(path, grid, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
         if legend.dtype in ("uint8", "uint16"):
             dataset.write_colormap(
@@ -78,16 +73,10 @@ def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array])
             coded = np.empty(strip.shape, codes.dtype)
             for part in range(0, len(strip), 16):  # few enough rows for the index to stay in the cache
                 codes.take(strip[part : part + 16], out=coded[part : part + 16], mode="clip")
-                counts += count_labels(strip[part : part + 16], len(codes))
+            unclassified += int(np.count_nonzero(strip == len(legend.classes)))
             dataset.write(coded[None], window=Window(0, top, grid.width, len(strip)))
             top += len(strip)
-    return counts
-
-
-def count_labels(labels: Array, count: int) -> Ints:
-    if count <= 16:  # comparing bytes is that much faster than `bincount`
-        return np.array([np.count_nonzero(labels == label) for label in range(count)])
-    return np.bincount(labels.ravel(), minlength=count)
+    return unclassified
 
 
 class ClassMap:
@@ -97,11 +86,7 @@ class ClassMap:
         self.stack, self.file = stack, stack.files[0]
         if len(stack.bands) != 1:
             raise InputError(
-                tr(
-                    "'{name}' has {count} bands, and a class map has one.",
-                    name=self.file.source.title,
-                    count=len(stack.bands),
-                )
+                "'{name}' has {count} bands, and a class map has one.", name=self.file.title, count=len(stack.bands)
             )
         own, unclassified, palette = self._described()
         names = dict(zip(own.codes, own.names))
@@ -134,9 +119,7 @@ class ClassMap:
             own = Classes(*(tuple(entry[key] for entry in listed) for key in ("name", "code", "title", "colour")))
             return own, int(tags[UNCLASSIFIED_TAG]), palette
         except (ValueError, TypeError, KeyError) as error:
-            raise InputError(
-                tr("The class names stored in '{name}' are damaged.", name=self.file.source.title)
-            ) from error
+            raise InputError("The class names stored in '{name}' are damaged.", name=self.file.title) from error
 
     def _codes_present(self, feedback: Feedback) -> set[int]:
         def distinct(block: Block, *_: object) -> Array:
@@ -149,10 +132,7 @@ class ClassMap:
         for _, found in self.stack.scan([0], distinct, feedback):
             if (found % 1 != 0).any() or (np.abs(found.astype(np.float64)) > LARGEST_CODE).any():
                 raise InputError(
-                    tr(
-                        "'{name}' holds fractions or huge numbers, so it is not a class map.",
-                        name=self.file.source.title,
-                    )
+                    "'{name}' holds fractions or huge numbers, so it is not a class map.", name=self.file.title
                 )
             codes.update(found.astype(np.int64).tolist())
             self._require_few(len(codes) - 1)
@@ -161,11 +141,9 @@ class ClassMap:
     def _require_few(self, count: int) -> None:
         if count > limits.CLASSES:
             raise InputError(
-                tr(
-                    "'{name}' has more than {limit} different values, so it is not a class map.",
-                    name=self.file.source.title,
-                    limit=limits.CLASSES,
-                )
+                "'{name}' has more than {limit} different values, so it is not a class map.",
+                name=self.file.title,
+                limit=limits.CLASSES,
             )
 
     def _legend(self, classes: Classes, unclassified: int | None) -> Legend:
@@ -211,7 +189,7 @@ class ClassMap:
                 png.write(picture.transpose(2, 0, 1))
             return bytes(memory.read())
 
-    def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> Ints:
+    def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> int:
         rows = strips(self.stack.scan([0], self.labels, feedback))
         return write_classes(
             path, self.stack.grid, self.legend, smoothing.stream(rows, len(self.legend.classes), feedback)

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Array, Bools
+from ..numerics import Array, Bools
 from .probe import FEW_CODES, Probe
 
 EDGE_SHARE, CORNER_SHARE = 0.1, 0.02  # of the edge that a collar takes: anywhere, or around a corner
@@ -123,6 +123,12 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, loss
         group = [_Plateau.of(probe, band, zeros[band]) for band in bands]
         collars.append(_collar(group, picture, certain=_gap(group) > GAP))
     return collars
+
+
+def zero_fill(zeros: Mapping[int, float], eight_bit: bool) -> list[Collar]:
+    """Of what `find_collars` finds, that which needs no look at the edge: 0 in every band, unless it is a colour."""
+    is_colour = len(zeros) < 3 or (eight_bit and len(zeros) <= PICTURE_BANDS)
+    return [] if is_colour else [Collar(tuple(zeros), tuple(zeros.values()), picture=False, certain=True)]
 
 
 def _pure_colours(probe: Probe, bands: Sequence[int], edge: _Edge, noise: int) -> Iterator[Collar]:

@@ -7,12 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Array, chunks
-from ..errors import InputError
-from ..feedback import Feedback
-from ..i18n import tr
-from ..settings import FilterKind
+from ..numerics import Array, chunks
+from ..runtime import Feedback, InputError, limits
+from .settings import FilterKind
 
 STRIP_PIXELS = 2**18  # filtered at once, to stay in the processor's cache
 
@@ -27,11 +24,9 @@ class Filter:
     def __post_init__(self) -> None:
         if self.size % 2 == 0 or not 0 < self.size <= limits.FILTER_SIZE:
             raise InputError(
-                tr(
-                    "The filter size must be an odd number from 1 to {limit}, and is {size}.",
-                    limit=limits.FILTER_SIZE,
-                    size=self.size,
-                )
+                "The filter size must be an odd number from 1 to {limit}, and is {size}.",
+                limit=limits.FILTER_SIZE,
+                size=self.size,
             )
 
     @property

@@ -14,12 +14,11 @@ from rasterio.crs import CRS
 from rasterio.errors import RasterioError
 from rasterio.windows import Window
 
-from ..errors import InputError
-from ..i18n import tr
+from ..runtime import InputError, tr
 from .grid import Grid
 from .source import GDAL_ERRORS
 
-TILE = 256
+TILE_SIDE = 256
 
 
 @contextmanager
@@ -29,8 +28,8 @@ def create(
     """A new raster on the grid, with a band for each name."""
     profile = {
         "tiled": True,
-        "blockxsize": TILE,
-        "blockysize": TILE,
+        "blockxsize": TILE_SIDE,
+        "blockysize": TILE_SIDE,
         "compress": "deflate",
         "zlevel": 1,
         "interleave": "band",
@@ -49,18 +48,16 @@ def create(
         _require_whole(path)
     except GDAL_ERRORS as error:
         raise InputError(
-            tr(
-                "The raster '{name}' could not be written. Is the disk full? ({reason})",
-                name=path.name,
-                reason=error.__cause__ or error,
-            )
+            "The raster '{name}' could not be written. Is the disk full? ({reason})",
+            name=path.name,
+            reason=error.__cause__ or error,
         ) from error
 
 
 def create_floats(path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], window: Window) -> Any:
     """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
     wide, tall = (
-        TILE if step == whole else math.gcd(step, TILE)
+        TILE_SIDE if step == whole else math.gcd(step, TILE_SIDE)
         for step, whole in ((window.width, grid.width), (window.height, grid.height))
     )
     return create(path, grid, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus")

@@ -12,8 +12,7 @@ from rasterio.crs import CRS
 from rasterio.transform import Affine
 from rasterio.windows import Window
 
-from ..arrays import Floats, Ints, chunks
-from ..earth import geocentric
+from ..numerics import Floats, Ints, chunks, geocentric
 
 # Where QGIS draws a raster without georeferencing: from the origin, down into negative y.
 UNREFERENCED = Affine(1, 0, 0, 0, -1, 0)
@@ -44,6 +43,10 @@ class Grid:
     @property
     def georeferenced(self) -> bool:
         return bool(self.transform != UNREFERENCED or self.crs)
+
+    @property
+    def is_geographic(self) -> bool:
+        return bool(self.crs and CRS.from_wkt(self.crs).is_geographic)
 
     def matches(self, other: Grid) -> bool:
         if (self.width, self.height) != (other.width, other.height):
@@ -104,7 +107,7 @@ class Grid:
 
     def on_ground(self, xy: Floats) -> Floats:
         """Places whose distances are in proportion to those on the ground."""
-        return geocentric(*xy.T) if self.crs and CRS.from_wkt(self.crs).is_geographic else xy
+        return geocentric(*xy.T) if self.is_geographic else xy
 
     def windows(self, block: tuple[int, int], pixels: int) -> list[Window]:
         """Windows of about so many pixels, row by row, that split no usual block (height, width) of the input."""
@@ -160,6 +163,17 @@ class Grid:
             corners = geocentric(*np.reshape(degrees, (2, *x.shape)))
         areas: Floats = np.linalg.norm(np.cross(corners[1] - corners[0], corners[3] - corners[2]), axis=-1) / 2
         return areas
+
+
+def widened(window: Window, margin: int) -> Window:
+    left, top, width, height = window.flatten()
+    return Window(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
+
+
+def slices_within(window: Window, wider: Window) -> tuple[slice, slice]:
+    """Its rows and columns in an array of the wider one."""
+    top, left = window.row_off - wider.row_off, window.col_off - wider.col_off
+    return slice(top, top + window.height), slice(left, left + window.width)
 
 
 def _even_step(length: int, unit: int, wanted: float) -> int:

@@ -1,8 +1,8 @@
-"""A model applied to a raster, block by block on all cores."""
+"""A model applied to a raster, window by window on all cores: read, score, decide, filter, write."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,36 +11,22 @@ from typing import Any
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Bools, Ints
-from ..classes import NO_CLASS
-from ..errors import InputError
-from ..feedback import Feedback
-from ..geometry import Part
-from ..i18n import tr
-from ..models.interface import Prediction
-from ..models.model import Model
-from ..models.rejection import Rejection
-from ..parallel import in_parallel
-from ..tags import ANSWER_TAG
-from . import geotiff
-from .classmap import Legend, count_labels, write_classes
+from ..data import NO_CLASS, Part
+from ..model import Model
+from ..model.answers import Rejection
+from ..numerics import Array, Ints
+from ..runtime import Feedback, InputError, tr
+from ..runtime.parallel import in_parallel
+from .classmap import Legend, write_classes
 from .filters import Filter
-from .predictors import Predictors
-from .shapes import Footprints
+from .float_outputs import NOVELTY, FloatOutput
+from .footprints import Footprints
+from .geotiff import create_floats
+from .grid import slices_within, widened
+from .reader import PredictorReader
+from .settings import ANSWER_TAG
 from .stack import strips
-
-PROBABILITY_STEP = 2.0**-16  # far below their tolerance of 1e-4, and the files are half the size
-
-
-@dataclass(frozen=True)
-class MapFiles:
-    """Where each raster goes. All but the classes describe the map before the filter."""
-
-    classes: Path | None = None
-    confidence: Path | None = None
-    probabilities: Path | None = None
-    novelty: Path | None = None
-    values: Path | None = None
+from .stages import Decide, Score, Stage, Tile
 
 
 @dataclass(frozen=True)
@@ -48,122 +34,116 @@ class MapOptions:
     filter: Filter = field(default_factory=Filter)
     rejection: Rejection = field(default_factory=Rejection)
     mask: Sequence[Part] | None = None
+    refinements: Sequence[Stage] = ()  # between scoring and deciding; they get the probabilities
 
 
 @dataclass(frozen=True)
 class MapSummary:
     legend: Legend
-    counts: Ints  # pixels of each label: the classes, unclassified, no-data
-    ranges: dict[str, tuple[float, float]]  # of the first band of each float raster
+    unclassified: int  # pixels
+    ranges: dict[FloatOutput, tuple[float, float]]  # of the first band of each
 
 
 @dataclass(frozen=True)
-class _Mapped:
-    labels: Array
-    floats: dict[str, Array]  # (bands, pixels) by the name of the file
-    valid: int = 0
-    fill: int = 0
-    hidden: int = 0
+class MappedWindow:
+    labels: Array  # (rows, columns), before the filter
+    floats: dict[FloatOutput, Array]  # (bands, rows, columns)
+    counts: tuple[int, ...] = (0, 0, 0)  # of its valid pixels, its fill, and those that a quality band hides
 
 
-def map_raster(model: Model, stack: Predictors, files: MapFiles, options: MapOptions, feedback: Feedback) -> MapSummary:
-    mapper = _Mapper(model, stack, files, options)
-    windows = stack.windows(max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values()))))
-    totals = np.zeros(3, np.int64)
-    ranges = dict.fromkeys(mapper.band_names, (np.inf, -np.inf))
-
-    def labels(results: Iterator[_Mapped], writers: dict[str, Any]) -> Iterator[tuple[Window, Array]]:
-        for window, mapped in zip(windows, results):
-            totals[:] += mapped.valid, mapped.fill, mapped.hidden
-            for name, bands in mapped.floats.items():
-                writers[name].write(bands.reshape(-1, window.height, window.width), window=window)
-                low, high = ranges[name]
-                ranges[name] = np.fmin.reduce(bands[0], initial=low), np.fmax.reduce(bands[0], initial=high)
-            yield window, mapped.labels
-
-    with ExitStack() as opened:
-        writers = {
-            name: opened.enter_context(
-                geotiff.create_floats(getattr(files, name), stack.grid, names, _tags(name), windows[0])
-            )
-            for name, names in mapper.band_names.items()
-        }
-        rows = strips(labels(opened.enter_context(closing(in_parallel(mapper, windows, feedback))), writers))
-        if files.classes:
-            counts = write_classes(
-                files.classes, stack.grid, mapper.legend, options.filter.stream(rows, len(model.classes), feedback)
-            )
-        else:
-            counts = np.sum([count_labels(row, len(model.classes) + 2) for row in rows], axis=0)
-    _note(totals, stack, options.mask is not None, feedback)
-    return MapSummary(mapper.legend, counts, {name: (float(low), float(high)) for name, (low, high) in ranges.items()})
-
-
-class _Mapper:
+class Mapper:
     """What is done to each window, on a worker thread."""
 
-    def __init__(self, model: Model, stack: Predictors, files: MapFiles, options: MapOptions) -> None:
-        self.model, self.stack, self.options = model, stack, options
-        self.bands = stack.find(model.features)
+    def __init__(
+        self, model: Model, reader: PredictorReader, options: MapOptions, outputs: Collection[FloatOutput] = ()
+    ) -> None:
+        self.reader, self.bands, self.filter = reader, reader.find(model.predictors), options.filter
         self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
-        self.mask = None if options.mask is None else Footprints(options.mask, stack.grid)
-        offered = {
-            "confidence": ["confidence"],
-            "probabilities": list(model.classes.titles),
-            "novelty": ["novelty"],
-            "values": list(model.network.value_names),
-        }
-        self.band_names = {name: names for name, names in offered.items() if getattr(files, name)}
-        self.probabilities = bool(files.confidence or files.probabilities or options.rejection.min_confidence)
-        if self.probabilities:
+        self.mask = None if options.mask is None else Footprints(options.mask, reader.grid)
+        self.band_names = {output: output.band_names(model) for output in outputs}
+        rejection, needs = options.rejection, [output.needs_probabilities for output in outputs]
+        probabilities = any([*needs, rejection.min_confidence, options.refinements])
+        if probabilities:
             model.require_probabilities()
-        if files.values and not model.network.value_names:
-            raise InputError(tr("This model gives classes only. Leave the output of values empty."))
+        if not all(self.band_names.values()):
+            raise InputError("This model gives classes only. Leave the output of values empty.")
+        score = Score(model, probabilities, novelty=rejection.novel or NOVELTY in outputs)
+        self.stages = (score, *options.refinements, Decide(rejection))
+        self.margin = sum(stage.margin for stage in self.stages)
 
-    def __call__(self, window: Window, feedback: Feedback) -> _Mapped:
-        count, classes = window.height * window.width, len(self.model.classes)
-        labels = np.full(count, classes + 1, self.legend.label_type)
-        floats = {name: np.full((len(names), count), np.nan, np.float32) for name, names in self.band_names.items()}
-        inside = None if self.mask is None else self.mask.mask(window)
+    def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
+        wide = widened(window, self.margin)
+        inside = None if self.mask is None else self.mask.mask(wide)
         if inside is not None and not inside.any():
-            return _Mapped(labels, floats)
-        block = self.stack.read(self.bands, window)
-        valid, fill, hidden = (
-            own if inside is None else own & inside for own in (block.valid(), block.fill, block.hidden)
-        )
-        chosen: slice | Bools = slice(None) if valid.all() else valid
-        pixels = block.values if isinstance(chosen, slice) else block.values.compress(valid, axis=0)
-        if len(pixels):
-            answer, novelty = self._answer(pixels, feedback)
-            labels[chosen] = (
-                classes if answer.labels is None else np.where(answer.labels == NO_CLASS, classes, answer.labels)
-            )
-            for name, bands in floats.items():
-                for band, values in zip(bands, self._float_bands(name, answer, novelty)):
-                    band[chosen] = values
-        return _Mapped(labels, floats, len(pixels), int(np.count_nonzero(fill)), int(np.count_nonzero(hidden)))
+            return self._blank(window)
+        block, inner = self.reader.read(self.bands, window, self.margin), slices_within(window, wide)
+        kinds = [kind if inside is None else kind & inside for kind in (block.valid(), block.fill, block.hidden)]
+        valid, counts = kinds[0], tuple(int(np.count_nonzero(kind.reshape(wide.height, -1)[inner])) for kind in kinds)
+        if not valid.any():
+            return replace(self._blank(window), counts=counts)
+        tile = Tile(wide, valid, block.values if valid.all() else block.values.compress(valid, axis=0))
+        for stage in self.stages:
+            tile = stage(tile, feedback)
+        floats = {output: tile.image(output.of(tile))[(..., *inner)] for output in self.band_names}
+        return MappedWindow(self._labels(tile)[inner], floats, counts)
 
-    def _answer(self, pixels: Array, feedback: Feedback) -> tuple[Prediction, Array | None]:
-        rejection = self.options.rejection
-        split = 0.6 if rejection.novel or "novelty" in self.band_names else 1
-        answer = self.model.network.predict_pixels(pixels, self.probabilities, feedback.part(0, split))
-        novelty = self.model.novelty(pixels, feedback.part(split, 1)) if split < 1 else None
-        return rejection.apply(answer, novelty), novelty
+    def codes(self, window: Window) -> Array:
+        """(rows, columns): this part of the finished class map."""
+        wide = widened(window, self.filter.margin).intersection(self.reader.grid.window)
+        labels = self.filter(self(wide, Feedback()).labels, len(self.legend.classes))
+        codes: Array = self.legend.codes[labels[slices_within(window, wide)]]
+        return codes
 
-    @staticmethod
-    def _float_bands(name: str, answer: Prediction, novelty: Array | None) -> Any:
-        values: Any = novelty if name == "novelty" else getattr(answer, name)
-        if name in ("confidence", "probabilities"):
-            values = np.rint(values / PROBABILITY_STEP) * PROBABILITY_STEP
-        return np.atleast_2d(values.T)
+    def _labels(self, tile: Tile) -> Array:
+        count, labels = len(self.legend.classes), tile.answer.labels
+        labels = np.full(len(tile.pixels), count) if labels is None else np.where(labels == NO_CLASS, count, labels)
+        return tile.image(labels, count + 1, self.legend.label_type).squeeze(0)
 
-
-def _tags(name: str) -> dict[str, str]:
-    """Values, such as components, may serve as an image."""
-    return {} if name == "values" else {ANSWER_TAG: name}
+    def _blank(self, window: Window) -> MappedWindow:
+        shape = window.height, window.width
+        floats = {
+            output: np.full((len(names), *shape), np.nan, np.float32) for output, names in self.band_names.items()
+        }
+        return MappedWindow(np.full(shape, len(self.legend.classes) + 1, self.legend.label_type), floats)
 
 
-def _note(totals: Ints, stack: Predictors, masked: bool, feedback: Feedback) -> None:
+def map_raster(
+    model: Model,
+    reader: PredictorReader,
+    classes: Path | None,
+    floats: Mapping[FloatOutput, Path],
+    options: MapOptions,
+    feedback: Feedback,
+) -> MapSummary:
+    """Write the class map and the rasters of numbers that have a path."""
+    mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
+    windows = reader.windows(max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values()))))
+    ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, Any]()
+
+    def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
+        totals[:] += mapped.counts
+        for output, bands in mapped.floats.items():
+            writers[output].write(bands, window=window)
+            ends = np.fmin.reduce(bands[0], axis=None), np.fmax.reduce(bands[0], axis=None)
+            ranges[output] = float(np.fmin(ranges[output][0], ends[0])), float(np.fmax(ranges[output][1], ends[1]))
+        return window, mapped.labels
+
+    with ExitStack() as opened:
+        for output, names in mapper.band_names.items():
+            tags = {} if output.is_image else {ANSWER_TAG: output.name}
+            writers[output] = opened.enter_context(create_floats(floats[output], reader.grid, names, tags, windows[0]))
+        rows = strips(map(write_floats, windows, opened.enter_context(closing(in_parallel(mapper, windows, feedback)))))
+        if classes:
+            # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
+            filtered = options.filter.stream(rows, len(model.classes), feedback)
+            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered)
+        else:
+            unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
+    _note(totals, reader, options.mask is not None, feedback)
+    return MapSummary(mapper.legend, unclassified, ranges)
+
+
+def _note(totals: Ints, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:
     valid, fill, hidden = totals.tolist()
     if not valid:
         raise InputError(
@@ -173,12 +153,9 @@ def _note(totals: Ints, stack: Predictors, masked: bool, feedback: Feedback) -> 
         )
     if fill:
         feedback.note(
-            tr(
-                "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
-                "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
-                count=fill,
-                values=", ".join(f"{value:.7g}" for value in stack.fill_values()),
-            )
+            "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
+            "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
+            count=fill,
+            values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
         )
-    if hidden:
-        feedback.note(tr("Pixels that a quality band hides were left as no-data: {count}.", count=hidden))
+    feedback.tally("Pixels that a quality band hides were left as no-data: {count}.", hidden)

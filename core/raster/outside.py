@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints, components
+from ..numerics import Bools, Ints, components
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Bools, Ints
+from ..numerics import Array, Bools, Ints
 
 # Each way. The lines of a patch lie close together, so that few blocks of a large file are read.
 PATCHES, LINES, PATCH_SIDE = 8, 8, 64

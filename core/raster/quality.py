@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Bools, Ints
+from ..numerics import Array, Bools, Ints
 from .probe import Probe
 
 

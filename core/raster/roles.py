@@ -7,21 +7,20 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..cells import name_key
-from ..features import Features
-from ..feedback import Feedback
-from ..i18n import tr
-from .file import RasterFile
+from ..data import Predictors
+from ..data.cells import name_key
+from ..runtime import Feedback, tr
 from .grid import Grid
 from .probe import Probe
 from .quality import Quality, named_in
+from .raster import Raster
 
 
 class Roles:
     """It looks at the file's values only where names and tags leave a doubt."""
 
-    def __init__(self, file: RasterFile, feedback: Feedback) -> None:
-        self.file, self.feedback, self.title = file, feedback, file.source.title
+    def __init__(self, file: Raster, feedback: Feedback) -> None:
+        self.file, self.feedback, self.title = file, feedback, file.title
         self.quality = {band: kind for band in file.bands if (kind := self._quality(band))}
 
     @cached_property
@@ -43,7 +42,7 @@ class Roles:
         may_be_picture = file.palette and len(file.types) == 1 and not (self.quality or file.is_our_output)
         if may_be_picture and (is_first or not self._probe.holds_codes(0)):
             file.use_colours()
-            self.feedback.note(tr("'{name}' has a palette, and was read as its colours.", name=self.title))
+            self.feedback.note("'{name}' has a palette, and was read as its colours.", name=self.title)
 
     def holds_an_image(self, alpha: int) -> bool:
         """A mask is opaque nearly wherever it is not clear."""
@@ -62,15 +61,13 @@ class Roles:
         file.align(grid, averaged)
         if averaged:
             self.feedback.note(
-                tr(
-                    "'{name}' is finer than the first raster, and was averaged onto its grid. "
-                    "For a map at the finer resolution, give it as the first raster.",
-                    name=self.title,
-                )
+                "'{name}' is finer than the first raster, and was averaged onto its grid. "
+                "For a map at the finer resolution, give it as the first raster.",
+                name=self.title,
             )
 
 
-def settle_alpha(roles: Sequence[Roles], numbers: Sequence[int], trained: Features | None) -> None:
+def settle_alpha(roles: Sequence[Roles], numbers: Sequence[int], trained: Predictors | None) -> None:
     """GDAL tags the fourth band of any 8-bit file as alpha, so it may well be the near infrared.
 
     It is data if it holds an image or was chosen, and for a model if the model's bands call for it.
@@ -89,9 +86,7 @@ def settle_alpha(roles: Sequence[Roles], numbers: Sequence[int], trained: Featur
             own.feedback.note(text)
         elif not image:
             own.feedback.note(
-                tr(
-                    "Band {number} of '{name}' is an alpha band. It is used as a mask, not as a feature.",
-                    number=band,
-                    name=own.title,
-                )
+                "Band {number} of '{name}' is an alpha band. It is used as a mask, not as a predictor.",
+                number=band,
+                name=own.title,
             )

@@ -8,15 +8,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..arrays import Array, Bools, Floats, Ints, rank_within, shuffle_keys
-from ..errors import InputError, listing
-from ..features import band_titles
-from ..feedback import Feedback
-from ..geometry import Part
-from ..holdout import spread
-from ..i18n import tr
-from ..samples import note_cap, note_constant, require_size
-from .shapes import Footprints, locate
+from ..data import Part, Predictors, Table, band_titles, note_cap, note_constant, require_size, spread
+from ..numerics import Array, Bools, Floats, Ints, rank_within, shuffle_keys
+from ..runtime import Feedback, InputError, listing
+from .footprints import Footprints, locate
+from .reader import PredictorReader
 from .stack import Block, Stack
 
 WINDOW_PIXELS = 2**16
@@ -70,14 +66,12 @@ class Sampler:
         for file in {self.stack.bands[band][0]: None for band in bands}:
             if all(self.stack.bands[band][0] is not file for band in alive):
                 raise InputError(
-                    tr(
-                        "The raster '{name}' has only no-data, fill or cloud under the samples, or misses them.",
-                        name=file.source.title,
-                    )
+                    "The raster '{name}' has only no-data, fill or cloud under the samples, or misses them.",
+                    name=file.title,
                 )
         if not seen.all():
             empty = listing((titles[band] for band in bands if band not in alive), 20)
-            feedback.note(tr("Bands left out because they are no-data under every sample: {names}.", names=empty))
+            feedback.note("Bands left out because they are no-data under every sample: {names}.", names=empty)
         varied = [band for band, kept in zip(bands, low < high) if kept] or alive
         note_constant([titles[band] for band in alive if band not in varied], feedback)
         return varied
@@ -86,15 +80,13 @@ class Sampler:
         grid, (x, y) = self.stack.grid, self.parts[0].point
         (x0, y0), (x1, y1) = grid.to_map(0, 0), grid.to_map(grid.width, grid.height)
         return InputError(
-            tr(
-                "Every feature lies outside the raster '{name}'. The first is at "
-                "{point}, and the raster spans {start} to {end}. "
-                "Check the CRS of both; for a table of coordinates, set XY_CRS and check that x and y are not swapped.",
-                name=self.stack.files[0].source.title,
-                point=f"({x:.8g}; {y:.8g})",
-                start=f"({x0:.8g}; {y0:.8g})",
-                end=f"({x1:.8g}; {y1:.8g})",
-            )
+            "Every feature lies outside the raster '{name}'. The first is at "
+            "{point}, and the raster spans {start} to {end}. "
+            "Check the CRS of both; for a table of coordinates, set XY_CRS and check that x and y are not swapped.",
+            name=self.stack.files[0].title,
+            point=f"({x:.8g}; {y:.8g})",
+            start=f"({x0:.8g}; {y0:.8g})",
+            end=f"({x1:.8g}; {y1:.8g})",
         )
 
     def sample(
@@ -142,8 +134,7 @@ class Sampler:
         merged = merged[thinned(merged.numbers, merged.parts)]
         note_left_out(counts, int((~inside).sum()), feedback)
         emptied = sum(bool(self.parts[part].rings) for part in np.flatnonzero(inside & ~useful).tolist())
-        if emptied:
-            feedback.note(tr("Lines or polygons that are left without a pixel: {count}.", count=emptied))
+        feedback.tally("Lines or polygons that are left without a pixel: {count}.", emptied)
         note_cap(counts["valid"] - len(merged.numbers), cap, feedback)
         return merged[np.lexsort((merged.parts, merged.numbers))]
 
@@ -155,6 +146,21 @@ class Sampler:
             valid = block.valid()
             values[parts[valid]] = block.values[valid]
         return values
+
+
+def values_under(
+    reader: PredictorReader, predictors: Predictors, table: Table, parts: Sequence[Part], feedback: Feedback
+) -> Floats:
+    """(rows, predictors): from the raster at one point of each row, and the rest from the table."""
+    given = predictors.given_by(reader.names, table)
+    values = np.full((len(table), len(predictors)), np.nan)
+    values[:, ~given] = predictors.in_table(table, ~given)
+    points = {part.row: Part(part.row, part.point) for part in reversed(parts)}
+    bands = reader.find(predictors.only(given))
+    values[np.ix_(np.array(list(points)), given)] = Sampler(reader, list(points.values())).values_at_points(
+        bands, feedback
+    )
+    return values
 
 
 def once_each(pixels: Ints, labels: Ints, counts: Counter[str]) -> Ints:
@@ -178,34 +184,13 @@ def _least_keys(owners: Ints, keys: Array, cap: int) -> Array:
 
 
 def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> None:
-    for count, text in (
-        (
-            outside,
-            tr("Points, lines or polygons left out because they lie outside the raster: {count}.", count=outside),
-        ),
-        (
-            counts["missing"],
-            tr("Samples left out because a used band is no-data there: {count}.", count=counts["missing"]),
-        ),
-        (counts["fill"], tr("Samples left out because they lie on fill: {count}.", count=counts["fill"])),
-        (
-            counts["hidden"],
-            tr("Samples left out because a quality band hides their pixel: {count}.", count=counts["hidden"]),
-        ),
-        (
-            counts["conflict"],
-            tr(
-                "Samples left out because their pixel is labelled with conflicting classes: {count}.",
-                count=counts["conflict"],
-            ),
-        ),
-        (
-            counts["repeated"],
-            tr(
-                "Samples left out because their pixel is already a sample of the same class: {count}.",
-                count=counts["repeated"],
-            ),
-        ),
-    ):
-        if count:
-            feedback.note(text)
+    feedback.tally("Points, lines or polygons left out because they lie outside the raster: {count}.", outside)
+    feedback.tally("Samples left out because a used band is no-data there: {count}.", counts["missing"])
+    feedback.tally("Samples left out because they lie on fill: {count}.", counts["fill"])
+    feedback.tally("Samples left out because a quality band hides their pixel: {count}.", counts["hidden"])
+    feedback.tally(
+        "Samples left out because their pixel is labelled with conflicting classes: {count}.", counts["conflict"]
+    )
+    feedback.tally(
+        "Samples left out because their pixel is already a sample of the same class: {count}.", counts["repeated"]
+    )

@@ -17,8 +17,7 @@ from rasterio._err import CPLE_BaseError
 from rasterio.env import get_gdal_config, set_gdal_config
 from rasterio.errors import NotGeoreferencedWarning, RasterioError, RasterioIOError
 
-from ..errors import InputError
-from ..i18n import tr
+from ..runtime import InputError
 
 GDAL_ERRORS = (RasterioError, RasterioIOError, CPLE_BaseError)  # before rasterio 1.4, none is a kind of another
 CACHE_BYTES = 2**26
@@ -52,12 +51,10 @@ class Source:
                 yield
         except GDAL_ERRORS as error:
             raise InputError(
-                tr(
-                    "The raster '{name}' cannot be read. The file may be damaged or incomplete, "
-                    "or have an unusable CRS ({reason}).",
-                    name=self.title,
-                    reason=error.__cause__ or error,
-                )
+                "The raster '{name}' cannot be read. The file may be damaged or incomplete, "
+                "or have an unusable CRS ({reason}).",
+                name=self.title,
+                reason=error.__cause__ or error,
             ) from error
 
     def open(self) -> Any:
@@ -67,11 +64,9 @@ class Source:
 
 def web_layer(name: str) -> InputError:
     return InputError(
-        tr(
-            "'{name}' is a web layer or another layer without a file of its own. "
-            "Export it as a GeoTIFF (Export > Save As) and use that.",
-            name=name,
-        )
+        "'{name}' is a web layer or another layer without a file of its own. "
+        "Export it as a GeoTIFF (Export > Save As) and use that.",
+        name=name,
     )
 
 
@@ -79,15 +74,13 @@ def require_usable(dataset: Any, name: str) -> None:
     if dataset.driver in WEB_DRIVERS:
         raise web_layer(name)
     if not dataset.count:
-        raise InputError(tr("'{name}' holds several rasters. Add the one you need as a layer.", name=name))
+        raise InputError("'{name}' holds several rasters. Add the one you need as a layer.", name=name)
     if any("complex" in dtype for dtype in dataset.dtypes):
-        raise InputError(tr("The raster '{name}' holds complex numbers. Convert it to amplitude first.", name=name))
+        raise InputError("The raster '{name}' holds complex numbers. Convert it to amplitude first.", name=name)
     if dataset.driver == "ENVI" and _is_cut_short(dataset):
-        raise InputError(tr("The raster '{name}' cannot be read, as its file is incomplete.", name=name))
+        raise InputError("The raster '{name}' cannot be read, as its file is incomplete.", name=name)
     if dataset.transform.is_identity and (dataset.gcps[0] or dataset.rpcs):
-        raise InputError(
-            tr("The raster '{name}' is placed by control points only. Warp it to a grid first.", name=name)
-        )
+        raise InputError("The raster '{name}' is placed by control points only. Warp it to a grid first.", name=name)
 
 
 def files_under(dataset: Any) -> list[str]:

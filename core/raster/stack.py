@@ -11,11 +11,12 @@ from typing import TypeVar
 import numpy as np
 from rasterio.windows import Window
 
-from ..arrays import Array, Bools, Floats
-from ..feedback import Feedback
-from ..parallel import core_count, in_parallel
+from ..numerics import Array, Bools, Floats
+from ..runtime import Feedback
+from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
-from .grid import Grid
+from .grid import slices_within, widened
+from .raster import Raster
 from .source import Source, small_cache
 
 WINDOW_PIXELS, WINDOW_VALUES = 2**20, 2**24
@@ -34,6 +35,16 @@ class Block:
     def __getitem__(self, pixels: Array) -> Block:
         return Block(self.values[pixels], self.missing[pixels], self.fill[pixels], self.hidden[pixels])
 
+    def within(self, window: Window, wider: Window) -> Block:
+        """This window's block as that of a wider one."""
+
+        def padded(part: Array, blank: bool) -> Array:
+            whole = np.full((wider.height, wider.width, *part.shape[1:]), blank, part.dtype)
+            whole[slices_within(window, wider)] = part.reshape(window.height, window.width, *part.shape[1:])
+            return whole.reshape(-1, *part.shape[1:])
+
+        return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
+
     def valid(self) -> Bools:
         valid = np.ones(len(self.values), bool)
         if self.missing.any():
@@ -45,10 +56,9 @@ class Block:
 class Stack:
     """The bands as they are stored, counted from 0 through all the rasters, without alpha. Use it in a `with`."""
 
-    def __init__(self, sources: Sequence[Source], nodata: Sequence[float] = ()) -> None:
-        self.nodata = tuple(nodata)
-        self.files = [RasterFile(source, nodata) for source in sources]
-        self.grid: Grid = self.files[0].grid
+    def __init__(self, sources: Sequence[Source | Raster]) -> None:
+        self.files = [RasterFile(source) if isinstance(source, Source) else source for source in sources]
+        self.grid, self.paths = self.files[0].grid, [path for file in self.files for path in file.files]
 
     def __enter__(self: Opened) -> Opened:
         with ExitStack() as self._open:
@@ -86,7 +96,14 @@ class Stack:
         values, missing = (np.concatenate(part, axis=2) if len(part) > 1 else part[0] for part in zip(*parts))
         return values, missing
 
-    def read(self, bands: Sequence[int], window: Window) -> Block:
+    def read(self, bands: Sequence[int], window: Window, margin: int = 0) -> Block:
+        """The window with so many more pixels on every side. Those beyond the edge of the grid are missing."""
+        wide = widened(window, margin)
+        inner = wide.intersection(self.grid.window)
+        block = self._block(bands, inner)
+        return block if inner == wide else block.within(inner, wide)
+
+    def _block(self, bands: Sequence[int], window: Window) -> Block:
         values, missing = (part.reshape(-1, len(bands)) for part in self.stored(bands, window))
         return Block(values, missing, *np.zeros((2, len(values)), bool))
 

@@ -7,19 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from rasterio.windows import Window
-from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, Ints, shuffle_keys
-from ..classes import NO_CLASS
-from ..errors import InputError
-from ..feedback import Feedback
-from ..geometry import Part
-from ..i18n import tr
-from ..models.interface import Prediction
-from ..models.model import Model
-from ..scaling import Scaling
-from .predictors import Predictors
-from .shapes import Footprints
+from ..data import NO_CLASS, Column, Part, class_column
+from ..model import Model, Prediction
+from ..numerics import Floats, Ints, Scaling, shuffle_keys, squared_distances
+from ..runtime import Feedback, InputError
+from .footprints import Footprints
+from .reader import PredictorReader
 from .stack import Block
 
 POOL, CANDIDATES = 30_000, 2500
@@ -31,15 +25,27 @@ class Suggestions:
     answer: Prediction
     novelty: Floats
 
+    def columns(self, model: Model, reason: str) -> list[Column]:
+        """`reason` is that of the points which are not novel."""
+        answer, count = self.answer, len(self.xy)
+        return [
+            Column("rank", int, range(1, count + 1)),
+            Column("class", str, [None] * count),
+            *([] if answer.labels is None else [class_column("predicted", model.classes, answer.labels)]),
+            *([] if answer.confidence is None else [Column("confidence", float, answer.confidence)]),
+            Column("novelty", float, self.novelty),
+            Column("reason", str, np.where(self.novelty > 1, "novel", reason)),
+        ]
+
 
 def suggest(
-    model: Model, stack: Predictors, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, reader: PredictorReader, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
 ) -> Suggestions:
     """Each is the pixel most like the many that the model is unsure of, among those that earlier ones do not cover.
 
     Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
     """
-    numbers, values = _random_pixels(model, stack, mask, seed, feedback.part(0, 0.6))
+    numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.6))
     answer = model.network.predict_pixels(values, True, feedback.part(0.6, 0.8))
     novelty = model.novelty(values, feedback.part(0.8, 0.9)).astype(np.float64)
     need = np.clip(novelty - 0.5, 1e-6, 1) ** 2
@@ -52,15 +58,15 @@ def suggest(
     drawn = np.argsort(np.random.default_rng(seed).exponential(size=len(need)) / need**2)[
         : max(min(CANDIDATES, len(need) // 4), count)
     ]
-    xy = stack.grid.centres(numbers)
+    xy = reader.grid.centres(numbers)
     chosen = drawn[_cover(Scaling.z_score(values)(values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1))]
     return Suggestions(xy[chosen], answer[chosen], novelty[chosen])
 
 
 def _random_pixels(
-    model: Model, stack: Predictors, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, reader: PredictorReader, mask: Sequence[Part] | None, seed: int, feedback: Feedback
 ) -> tuple[Ints, Floats]:
-    footprints = None if mask is None else Footprints(mask, stack.grid)
+    footprints = None if mask is None else Footprints(mask, reader.grid)
 
     def least(numbers: Ints) -> Ints:
         return (
@@ -72,19 +78,17 @@ def _random_pixels(
     def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
         valid = block.valid()
         places = np.flatnonzero(valid if footprints is None else valid & footprints.mask(window))
-        numbers = (places // window.width + window.row_off) * stack.grid.width + places % window.width + window.col_off
+        numbers = (places // window.width + window.row_off) * reader.grid.width + places % window.width + window.col_off
         kept = least(numbers)
         return numbers[kept], block.values[places[kept]].astype(np.float64)
 
-    numbers, values = np.empty(0, np.int64), np.empty((0, len(model.features)))
-    for _, (more_numbers, more_values) in stack.scan(stack.find(model.features), draw, feedback):
+    numbers, values = np.empty(0, np.int64), np.empty((0, len(model.predictors)))
+    for _, (more_numbers, more_values) in reader.scan(reader.find(model.predictors), draw, feedback):
         numbers, values = np.append(numbers, more_numbers), np.vstack([values, more_values])
         kept = least(numbers)
         numbers, values = numbers[kept], values[kept]
     if not len(numbers):
-        raise InputError(
-            tr("There is no valid pixel to suggest. If you gave a mask, check that it overlaps the raster.")
-        )
+        raise InputError("There is no valid pixel to suggest. If you gave a mask, check that it overlaps the raster.")
     order = np.argsort(numbers)
     return numbers[order], values[order]
 
@@ -92,7 +96,7 @@ def _random_pixels(
 def _cover(points: Floats, xy: Floats, need: Floats, count: int, feedback: Feedback) -> list[int]:
     """Greedily, the candidates that cover the most need, kept apart on the ground while there is room."""
     count = min(count, len(points))
-    squared = cdist(points, points, "sqeuclidean")
+    squared = squared_distances(points, points)
     # A candidate covers about its share of the others.
     reach = np.median(np.partition(squared, len(points) // (2 * count), axis=1)[:, len(points) // (2 * count)]) + 1e-12
     likeness = np.exp(-squared / (2 * reach))

@@ -1,1 +1,11 @@
-"""Offline HTML reports."""
+"""Offline HTML reports: the page, and the sections and figures that all networks share."""
+
+from typing import TYPE_CHECKING
+
+from ..runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from jinja2 import Environment, FileSystemLoader
+    from plotly.offline import get_plotlyjs
+else:
+    __getattr__ = late_imports(__name__)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..classes import Classes
-from ..colours import class_colours
-from ..i18n import tr
+from ..data import Classes, class_colours
+from ..runtime import tr
 from ..validation.accuracy import Accuracy
-from .page import Block, Cell, Headline, Table, Verdict, number, percent, span
+from .page import Cell, Element, Headline, ReportTable, Verdict, number, percent, span
 
 REQUIRED = 0.90  # what Korosov and Marfitsyna ask for before a map is interpreted
 LARGEST_MATRIX = 60
@@ -36,15 +35,15 @@ def against_baseline(accuracy: Accuracy) -> Verdict | None:
 
 def verdict(accuracy: Accuracy) -> Verdict:
     if unbeaten := against_baseline(accuracy):
-        advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or features.")
+        advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or predictors.")
         return Verdict(f"{unbeaten.text} {advice}", unbeaten.tone)
     interval, found = accuracy.interval(), f"{accuracy.overall:.{4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3}f}"
     if accuracy.overall < REQUIRED:
         return Verdict(
             tr(
                 "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a "
-                "map is interpreted. The confusion matrix shows which classes are mixed up: add samples of them, "
-                "merge them, or add features.",
+                "map is interpreted. The confusion matrix shows which classes are mixed up: add samples of them, merge "
+                "them, or add predictors.",
                 found=found,
             ),
             "bad",
@@ -73,7 +72,7 @@ def headline(accuracy: Accuracy) -> Headline:
             (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
             (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
             (
-                tr("Samples checked"),
+                tr("Samples validated"),
                 number(accuracy.total),
                 tr("observations: {count}", count=len(np.unique(accuracy.groups))),
             ),
@@ -81,7 +80,7 @@ def headline(accuracy: Accuracy) -> Headline:
     )
 
 
-def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Block]:
+def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Element]:
     """The matrix, with predicted classes in rows."""
     if len(classes) > LARGEST_MATRIX:
         return [tr("With more than {limit} classes the matrix is not drawn.", limit=LARGEST_MATRIX)]
@@ -103,10 +102,10 @@ def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Block]:
         for row, heading in enumerate(headings)
     ]
     header = [tr("Predicted class ↓"), *(cell.text for cell in classes), tr("Total")]
-    return [Table(header, [*rows, [tr("Total"), *totals, accuracy.total]], over=tr("True class →"))]
+    return [ReportTable(header, [*rows, [tr("Total"), *totals, accuracy.total]], over=tr("True class →"))]
 
 
-def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Block]:
+def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Element]:
     """`grades` are the ranks of ordered classes."""
     header = [tr("Class"), tr("Producer's accuracy"), tr("95 % interval"), tr("User's accuracy"), tr("95 % interval")]
     rows: list[list[object]] = [
@@ -119,7 +118,7 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
         ]
         for label, cell in enumerate(classes)
     ]
-    blocks: list[Block] = [
+    blocks: list[Element] = [
         tr(
             "Producer's accuracy is the share of a true class that was found. "
             "User's accuracy is the share of a predicted class that is right."
@@ -131,4 +130,4 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
         for row, share in zip(rows, shares):
             row.append(percent(share))
         blocks.append(tr("Of all samples, {share} are wrong by two or more grades.", share=percent(overall)))
-    return [*blocks, Table(header, rows)]
+    return [*blocks, ReportTable(header, rows)]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
-from ..i18n import tr
+from ..data import Samples
+from ..runtime import tr
 from ..validation.comparison import Comparison, Entry
 from .accuracy import against_baseline, class_cells
-from .page import NOTHING, Block, Bullets, Section, Table, Verdict, number, percent, span
-from .training import describe
+from .page import NOTHING, Bullets, Element, ReportTable, Section, Verdict, number, percent, span
+from .training import describe, error_sections, sample_sections
 
 
 def ranking_verdict(comparison: Comparison) -> Verdict:
@@ -34,7 +38,7 @@ def ranking_verdict(comparison: Comparison) -> Verdict:
     return Verdict(found, "good")
 
 
-def comparison_sections(comparison: Comparison) -> list[Section]:
+def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequence[int]) -> list[Section]:
     header = [
         tr("Network"),
         tr("Overall accuracy"),
@@ -44,28 +48,31 @@ def comparison_sections(comparison: Comparison) -> list[Section]:
         tr("Unclassified"),
         tr("Percentage points behind the best (95 % interval)"),
         tr("Seconds to train"),
-        tr("Seconds to check"),
+        tr("Seconds to validate"),
     ]
     rows = [_row(comparison, entry) for entry in comparison.entries]
     guess = [tr("Always the largest class"), percent(comparison.best.accuracy.baseline), NOTHING]
     guess += [percent(1 / np.count_nonzero(comparison.best.accuracy.matrix.sum(axis=0))), "0"]
     rows.append([*guess, *[NOTHING] * (len(header) - len(guess))])
     rows += [[failure.trainer.title, *[NOTHING] * (len(header) - 1)] for failure in comparison.failures]
-    result: list[Block] = [
+    result: list[Element] = [
         ranking_verdict(comparison),
-        Table(header, rows),
+        ReportTable(header, rows),
         tr(
             "All networks had their default settings, and the same samples held out. An unclassified sample counts as "
             "wrong. The PNN treats all classes as equally likely, which favours its balanced accuracy over its overall "
-            "one. The best was picked by this check, so its own figure is a little optimistic."
+            "one. The best was picked by this validation, so its own figure is a little optimistic."
         ),
-        describe(comparison.best.check),
+        describe(comparison.best.validation),
     ]
+    errors = error_sections(comparison.best.validation, grades)
     reasons = [f"{failure.trainer.title}: {failure.reason}" for failure in comparison.failures]
     return [
         Section(tr("Result"), result),
         Section(tr("Networks that could not be trained"), [Bullets(reasons)] if reasons else []),
         Section(tr("Producer's accuracy by class"), [_by_class(comparison)]),
+        *(replace(section, title=f"{comparison.best.trainer.title}: {section.title}") for section in errors),
+        *sample_sections(samples),
     ]
 
 
@@ -81,13 +88,13 @@ def _row(comparison: Comparison, entry: Entry) -> list[str]:
         percent(accuracy.refused / accuracy.total),
         NOTHING if entry is comparison.best else behind,
         f"{entry.training_seconds:.2f}",
-        f"{entry.check_seconds:.2f}",
+        f"{entry.validation_seconds:.2f}",
     ]
 
 
-def _by_class(comparison: Comparison) -> Table:
+def _by_class(comparison: Comparison) -> ReportTable:
     shares = zip(*(entry.accuracy.producers for entry in comparison.entries))
-    return Table(
+    return ReportTable(
         [tr("Class"), *(entry.trainer.title for entry in comparison.entries)],
         [[cell, *map(percent, own)] for cell, own in zip(class_cells(comparison.best.model.classes), shares)],
     )

@@ -6,7 +6,7 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
-from ..colours import PALETTE
+from ..data import PALETTE
 from .page import Figure
 
 Trace = dict[str, Any]

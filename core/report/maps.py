@@ -1,4 +1,4 @@
-"""The sections on finished maps: their areas, their assessment, and several side by side."""
+"""The sections on finished maps: their areas and their assessment."""
 
 from __future__ import annotations
 
@@ -6,13 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..colours import UNCLASSIFIED
-from ..i18n import tr
-from ..validation.accuracy import Accuracy
+from ..data import UNCLASSIFIED
+from ..runtime import tr
 from ..validation.assessment import Assessment, Coverage, MapView
 from .accuracy import REQUIRED, by_class, class_cells, confusion, headline, verdict
-from .page import NOTHING, Block, Cell, Pictures, Section, Table, Verdict, number, percent
-from .pnn import sigma_figure
+from .page import NOTHING, Cell, Element, Pictures, ReportTable, Section, Verdict, number, percent
 
 
 def map_section(view: MapView) -> Section:
@@ -24,50 +22,25 @@ def map_section(view: MapView) -> Section:
             NOTHING if covered.hectares is None else number(covered.hectares[label]),
             percent(covered.sizes[label] / covered.sizes.sum()),
         ]
-        for label, cell in _cells([covered])
+        for label, cell in map_class_cells([covered])
     ]
     return Section(
         tr("The map"),
         [
             Pictures([(tr("The class map, after the filter"), view.picture)]),
-            Table([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
+            ReportTable([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
             tr("Rasters of confidence, probabilities and novelty describe each pixel before the filter."),
         ],
     )
 
 
-def _cells(maps: Sequence[Coverage]) -> list[tuple[int, Cell]]:
+def map_class_cells(maps: Sequence[Coverage]) -> list[tuple[int, Cell]]:
     unclassified = [Cell(tr("unclassified"), UNCLASSIFIED)] if any(covered.pixels[-1] for covered in maps) else []
     return list(enumerate([*class_cells(maps[0].classes), *unclassified]))
 
 
-def _unit(covered: Coverage) -> str:
+def area_unit(covered: Coverage) -> str:
     return tr("pixels") if covered.hectares is None else tr("ha")
-
-
-def comparison_sections(
-    sigmas: Sequence[float], accuracies: Sequence[Accuracy | None], views: Sequence[MapView]
-) -> list[Section]:
-    titles = [f"σ = {number(sigma)}" for sigma in sigmas]
-    overall = np.array([accuracy.overall if accuracy else np.nan for accuracy in accuracies])
-    rows = [
-        [tr("Overall accuracy"), *map(percent, overall)],
-        [tr("Always the largest class"), *(percent(own.baseline if own else None) for own in accuracies)],
-        [tr("Kappa"), *(number(accuracy.kappa if accuracy else None, 3) for accuracy in accuracies)],
-    ]
-    sections = [
-        Section(tr("Accuracy against σ"), [Table(["", *titles], rows), sigma_figure(np.array(sigmas), overall)])
-    ]
-    if views:
-        maps = [view.coverage for view in views]
-        areas = [[cell, *(number(covered.sizes[label]) for covered in maps)] for label, cell in _cells(maps)]
-        blocks: list[Block] = [
-            tr("Equal accuracy can hide different maps. Compare the areas of the classes that matter to you."),
-            Table([tr("Area, {unit}", unit=_unit(maps[0])), *titles], areas),
-            Pictures([(title, view.picture) for title, view in zip(titles, views)]),
-        ]
-        sections.append(Section(tr("Maps"), blocks))
-    return sections
 
 
 def assessment_verdict(found: Assessment) -> Verdict:
@@ -96,7 +69,7 @@ def assessment_verdict(found: Assessment) -> Verdict:
 def assessment_sections(found: Assessment) -> list[Section]:
     cells = class_cells(found.coverage.classes)
     cells += [Cell(name) for name in found.names[len(cells) :]]
-    result: list[Block] = [assessment_verdict(found), headline(found.accuracy)]
+    result: list[Element] = [assessment_verdict(found), headline(found.accuracy)]
     if found.weighted:
         result.append(
             tr(
@@ -115,7 +88,7 @@ def assessment_sections(found: Assessment) -> list[Section]:
                 share=percent(refused / total),
                 accuracy=percent(found.strict_accuracy),
             ),
-            Table([tr("True class"), tr("On unclassified pixels")], list(zip(cells, found.unclassified))),
+            ReportTable([tr("True class"), tr("On unclassified pixels")], list(zip(cells, found.unclassified))),
         ]
     return [
         Section(tr("Result"), result),
@@ -125,8 +98,8 @@ def assessment_sections(found: Assessment) -> list[Section]:
     ]
 
 
-def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
-    estimate, unit = found.estimate, _unit(found.coverage)
+def _areas(found: Assessment, cells: list[Cell]) -> list[Element]:
+    estimate, unit = found.estimate, area_unit(found.coverage)
     header = [tr("Class"), tr("Mapped, {unit}", unit=unit)]
     rows: list[list[object]] = [[cell, number(size)] for cell, size in zip(cells, found.mapped)]
     if estimate:
@@ -146,4 +119,4 @@ def _areas(found: Assessment, cells: list[Cell]) -> list[Block]:
         reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")
     if found.mapped[-1]:
         rows.append([Cell(tr("unclassified"), UNCLASSIFIED), number(found.mapped[-1])])
-    return [Table(header, rows), reading]
+    return [ReportTable(header, rows), reading]

@@ -11,7 +11,8 @@ from typing import Any, Union
 
 import numpy as np
 
-from ..i18n import language
+from .. import report
+from ..runtime import language
 
 NOTHING = "–"
 
@@ -43,7 +44,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first cell of a row is its heading."""
 
     header: Sequence[str]
@@ -67,13 +68,13 @@ class Pictures:
     items: Sequence[tuple[str, bytes]]
 
 
-Block = Union[str, Verdict, Headline, Bullets, Table, Figure, Pictures]
+Element = Union[str, Verdict, Headline, Bullets, ReportTable, Figure, Pictures]
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence[Block] = field(default_factory=list)
+    blocks: Sequence[Element] = field(default_factory=list)
 
 
 def percent(share: float | None) -> str:
@@ -96,21 +97,18 @@ def _as_json(array: Any) -> Any:
     return np.where(np.isfinite(array), np.asarray(array, object), np.array(None)).tolist()
 
 
-def write_report(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
+def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
     """One file that needs no network."""
-    import jinja2
 
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    environment = report.Environment(
+        loader=report.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.policies["json.dumps_kwargs"] = {"default": _as_json}
     script = ""
     if any(isinstance(block, Figure) for section in sections for block in section.blocks):
-        from plotly.offline import get_plotlyjs
-
-        script = get_plotlyjs()
+        script = report.get_plotlyjs()
     page = environment.get_template("page.html").render(
         title=title,
         subtitle=subtitle,

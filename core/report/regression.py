@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..i18n import tr
+from ..runtime import tr
 from ..validation.regression import Errors
 from . import figures
-from .page import Block, Figure, Headline, Table, Verdict, number, percent
+from .page import Element, Figure, Headline, ReportTable, Verdict, number, percent
 
 GOOD_R2 = 0.5  # below it, more of the variation is missed than explained
 MOST_PLOTS = 8
@@ -21,8 +21,8 @@ def verdicts(errors: Errors, names: Sequence[str]) -> list[Verdict]:
 def _verdict(name: str, r2: float, rmse: float) -> Verdict:
     if not r2 > 0:
         useless = tr(
-            "On held-out samples the model predicts '{name}' no better than its mean does. "
-            "Add samples, or features that are related to it.",
+            "On held-out samples the model predicts '{name}' no better than its mean does. Add samples, or predictors "
+            "that are related to it.",
             name=name,
         )
         return Verdict(useless, "bad")
@@ -36,7 +36,7 @@ def _verdict(name: str, r2: float, rmse: float) -> Verdict:
     return Verdict(found, "good" if r2 >= GOOD_R2 else "doubt")
 
 
-def error_figures(errors: Errors, names: Sequence[str]) -> Block:
+def error_figures(errors: Errors, names: Sequence[str]) -> Element:
     """In large type for one target, and as a table for several."""
     titles = [tr("RMSE"), tr("MAE"), "R²", tr("Mean relative error")]
     rows = [
@@ -44,7 +44,7 @@ def error_figures(errors: Errors, names: Sequence[str]) -> Block:
         for rmse, mae, r2, relative in zip(errors.rmse, errors.mae, errors.r2, errors.relative)
     ]
     if len(names) > 1:
-        return Table([tr("Target"), *titles], [[name, *row] for name, row in zip(names, rows)])
+        return ReportTable([tr("Target"), *titles], [[name, *row] for name, row in zip(names, rows)])
     meanings = [
         tr("root mean square error"),
         tr("mean absolute error"),
@@ -54,9 +54,9 @@ def error_figures(errors: Errors, names: Sequence[str]) -> Block:
     return Headline(list(zip(titles, rows[0], meanings)))
 
 
-def scatter_plots(errors: Errors, names: Sequence[str]) -> list[Block]:
+def scatter_plots(errors: Errors, names: Sequence[str]) -> list[Element]:
     """Predicted against observed, for each target."""
-    blocks: list[Block] = [tr("Each point is a held-out sample. Those above the line were predicted too high.")]
+    blocks: list[Element] = [tr("Each point is a held-out sample. Those above the line were predicted too high.")]
     if len(names) > MOST_PLOTS:
         blocks.append(tr("Only the first {count} targets are drawn.", count=MOST_PLOTS))
     step = (len(errors.observed) - 1) // MOST_POINTS + 1

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..i18n import tr
-from ..samples import Samples
+from ..data import Samples
+from ..runtime import tr
 from ..validation.sensitivity import Ranking, Sensitivity
 from . import figures
-from .page import NOTHING, Block, Section, Table
+from .page import NOTHING, Element, ReportTable, Section
 
 MOST_BARS = 25
 
 
 def sensitivity_section(found: Sensitivity, samples: Samples) -> Section:
-    names, leading = samples.features.names, found.control or found.training
+    names, leading = samples.predictors.names, found.control or found.training
     order = np.argsort(leading.ranks, kind="stable")
-    header = [tr("Feature"), tr("Rank, training"), tr("δ, training"), tr("η, training")]
+    header = [tr("Predictor"), tr("Rank, training"), tr("δ, training"), tr("η, training")]
     rankings = [found.training]
-    blocks: list[Block] = [
+    blocks: list[Element] = [
         tr(
-            "Each feature in turn is replaced by its mean. δ is the error of the network then, and η is δ over the "
-            "error with all features. At η ≤ 1 a feature is useless or harmful. Features that say the same "
-            "can cover for each other, so each of them may look useless."
+            "Each predictor in turn is replaced by its mean. δ is the error of the network then, and η is δ over the "
+            "error with all predictors. At η ≤ 1 a predictor is useless or harmful. Predictors that say the same can "
+            "cover for each other, so each of them may look useless."
         )
     ]
     if found.control:
@@ -36,21 +36,21 @@ def sensitivity_section(found: Sensitivity, samples: Samples) -> Section:
             tr("The errors are those of {count} of the {total} samples.", count=found.rows, total=len(samples))
         )
     if any(np.isnan(ranking.ratios).any() for ranking in rankings):
-        blocks.append(tr("Where the network makes no error with all features, there is no η."))
+        blocks.append(tr("Where the network makes no error with all predictors, there is no η."))
     top = order[:MOST_BARS]
     blocks.append(
         figures.figure(
             [figures.bars(np.arange(len(top)), leading.errors[top] - leading.baseline)],
-            tr("Feature"),
+            tr("Predictor"),
             tr("Rise in the error without it"),
-            figures.named_axis([names[feature] for feature in top]),
+            figures.named_axis([names[predictor] for predictor in top]),
             height=320,
         )
     )
     whole = [cell for ranking in rankings for cell in (NOTHING, f"{ranking.baseline:.4f}", NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
-    rows = [[names[feature], *(column[feature] for column in columns)] for feature in order]
-    return Section(tr("Sensitivity"), [*blocks, Table(header, [[tr("With all features"), *whole], *rows])])
+    rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]
+    return Section(tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows])])
 
 
 def _columns(ranking: Ranking) -> list[list[str]]:

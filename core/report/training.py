@@ -6,81 +6,81 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..classes import NO_CLASS
-from ..colours import class_colours
-from ..holdout import observation_counts
-from ..i18n import tr
-from ..samples import Samples
-from ..scaling import Scaling
-from ..settings import Validation
+from ..data import NO_CLASS, Samples, Task, class_colours, observation_counts
+from ..data.settings import ValidationKind
+from ..numerics import Scaling
+from ..runtime import tr
 from ..validation.accuracy import Calibration
-from ..validation.schemes import Check
+from ..validation.schemes import Validation
 from . import figures, regression
 from .accuracy import by_class, class_cells, confusion, headline, verdict
-from .page import Block, Bullets, Section, Table, Verdict, number, percent
+from .page import Bullets, Element, ReportTable, Section, Verdict, number, percent
 
 MOST_PROFILES = 30
 
 
-def result_section(check: Check | None) -> Section:
-    if check is None:
+def result_section(validation: Validation | None) -> Section:
+    if validation is None:
         unchecked = tr(
-            "The accuracy is unknown: nothing could be checked. "
-            "That needs samples from at least two separate places, and for every class."
+            "The accuracy is unknown: nothing could be validated. That needs samples from at least two separate "
+            "places, and for every class."
         )
         return Section(tr("Result"), [Verdict(unchecked, "bad")])
-    if check.accuracy:
-        blocks: list[Block] = [verdict(check.accuracy), headline(check.accuracy), describe(check)]
-    elif check.errors:
-        names = check.samples.target_names
-        blocks = [*regression.verdicts(check.errors, names), regression.error_figures(check.errors, names)]
-        blocks.append(describe(check))
+    if validation.accuracy:
+        blocks: list[Element] = [verdict(validation.accuracy), headline(validation.accuracy), describe(validation)]
+    elif validation.errors:
+        names = validation.samples.target_names
+        blocks = [*regression.verdicts(validation.errors, names), regression.error_figures(validation.errors, names)]
+        blocks.append(describe(validation))
     else:
-        blocks = _without_labels(check)
-    if check.draws:
-        draws = np.array(check.draws)
+        blocks = _without_labels(validation)
+    if validation.draws:
+        draws = np.array(validation.draws)
         figures_of_draws = [draws.min(), draws.mean(), draws.max(), draws.std(ddof=min(1, len(draws) - 1))]
         header = [tr("Draws"), tr("Lowest"), tr("Mean"), tr("Highest"), tr("Standard deviation")]
-        blocks.append(Table(header, [[len(draws), *map(percent, figures_of_draws)]]))
+        blocks.append(ReportTable(header, [[len(draws), *map(percent, figures_of_draws)]]))
     return Section(tr("Result"), blocks)
 
 
-def _without_labels(check: Check) -> list[Block]:
-    blocks: list[Block] = [
+def _without_labels(validation: Validation) -> list[Element]:
+    blocks: list[Element] = [
         tr("The samples have no labels, so there is no accuracy. Judge for yourself what the classes mean.")
     ]
-    refused = 0.0 if check.held_out.labels is None else float(np.mean(check.held_out.labels == NO_CLASS))
+    refused = 0.0 if validation.held_out.labels is None else float(np.mean(validation.held_out.labels == NO_CLASS))
     if refused:
         blocks += [
             tr("Of the held-out samples, {share} were left unclassified.", share=percent(refused)),
-            describe(check),
+            describe(validation),
         ]
     return blocks
 
 
-def describe(check: Check) -> str:
-    scheme = check.scheme
-    plain, holdout = tr("Leave-one-out: each observation was predicted without its own samples."), check.samples.checked
+def describe(validation: Validation) -> str:
+    scheme = validation.scheme
+    plain, holdout = (
+        tr("Leave-one-out: each observation was predicted without its own samples."),
+        validation.samples.validation_holdout,
+    )
     method = {
-        Validation.LEAVE_ONE_OUT: plain,
-        Validation.PLAIN: plain,
-        Validation.BUFFERED: tr(
+        ValidationKind.LEAVE_ONE_OUT: plain,
+        ValidationKind.PLAIN: plain,
+        ValidationKind.BUFFERED: tr(
             "Leave-one-out with a buffer: each sample was predicted without its own "
             "observation and without any sample within {metres} m.",
             metres=number(None if holdout.radii is None else holdout.radii.max()),
         ),
-        Validation.K_FOLD: tr(
+        ValidationKind.K_FOLD: tr(
             "The observations were dealt into {count} folds, and each fold was "
             "predicted by a model trained on the others.",
             count=scheme.folds,
         ),
-        Validation.RESAMPLING: tr(
+        ValidationKind.RESAMPLING: tr(
             "Repeated resampling: {size} observations were drawn at random, time and "
             "again, and leave-one-out was run within each draw.",
             size=scheme.draw_size,
         ),
     }[scheme.kind]
-    if check.samples.matched:
+    if validation.samples.matched:
         method += " " + tr(
             "The samples lie in clusters, so near ones were held out together, to keep them as far from the rest as "
             "the raster's pixels are (Milà et al. 2022). The intervals count each cluster as one observation."
@@ -95,22 +95,22 @@ def describe(check: Check) -> str:
     )
 
 
-def error_sections(check: Check | None, grades: Sequence[int] = ()) -> list[Section]:
-    if check and check.errors:
-        plots = regression.scatter_plots(check.errors, check.samples.target_names)
+def error_sections(validation: Validation | None, grades: Sequence[int] = ()) -> list[Section]:
+    if validation and validation.errors:
+        plots = regression.scatter_plots(validation.errors, validation.samples.target_names)
         return [Section(tr("Predicted against observed"), plots)]
-    if check is None or check.accuracy is None:
+    if validation is None or validation.accuracy is None:
         return []
-    cells = class_cells(check.samples.classes)
+    cells = class_cells(validation.samples.classes)
     return [
-        Section(tr("Confusion matrix"), confusion(check.accuracy, cells)),
-        Section(tr("Accuracy by class"), by_class(check.accuracy, cells, grades)),
-        Section(tr("Can the confidence be trusted?"), _calibration(check)),
+        Section(tr("Confusion matrix"), confusion(validation.accuracy, cells)),
+        Section(tr("Accuracy by class"), by_class(validation.accuracy, cells, grades)),
+        Section(tr("Can the confidence be trusted?"), _calibration(validation)),
     ]
 
 
-def _calibration(check: Check) -> list[Block]:
-    accuracy, probabilities = check.accuracy, check.held_out.probabilities
+def _calibration(validation: Validation) -> list[Element]:
+    accuracy, probabilities = validation.accuracy, validation.held_out.probabilities
     if probabilities is None or accuracy is None or accuracy.refused == accuracy.total:
         return []
     found = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth)
@@ -150,33 +150,33 @@ def _calibration(check: Check) -> list[Block]:
 
 
 def sample_sections(samples: Samples) -> list[Section]:
-    names = samples.features.names
-    blocks: list[Block] = [
+    names = samples.predictors.names
+    blocks: list[Element] = [
         tr(
-            "Samples: {samples}. Features ({count}): {names}.",
+            "Samples: {samples}. Predictors ({count}): {names}.",
             samples=len(samples),
             count=len(names),
             names=", ".join(names),
         )
     ]
-    if len(samples.classes):
+    if samples.task is Task.CLASSIFY:
         counts = zip(
             class_cells(samples.classes),
             samples.classes.codes,
             samples.class_sizes,
             observation_counts(samples.labels, samples.groups),
         )
-        blocks.append(Table([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], list(counts)))
-    title = tr("Spectral profiles") if samples.features.bands else tr("Class profiles")
+        blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], list(counts)))
+    title = tr("Spectral profiles") if samples.predictors.bands else tr("Class profiles")
     return [Section(tr("Samples"), blocks), Section(title, profiles(samples))]
 
 
-def profiles(samples: Samples) -> list[Block]:
-    """In the features' own units if they share a scale, as bands do; otherwise in z-scores."""
+def profiles(samples: Samples) -> list[Element]:
+    """In the predictors' own units if they share a scale, as bands do; otherwise in z-scores."""
     if not 0 < len(samples.classes) <= MOST_PROFILES:
         return []
     sizes = np.abs(samples.values).mean(axis=0)
-    alike = not samples.features.fields and sizes.max() < 50 * sizes.min()
+    alike = not samples.predictors.fields and sizes.max() < 50 * sizes.min()
     values = samples.values if alike else Scaling.z_score(samples.values)(samples.values)
     x, traces = np.arange(values.shape[1]), []
     for label, (title, colour) in enumerate(zip(samples.classes.titles, class_colours(samples.classes))):
@@ -196,7 +196,10 @@ def profiles(samples: Samples) -> list[Block]:
             "whose profiles overlap are hard to tell apart."
         ),
         figures.figure(
-            traces, tr("Feature"), tr("Value") if alike else tr("z-score"), figures.named_axis(samples.features.names)
+            traces,
+            tr("Predictor"),
+            tr("Value") if alike else tr("z-score"),
+            figures.named_axis(samples.predictors.names),
         ),
     ]
 

@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.special import stdtrit
 
-from ..arrays import Array, Bools, Floats, Ints
-from ..classes import NO_CLASS
+from ..data import NO_CLASS
+from ..numerics import Array, Bools, Floats, Ints
 
 Interval = tuple[float, float]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..numerics import Bools, Floats, Ints
 from .accuracy import Accuracy, Interval, ratio, wilson
 
 Z95 = 1.96

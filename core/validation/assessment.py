@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..classes import Classes
+from ..data import Classes
+from ..numerics import Floats, Ints
 from .accuracy import Accuracy
 from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
 

@@ -2,34 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from time import perf_counter
 
-from ..errors import InputError
-from ..feedback import Feedback
-from ..i18n import tr
-from ..models.interface import Trainer
-from ..models.model import Model, train
-from ..samples import Samples
+from ..data import Samples
+from ..model import Model, Trainer, train
+from ..runtime import Feedback, InputError, tr
 from .accuracy import Accuracy, Interval
-from .schemes import Check, Scheme, run_check
+from .schemes import Scheme, Validation, validate
 
 
 @dataclass(frozen=True)
 class Entry:
-    name: str
     trainer: Trainer
     model: Model
-    check: Check
+    validation: Validation
     accuracy: Accuracy
     training_seconds: float
-    check_seconds: float
+    validation_seconds: float
 
 
 @dataclass(frozen=True)
 class Failure:
-    name: str
     trainer: Trainer
     reason: str
 
@@ -55,22 +50,22 @@ class Comparison:
 
 
 def compare(
-    trainers: Mapping[str, Trainer], samples: Samples, scheme: Scheme, balanced: bool, feedback: Feedback
+    trainers: Sequence[Trainer], samples: Samples, scheme: Scheme, balanced: bool, feedback: Feedback
 ) -> Comparison:
     """The folds depend only on the samples and the scheme, so they are the same for all."""
     entries, failures, notes = [], [], []
-    for (name, trainer), part in feedback.each(list(trainers.items())):
+    for trainer, part in feedback.each(trainers):
         feedback.info(f"{trainer.title}…")
         own = part.quiet()
         try:
-            entries.append(_enter(name, trainer, samples, scheme, own))
+            entries.append(_enter(trainer, samples, scheme, own))
             notes.append(own.notes)
         except InputError as error:
-            failures.append(Failure(name, trainer, str(error)))
+            failures.append(Failure(trainer, str(error)))
             feedback.warn(f"{trainer.title}: {error}")
     if not entries:
         reasons = dict.fromkeys(failure.reason for failure in failures)
-        raise InputError(" ".join([tr("No network could be trained and checked."), *reasons]))
+        raise InputError(" ".join([tr("No network could be trained and validated."), *reasons]))
     for entry, own_notes in zip(entries, notes):
         for note in own_notes:
             feedback.note(note if all(note in other for other in notes) else f"{entry.trainer.title}: {note}")
@@ -78,11 +73,11 @@ def compare(
     return Comparison(entries, failures, balanced)
 
 
-def _enter(name: str, trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Entry:
+def _enter(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Entry:
     start = perf_counter()
     model = train(trainer, samples, feedback.part(0, 0.2))
     trained = perf_counter()
-    check = run_check(trainer, samples, model.network, scheme, feedback.part(0.2, 1))
-    if check is None or check.accuracy is None:
-        raise InputError(tr("Nothing could be checked. Label each class in at least two separate places."))
-    return Entry(name, trainer, model, check, check.accuracy, trained - start, perf_counter() - trained)
+    validation = validate(trainer, samples, model.network, scheme, feedback.part(0.2, 1))
+    if validation is None or validation.accuracy is None:
+        raise InputError("Nothing could be validated. Label each class in at least two separate places.")
+    return Entry(trainer, model, validation, validation.accuracy, trained - start, perf_counter() - trained)

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Bools, Floats
-from ..feedback import Feedback
+from ..numerics import Bools, Floats
+from ..runtime import Feedback
 
 CROSSOVER = 0.9
 PATIENCE, PROGRESS = 8, 0.02  # the search ends when so many generations lower the least cost by no more than this share
@@ -39,7 +39,7 @@ def search(cost: Cost, size: int, population: int, generations: int, seed: int, 
         return remembered(mask.tobytes())
 
     generator = np.random.default_rng(seed)
-    # Masks of all sizes, and most of them small: of hundreds of features, few may matter.
+    # Masks of all sizes, and most of them small: of hundreds of predictors, few may matter.
     masks = generator.random((population, size)) < size ** -generator.random((population, 1))
     best: list[float] = []
     mean: list[float] = []

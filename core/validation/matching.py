@@ -8,13 +8,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import cKDTree
-from scipy.spatial.distance import cdist
 
-from ..arrays import PAIRS, Floats, Ints, chunks
-from ..feedback import Feedback
-from ..holdout import Holdout
-from ..samples import Samples
+from .. import numerics
+from ..data import Holdout, Samples
+from ..numerics import PAIRS, Floats, Ints, chunks, distances_between
+from ..runtime import Feedback
 
 ASKED = 1000  # samples that stand for all
 LEVELS = 40  # of the map's distances
@@ -29,13 +27,13 @@ def matched(samples: Samples, places: Floats, pixels: Floats, feedback: Feedback
     if len(pixels) < LEVELS:
         return None
     shares = (np.arange(LEVELS) + 0.5) / LEVELS
-    wanted = np.quantile(_nearest(pixels, places)[1], shares)
+    wanted = np.quantile(numerics.cKDTree(places).query(pixels)[0], shares)
     asked = np.arange(min(len(samples), ASKED))
-    parts = list(chunks(len(asked), PAIRS // len(samples)))
+    parts = chunks(len(asked), PAIRS // len(samples))
     plain = np.empty(len(asked))
     for part, _ in feedback.part(0, 0.2).each(parts):
         together = samples.holdout[asked[part]].between(samples.holdout)
-        plain[part] = np.where(together, np.inf, cdist(places[part], places)).min(axis=1)
+        plain[part] = np.where(together, np.inf, distances_between(places[part], places)).min(axis=1)
     excess = np.mean(plain[:, None] < wanted, axis=0) - shares
     if excess.max() * np.sqrt(len(np.unique(samples.groups[asked]))) < CLUSTERED:
         return None
@@ -46,7 +44,7 @@ def matched(samples: Samples, places: Floats, pixels: Floats, feedback: Feedback
     for number in range(LEVELS):
         order, count = np.argsort(beyond[waiting, number], kind="stable"), len(waiting) // (LEVELS - number)
         level[waiting[order[:count]]], waiting = number, waiting[order[count:]]
-    nearest = _nearest(places, places[asked])[0]
+    nearest = numerics.cKDTree(places[asked]).query(places)[1]
     _, first, member = np.unique(samples.groups, return_index=True, return_inverse=True)
     blocks = _blocks(places[asked], 2 * wanted[LEVELS // 2])[nearest[first]][member]
     return replace(samples.holdout, places=places, radii=radii[asked, level][nearest], blocks=blocks)
@@ -55,7 +53,7 @@ def matched(samples: Samples, places: Floats, pixels: Floats, feedback: Feedback
 def _reach(samples: Samples, places: Floats, rows: Ints, wanted: Floats) -> tuple[Floats, Floats]:
     """(rows, levels): the radius that each level allows a sample, and how far its nearest neighbour then lies."""
     radii, beyond = np.full((2, len(rows), len(wanted)), np.inf)
-    for place, (row, distances) in enumerate(zip(rows, cdist(places[rows], places))):
+    for place, (row, distances) in enumerate(zip(rows, distances_between(places[rows], places))):
         apart, own_class = samples.groups != samples.groups[row], samples.labels == samples.labels[row]
         rest, own = np.sort(distances[apart]), np.sort(distances[apart & own_class])
         farthest = _leaving(rest, KEPT)
@@ -72,15 +70,10 @@ def _leaving(distances: Floats, share: float) -> float:
     return float(distances[int(len(distances) * (1 - share))]) if len(distances) else 0.0
 
 
-def _nearest(queries: Floats, places: Floats) -> tuple[Ints, Floats]:
-    distances, nearest = cKDTree(places).query(queries)
-    return nearest, distances
-
-
 def _blocks(places: Floats, width: float) -> Ints:
     """Clusters no wider than this, or narrower if there would be too few for the folds."""
-    from scipy.cluster.hierarchy import fcluster, linkage
-
-    tree = linkage(places, "complete")
-    blocks: Ints = fcluster(tree, max(fcluster(tree, width, "distance").max(), FEWEST_BLOCKS), "maxclust")
+    tree = numerics.linkage(places, "complete")
+    blocks: Ints = numerics.fcluster(
+        tree, max(numerics.fcluster(tree, width, "distance").max(), FEWEST_BLOCKS), "maxclust"
+    )
     return blocks.astype(np.int64)

@@ -7,29 +7,34 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Ints
-from ..errors import listing
-from ..feedback import Feedback
-from ..holdout import observation_counts
-from ..i18n import tr
-from ..models.interface import Network, Prediction, Trainer
-from ..samples import Samples
-from ..settings import Validation
-from .accuracy import Accuracy
+from ..data import Classes, Samples, Task, observation_counts
+from ..data.settings import ValidationKind
+from ..model import Network, Prediction, Trainer
+from ..numerics import Ints
+from ..runtime import Feedback, listing
+from .accuracy import Accuracy, grades_of
 from .regression import Errors
 
 
 @dataclass(frozen=True)
 class Scheme:
-    kind: Validation = Validation.LEAVE_ONE_OUT
+    kind: ValidationKind = ValidationKind.LEAVE_ONE_OUT
     folds: int = 5
     draws: int = 30
     draw_size: int = 50
     seed: int = 0
+    ordered: bool = False  # the classes are grades
+
+    def grades(self, classes: Classes, feedback: Feedback) -> tuple[int, ...]:
+        """Empty unless the classes are ordered."""
+        if self.ordered and not classes.numeric:
+            names = listing(classes.names, 20)
+            feedback.note("The grades are taken in this order: {names}. For another, number them.", names=names)
+        return grades_of(classes.codes) if self.ordered else ()
 
 
 @dataclass(frozen=True)
-class Check:
+class Validation:
     scheme: Scheme
     samples: Samples
     rows: Ints  # the samples that were checked; with resampling, once for each draw that held them
@@ -39,74 +44,71 @@ class Check:
     @cached_property
     def accuracy(self) -> Accuracy | None:
         """None for numbers, and for clusters, which have no true classes."""
-        if self.held_out.labels is None or not len(self.samples.classes):
+        if self.held_out.labels is None or self.samples.task is not Task.CLASSIFY:
             return None
         # The samples of a cluster err together, so the interval counts clusters.
-        truth, groups = self.samples.labels[self.rows], self.samples.checked.in_blocks.groups[self.rows]
+        truth, groups = self.samples.labels[self.rows], self.samples.validation_holdout.in_blocks.groups[self.rows]
         return Accuracy(truth, self.held_out.labels, groups, len(self.samples.classes))
 
     @cached_property
     def errors(self) -> Errors | None:
         """None unless the model approximates numbers."""
-        if self.samples.targets is None or self.held_out.values is None or len(self.samples.classes):
+        if self.held_out.values is None or self.samples.task is not Task.REGRESS:
             return None
         return Errors.of(self.samples.targets[self.rows], self.held_out.values)
 
 
-def run_check(trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback) -> Check | None:
+def validate(
+    trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback
+) -> Validation | None:
     """None when no sample can be checked."""
-    if scheme.kind is Validation.K_FOLD and samples.matched:
+    if scheme.kind is ValidationKind.K_FOLD and samples.matched:
         samples = replace(samples, matched=samples.matched.in_blocks)
-    rows = np.flatnonzero(samples.checked.checkable(samples.labels))
-    _note_unchecked(samples, rows, feedback)
+    rows = np.flatnonzero(samples.validation_holdout.validatable(samples.labels))
+    _note_unvalidated(samples, rows, feedback)
     if not len(rows):
         return None
-    if scheme.kind is Validation.RESAMPLING:
+    if scheme.kind is ValidationKind.RESAMPLING:
         return _resample(trainer, samples, scheme, feedback)
-    if scheme.kind is Validation.K_FOLD:
-        folds = samples.checked.folds(samples.labels, scheme.folds, scheme.seed)
-        return Check(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
-    return Check(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
+    if scheme.kind is ValidationKind.K_FOLD:
+        folds = samples.validation_holdout.folds(samples.labels, scheme.folds, scheme.seed)
+        return Validation(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
+    return Validation(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
 
 
-def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Check | None:
+def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Validation | None:
     """Leave-one-out within random draws of observations. One that is drawn twice is kept once."""
     generator, observations = np.random.default_rng(scheme.seed), np.unique(samples.groups)
     checked, answers, accuracies = [], [], []
     for _, part in feedback.quiet().each(range(scheme.draws)):
         drawn = np.flatnonzero(np.isin(samples.groups, generator.choice(observations, scheme.draw_size)))
         draw = samples[drawn]
-        rows = np.flatnonzero(draw.holdout.checkable(draw.labels))
+        rows = np.flatnonzero(draw.holdout.validatable(draw.labels))
         if len(rows):
             answer = trainer.leave_out(draw, trainer.refit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
             checked.append(drawn[rows])
             answers.append(answer)
-            if answer.labels is not None and len(samples.classes):
+            if samples.task is Task.CLASSIFY:
                 accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
     if not checked:
-        feedback.note(tr("No draw held two observations of one class, so nothing was checked. Use larger draws."))
+        feedback.note("No draw held two observations of one class, so nothing was validated. Use larger draws.")
         return None
-    return Check(scheme, samples, np.concatenate(checked), Prediction.join(answers), tuple(accuracies))
+    return Validation(scheme, samples, np.concatenate(checked), Prediction.join(answers), tuple(accuracies))
 
 
-def _note_unchecked(samples: Samples, rows: Ints, feedback: Feedback) -> None:
+def _note_unvalidated(samples: Samples, rows: Ints, feedback: Feedback) -> None:
     observations = observation_counts(samples.labels, samples.groups, len(samples.classes))
     lone = [name for name, count in zip(samples.classes.titles, observations) if count == 1]
     if lone:
         feedback.note(
-            tr(
-                "Classes with a single observation cannot be checked, and are not in the accuracy: {names}. "
-                "Label each in a second place.",
-                names=listing(lone, 20),
-            )
+            "Classes with a single observation cannot be validated, and are not in the accuracy: {names}. Label "
+            "each in a second place.",
+            names=listing(lone, 20),
         )
     crowded = np.setdiff1d(np.flatnonzero(observations[samples.labels] > 1), rows)
-    if len(crowded):
-        feedback.note(
-            tr(
-                "Samples that cannot be checked because the rest of their class lies too near: {count}, of {names}. "
-                "Label each class in places far apart.",
-                count=len(crowded),
-                names=listing(np.array(samples.classes.titles or ("",))[np.unique(samples.labels[crowded])], 20),
-            )
-        )
+    feedback.tally(
+        "Samples that cannot be validated because the rest of their class lies too near: {count}, of {names}. "
+        "Label each class in places far apart.",
+        len(crowded),
+        names=listing(np.array(samples.classes.titles or ("",))[np.unique(samples.labels[crowded])], 20),
+    )

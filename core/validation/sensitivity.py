@@ -1,4 +1,4 @@
-"""Sensitivity analysis (Shitikov, Zinchenko and Golovatyuk 2002): how any network fares without each feature."""
+"""Sensitivity analysis (Shitikov, Zinchenko and Golovatyuk 2002): how any network fares without each predictor."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..feedback import Feedback
-from ..holdout import subsample
-from ..models.interface import Network, Prediction, Trainer
-from ..samples import Samples
-from ..scaling import Scaling
+from ..data import Samples, Task, subsample
+from ..model import Network, Prediction, Trainer
+from ..numerics import Floats, Ints, Scaling
+from ..runtime import Feedback
 from .schemes import Scheme
 
-MOST_ROWS = 1000  # each is answered once for every feature
+MOST_ROWS = 1000  # each is answered once for every predictor
 FLAWLESS = 1e-4  # an error this small may be rounding, and is nothing to divide by
 
 
@@ -22,8 +20,8 @@ FLAWLESS = 1e-4  # an error this small may be rounding, and is nothing to divide
 class Ranking:
     """The errors on one set of samples: the root mean square of answer minus truth, over samples and outputs."""
 
-    baseline: float  # δ₀, with all features
-    errors: Floats  # (m,) δ, with one feature set to its mean in training
+    baseline: float  # δ₀, with all predictors
+    errors: Floats  # (m,) δ, with one predictor set to its mean in training
 
     @property
     def ratios(self) -> Floats:
@@ -32,7 +30,7 @@ class Ranking:
 
     @property
     def ranks(self) -> Ints:
-        """From 1 for the feature that is missed most. Equal errors share a rank."""
+        """From 1 for the predictor that is missed most. Equal errors share a rank."""
         return 1 + np.searchsorted(np.sort(-self.errors), -self.errors)
 
 
@@ -49,12 +47,12 @@ def sensitivity(
     """For samples with classes or targets. Each fold in turn is the control set of a network trained without it."""
     rows = subsample(samples.labels, MOST_ROWS, scheme.seed)
     training = _ranking(_squares(network, samples, rows, samples.values.mean(axis=0), feedback.part(0, 0.3)))
-    holdout = samples.checked.in_blocks
-    checkable = rows[holdout.checkable(samples.labels)[rows]]
+    holdout = samples.validation_holdout.in_blocks
+    validatable = rows[holdout.validatable(samples.labels)[rows]]
     squares = []
     folds = holdout.folds(samples.labels, scheme.folds, scheme.seed)
     for fold, part in feedback.part(0.3, 1).quiet().each(folds):
-        asked = np.intersect1d(fold, checkable)
+        asked = np.intersect1d(fold, validatable)
         if len(asked):
             rest = samples[holdout.apart_from(fold)]
             unseen = trainer.refit(rest, part.part(0, 0.6))
@@ -68,10 +66,10 @@ def _ranking(squares: Floats) -> Ranking:
 
 
 def _squares(network: Network, samples: Samples, rows: Ints, means: Floats, feedback: Feedback) -> Floats:
-    """(1 + m, rows): the mean squared miss over the outputs, with all features and then without each."""
-    values, features, squares = samples.values[rows], np.arange(len(means)), []
+    """(1 + m, rows): the mean squared miss over the outputs, with all predictors and then without each."""
+    values, predictors, squares = samples.values[rows], np.arange(len(means)), []
     for removed, part in feedback.each(range(-1, len(means))):
-        answer = network.predict_pixels(np.where(features == removed, means, values), True, part)
+        answer = network.predict_pixels(np.where(predictors == removed, means, values), True, part)
         squares.append(np.square(_misses(answer, samples, rows)).mean(axis=1))
     return np.array(squares)
 
@@ -79,7 +77,7 @@ def _squares(network: Network, samples: Samples, rows: Ints, means: Floats, feed
 def _misses(answer: Prediction, samples: Samples, rows: Ints) -> Floats:
     """A network without probabilities gives 1 to its class, and 0 to all if it refuses. Targets are in z-scores."""
     misses: Floats
-    if samples.targets is not None and answer.values is not None and not len(samples.classes):
+    if samples.task is Task.REGRESS and answer.values is not None:
         targets = samples.targets[rows]
         misses = (answer.values[:, : targets.shape[1]] - targets) * Scaling.z_score(samples.targets).factor
     else:

@@ -1,0 +1,117 @@
+"""A run's outputs: its files and tables, their styles, and the results that name them."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsProcessingContext, QgsProcessingOutputLayerDefinition, QgsProcessingUtils
+
+from ...core.data import Column
+from ...core.runtime import Feedback
+from ...core.runtime.outputs import Outputs
+from ..parameters.values import Values
+from .addresses import PACKAGES, DatabaseTable, FileTable, read_destination
+from .databases import replace_table
+from .geometry import Geometries
+from .inputs import Inputs
+from .loaded import Replaced, show_anew
+from .packages import source_of
+from .sinks import as_features, file_writer, fill, require_written
+from .styles import style_on_loading
+from .table_files import TableFiles
+from .vectors import Layer
+
+
+class Destinations:
+    def __init__(self, values: Values, inputs: Inputs, feedback: Feedback) -> None:
+        """On the main thread."""
+        self._values, self._feedback, self._transforms = values, feedback, inputs.locator.transforms
+        self.results: dict[str, Any] = {}
+        self.files: dict[str, Path] = {}  # where each output that was asked for is to be written
+        self.staged = Outputs()
+        self._table_files = TableFiles(self.staged)
+        self._tables: dict[str, FileTable | DatabaseTable] = {}  # those that do not stay in memory
+        self._styles: dict[str, str] = {}
+        self._places: dict[str, tuple[Path, str | None]] = {}  # the file, and the layer in a package
+        self.staged.protect(values.read("File", name) for name in values.given_of("file"))
+        for vector in inputs.vectors.values():
+            self._table_files.protect(vector.path, vector.table_name)
+        for name in values.given_of("sink"):
+            if table := read_destination(str(values.raw(name)), values.definitions[name].defaultFileExtension()):
+                self._tables[name] = table
+            if isinstance(table, FileTable):
+                self._places[name] = Path(table.path), table.layer if table.driver in PACKAGES else None
+                Replaced(*self._places[name], None).require_saved(values.context.project())
+
+    @contextmanager
+    def written_aside(self) -> Iterator[None]:
+        """The outputs are moved into place if the block ends without an error."""
+        values = self._values
+        with self.staged:
+            for name, definition in values.definitions.items():
+                if definition.type() == "fileDestination" and (path := values.read("FileOutput", name)):
+                    self.files[name], self.results[name] = self.staged.stage(path), path
+                elif definition.type() == "rasterDestination" and values.given(name):
+                    self.results[name] = values.read("OutputLayer", name)
+                    self.stage_raster(name, Path(self.results[name]))
+                elif isinstance(table := self._tables.get(name), FileTable):
+                    self.files[name] = self._table_files.stage(table)
+            yield
+        for name, table in self._tables.items():
+            self._announce(name, source_of(table) if isinstance(table, FileTable) else table.source)
+
+    def stage_raster(self, name: str, path: Path) -> Path:
+        self.files[name], self._places[name] = self.staged.stage_raster(path), (path, None)
+        return self.files[name]
+
+    def write_table(
+        self, name: str, columns: Sequence[Column], kept: Sequence[Column] = (), shapes: Geometries | None = None
+    ) -> None:
+        """If it was asked for. `kept` are columns of an input, which go first."""
+        if not self._values.given(name):
+            return
+        table = self._tables.get(name)
+        features, layout = as_features(kept, columns, shapes, table, self._feedback)
+        if isinstance(table, DatabaseTable):
+            self.staged.defer(partial(replace_table, table, list(features), *layout))
+        elif table:
+            staged = self.files[name]
+            fill(file_writer(table, staged, self._transforms, *layout), features, name)
+            self._table_files.rows[staged] += len(columns[0].cells)
+            require_written(staged, self._table_files.rows[staged])
+        else:
+            sink, self.results[name] = self._values.read("Sink", name, *layout)
+            fill(sink, features, name)
+
+    def write_copy(self, name: str, layer: Layer, columns: Sequence[Column], without: Container[int] = ()) -> None:
+        """The layer, without the columns at these places, and with the new ones."""
+        rows = range(len(layer.table))
+        kept = [column for place, column in enumerate(layer.columns(rows)) if place not in without]
+        self.write_table(name, columns, kept, Geometries.of(layer, rows))
+
+    def set_style(self, name: str, style: str) -> None:
+        """For when the output is loaded now, and beside the file for when it is opened later."""
+        self._styles[name] = style
+        if name in self.files:
+            self.files[name].with_suffix(".qml").write_text(style, encoding="utf-8")
+
+    def style_loaded_layers(self, context: Any) -> None:
+        """Those that Processing is about to load, and those of the project that show what was replaced."""
+        for name in self._styles.keys() & self.results.keys():
+            style_on_loading(context, self.results[name], self._styles[name])
+        for name, (path, layer) in self._places.items():
+            show_anew(Replaced(path, layer, self._styles.get(name)))
+
+    def _announce(self, name: str, source: str) -> None:
+        """Make a finished table the result, and have it loaded if that was asked for."""
+        self.results[name], asked = source, self._values.parameters.get(name)
+        if isinstance(asked, QgsProcessingOutputLayerDefinition) and asked.destinationProject:
+            title = asked.destinationName or self._values.definitions[name].description()
+            details = QgsProcessingContext.LayerDetails(
+                title, asked.destinationProject, name, QgsProcessingUtils.LayerHint.Vector
+            )
+            self._values.context.addLayerToLoadOnCompletion(source, details)

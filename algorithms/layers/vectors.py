@@ -1,0 +1,203 @@
+"""Vector layers and tables, read into memory."""
+
+from __future__ import annotations
+
+import codecs
+import locale
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsFeatureRequest,
+    QgsField,
+    QgsFields,
+    QgsGeometry,
+    QgsProcessingFeatureSource,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProperty,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtCore import QVariant
+
+from ...core.data import Column, Table, is_blank
+from ...core.data.labels import FieldLegend
+from ...core.runtime import Feedback, InputError
+from ..parameters.values import Values
+from .integrity import require_whole
+from .legend import field_legend
+from .vector_files import address, as_meant, encoding_named, is_latin_by_default
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+@dataclass(frozen=True)
+class Layer:
+    table: Table
+    fields: QgsFields | None  # None if the columns are not those that QGIS found; all are text then
+    geometries: list[QgsGeometry] | None  # None for a table
+    geometry_type: Any
+    crs: QgsCoordinateReferenceSystem
+
+    def columns(self, rows: Sequence[int]) -> list[Column]:
+        """A copy of these rows."""
+        kinds = [str] * len(self.table.names) if self.fields is None else list(map(QgsField, self.fields))
+        wholes = map(self.table.column_at, range(len(kinds)))
+        return list(map(Column, self.table.names, kinds, ([whole[row] for row in rows] for whole in wholes)))
+
+
+class VectorInput:
+    """What is needed of a layer, taken on the main thread."""
+
+    def __init__(self, values: Values, name: str, feedback: Feedback) -> None:
+        # The mask of a map is read by algorithms that have neither of these.
+        encoding, class_field = (
+            values.text(other) if other in values.definitions else "" for other in ("TEXT_ENCODING", "CLASS_FIELD")
+        )
+        value = values.raw(name)
+        is_part = isinstance(value, QgsProcessingFeatureSourceDefinition)
+        given = value.source.value(values.context.expressionContext())[0] if is_part else value
+        layer = values.read("VectorLayer", name, value=given)
+        by_path = layer is not None and _is_path_of(given, layer)
+        if by_path:
+            layer = as_meant(layer, encoding, values.context, feedback)
+            value = _with_layer(value, layer) if is_part else layer
+        self._source = values.read("Source", name, value=value)
+        if self._source is None:
+            raise InputError("'{name}' cannot be opened as a vector layer or table.", name=given)
+        self.title: str = self._source.sourceName()
+        self.key_fields: list[str] = []  # numbers that the format gives to rows
+        self.legend, self.path, self.table_name = FieldLegend(), "", ""
+        self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
+        self._is_sheet = False  # people space out its rows
+        self._may_be_garbled = by_path and not encoding and is_latin_by_default(layer)
+        if layer is None:
+            return
+        self.path = path = address(layer).get("path") or ""
+        self.table_name = address(layer).get("layerName") or _first_table(layer)
+        require_whole(Path(path))
+        if encoding and not by_path and name != "MASK":
+            _note_own_encoding(layer, encoding, feedback)
+        self.key_fields = [
+            layer.fields()[key].name() for key in layer.primaryKeyAttributes() if layer.providerType() == "ogr"
+        ]
+        self._is_sheet = Path(path).suffix.lower() in SHEET_SUFFIXES
+        if _is_plain_text(layer, path) and not (is_part and _takes_some(value)):
+            with suppress(LookupError):  # an encoding that only Qt knows
+                encoding = layer.dataProvider().encoding() or "UTF-8"
+                self._text_file = Path(path), "" if encoding == "System" else codecs.lookup(encoding).name
+        if by_path and layer.project() is None and not layer.renderer():
+            layer.loadDefaultStyle()  # Processing opens files without their styles
+        self.legend = field_legend(layer, class_field)
+
+    def read(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
+        """`wanted` are the columns by which a header is recognised, if it is not the first row."""
+        source, names = self._source, self._source.fields().names()
+        if self._text_file:
+            table = Table.from_text(self.title, _decoded(*self._text_file), wanted, feedback)
+            return Layer(table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs())
+        # Invalid geometries are still good for telling which pixels are meant.
+        features = source.getFeatures(
+            QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+        )
+        rows, geometries = [], []
+        for feature in features:
+            feedback.check()
+            row = _cells(feature)
+            if feature.hasGeometry() or not (self._is_sheet and is_blank(row)):
+                rows.append(row)
+                geometries.append(feature.geometry())
+        table = Table(self.title, names, rows)
+        if self._may_be_garbled:
+            _note_assumed_encoding(table, feedback)
+        is_spatial = source.wkbType() != QgsWkbTypes.Type.NoGeometry
+        best = table if is_spatial else table.with_header(wanted)
+        fields = source.fields() if best is table else None
+        best = best.without_summaries(feedback) if self._is_sheet else best
+        return Layer(
+            best, fields, geometries[: len(best)] if is_spatial else None, source.wkbType(), source.sourceCrs()
+        )
+
+    def read_labelled(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
+        """Samples or reference data, of which there must be some."""
+        layer = self.read(wanted, feedback)
+        if not len(layer.table):
+            raise InputError(
+                "'{name}' has no features. If only the selected ones are to be used, select some.", name=self.title
+            )
+        return layer
+
+
+def _is_path_of(given: object, layer: QgsVectorLayer) -> bool:
+    return isinstance(given, str) and layer.providerType() == "ogr" and given not in (layer.id(), layer.name())
+
+
+def _with_layer(part: QgsProcessingFeatureSourceDefinition, layer: QgsVectorLayer) -> Any:
+    moved = QgsProcessingFeatureSourceDefinition(part)
+    moved.source = QgsProperty.fromValue(layer.id())
+    return moved
+
+
+def _note_own_encoding(layer: QgsVectorLayer, encoding: str, feedback: Feedback) -> None:
+    if encoding_named(encoding) != layer.dataProvider().encoding():
+        feedback.note(
+            "TEXT_ENCODING was not used for '{name}', as a layer has its own (Layer Properties > Source).",
+            name=layer.name(),
+        )
+
+
+def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
+    """Any bytes are valid ISO-8859-1, so only the user can see whether it was right."""
+    texts = (cell for cell in chain(table.names, *table.rows) if isinstance(cell, str))
+    example = next((text for text in texts if not text.isascii()), None)
+    if example:
+        feedback.note(
+            "'{name}' does not name its encoding, so it was read as ISO-8859-1, as in '{text}'. "
+            "If that is garbled, give the right one in TEXT_ENCODING, such as windows-1251.",
+            name=table.title,
+            text=example,
+        )
+
+
+def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
+    """A CSV file that was just opened, with nothing set or added.
+
+    QGIS takes the separator from its first line, which may be a title, and cuts all rows to that line's length.
+    """
+    return (
+        layer.storageType() == "CSV"
+        and not re.search(r"\|(?!layername=)", layer.source())  # a filter, or options
+        and Path(path).suffix.lower() in SHEET_SUFFIXES  # not an archive
+        and Path(path).is_file()
+        and not (layer.isSpatial() or layer.isModified())
+        and layer.fields().names() == layer.dataProvider().fields().names()
+        and all(field.typeName() == "String" for field in layer.fields())
+    )
+
+
+def _decoded(path: Path, encoding: str) -> str:
+    """As in Qt, a byte-order mark wins over the layer's encoding."""
+    data = path.read_bytes()
+    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
+    return data.decode(next(marked, encoding or locale.getpreferredencoding()), "replace")
+
+
+def _takes_some(source: QgsProcessingFeatureSourceDefinition) -> bool:
+    return bool(source.selectedFeaturesOnly or source.featureLimit >= 0 or getattr(source, "filterExpression", ""))
+
+
+def _first_table(layer: QgsVectorLayer) -> str:
+    """The table that a GeoPackage opens at."""
+    tables = layer.dataProvider().subLayers() if layer.storageType() == "GPKG" else []
+    return str(tables[0].split(layer.dataProvider().sublayerSeparator())[1]) if tables else ""
+
+
+def _cells(feature: Any) -> list[object]:
+    return [None if isinstance(value, QVariant) else value for value in feature.attributes()]

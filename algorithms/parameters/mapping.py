@@ -1,0 +1,74 @@
+"""What is mapped, what is left unclassified, and how the map is filtered."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
+
+from ... import core
+from ...core.raster.settings import FilterKind
+from ...core.runtime import limits, tr
+from . import definitions as p
+from .values import Values
+
+
+def smoothing() -> list[p.Definition]:
+    return [
+        p.explained(
+            p.choice("FILTER", tr("Filter"), FilterKind),
+            "The median gives a pixel the class that holds more than half of its window, if one does. "
+            "The median of the codes is the published filter, and depends on how the classes are numbered.",
+        ),
+        p.integer("FILTER_SIZE", tr("Filter size, in pixels (odd)"), 3, 1, limits.FILTER_SIZE),
+    ]
+
+
+def read_filter(values: Values) -> core.Filter:
+    return core.Filter(values.choice("FILTER", FilterKind), values.integer("FILTER_SIZE"))
+
+
+def mask() -> p.Definition:
+    return QgsProcessingParameterFeatureSource(
+        "MASK", tr("Only inside these polygons"), [QgsProcessing.SourceType.TypeVectorPolygon], optional=True
+    )
+
+
+def rejection() -> list[p.Definition]:
+    return [
+        p.number("MIN_CONFIDENCE", tr("Leave unclassified below this confidence (0 to 1)"), 0, minValue=0, maxValue=1),
+        p.explained(
+            p.switch("REJECT_NOVEL", tr("Leave unclassified what is unlike all samples")),
+            "That is a novelty above 1, as of a cloud that was never labelled.",
+        ),
+    ]
+
+
+def read_rejection(values: Values) -> core.Rejection:
+    return core.Rejection(values.number("MIN_CONFIDENCE"), values.switch("REJECT_NOVEL"))
+
+
+def group() -> list[p.Definition]:
+    return [*p.advanced(*smoothing(), mask(), *rejection()), p.raster_output("OUTPUT", tr("Class map"), optional=False)]
+
+
+def read(values: Values, inside: Sequence[core.Part] | None) -> core.MapOptions:
+    """`inside` is the mask, which is a layer."""
+    return core.MapOptions(read_filter(values), read_rejection(values), inside)
+
+
+def uncertainty() -> list[p.Definition]:
+    """A dialog shows every output, advanced or not, so these come last."""
+    return p.advanced(
+        p.explained(
+            p.raster_output("OUTPUT_CONFIDENCE", tr("Confidence")),
+            "The probability of the winning class, before the filter.",
+        ),
+        p.explained(
+            p.raster_output("OUTPUT_PROBABILITIES", tr("Probabilities")), "A band for each class, before the filter."
+        ),
+        p.explained(
+            p.raster_output("OUTPUT_NOVELTY", tr("Novelty")),
+            "How unlike all samples a pixel is. Of the held-out samples, 99 % are at or below 1.",
+        ),
+    )

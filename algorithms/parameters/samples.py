@@ -1,0 +1,90 @@
+"""The labelled samples, and what they are classified by."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from qgis.core import QgsProcessingParameterBand
+
+from ...core.data.settings import SampleSettings, ValidationKind
+from ...core.runtime import InputError, tr
+from ...core.runtime.lists import read_whole_numbers
+from . import definitions as p
+from . import inputs
+from .values import Values
+
+
+def group(for_map: bool = False, class_optional: bool = False) -> list[p.Definition]:
+    """`for_map`: the raster is required, and fields are the exception."""
+    fields = p.explained(
+        p.field("FIELDS", tr("Fields to classify by"), "SAMPLES", several=True),
+        "Numeric columns, such as measurements or abundances, used instead of the bands or beside them.",
+    )
+    return [
+        p.raster(
+            "INPUT", tr("Raster") if for_map else tr("Raster, unless the predictors are fields"), optional=not for_map
+        ),
+        p.explained(
+            p.layer("SAMPLES", tr("Labelled samples")),
+            "Points, polygons, lines or a table, in any CRS. Label each class in several separate places.",
+        ),
+        p.explained(
+            p.field("CLASS_FIELD", tr("Class field"), "SAMPLES", class_optional), "Class names or whole numbers."
+        ),
+        *(p.advanced(fields) if for_map else [fields]),
+        *p.advanced(
+            QgsProcessingParameterBand("BANDS", tr("Bands (all if none is chosen)"), None, "INPUT", True, True),
+            *inputs.additional_rasters(),
+            *inputs.coordinates("SAMPLES"),
+            inputs.text_encoding(),
+            p.explained(
+                p.field("GROUP_FIELD", tr("Group field"), "SAMPLES"),
+                "Samples with the same value, such as a site, are held out together in validation.",
+            ),
+            p.switch("KEEP_CASE", tr("Labels that differ in letter case are different classes")),
+            p.integer("MAX_SAMPLES", tr("Most samples per class (0 for all)"), 1000),
+            seed(),
+        ),
+    ]
+
+
+def seed() -> p.Definition:
+    return p.integer("SEED", tr("Random seed"), 0)
+
+
+def read(values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = ()) -> SampleSettings:
+    """It goes with `validation.group`, which says what is held out together."""
+    return SampleSettings(
+        class_field=values.text("CLASS_FIELD"),
+        fields=values.fields("FIELDS"),
+        targets=targets,
+        group_field=values.text("GROUP_FIELD"),
+        other_roles=other_roles,
+        coordinates=inputs.read_coordinates(values),
+        has_raster=values.given("INPUT"),
+        bands=read_whole_numbers(values.written("BANDS"), "BANDS"),
+        nodata=inputs.read_nodata(values),
+        keep_case=values.switch("KEEP_CASE"),
+        cap=values.integer("MAX_SAMPLES"),
+        seed=values.integer("SEED"),
+        validation=values.choice("VALIDATION", ValidationKind),
+        buffer=values.number("BUFFER"),
+    )
+
+
+def target_fields() -> p.Definition:
+    """It goes with `group(class_optional=True)`."""
+    return p.explained(
+        p.field("TARGET_FIELDS", tr("Numbers to predict, instead of a class"), "SAMPLES", several=True),
+        "Numeric columns, such as cover or a concentration. The model then writes a continuous raster or column.",
+    )
+
+
+def read_targets(values: Values, required: bool = True) -> list[str]:
+    """`required`: the trainer needs either these or a class field."""
+    targets = values.fields("TARGET_FIELDS")
+    if targets and values.given("CLASS_FIELD"):
+        raise InputError("Choose either a class field (CLASS_FIELD) or numbers to predict (TARGET_FIELDS), not both.")
+    if required and not targets and not values.given("CLASS_FIELD"):
+        raise InputError("Choose a class field (CLASS_FIELD) or numbers to predict (TARGET_FIELDS).")
+    return targets

@@ -1,0 +1,90 @@
+"""The values of a run's parameters, by their types."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from qgis.core import Qgis, QgsProcessingOutputLayerDefinition, QgsProperty
+from qgis.PyQt.QtCore import QVariant
+
+from ...core.runtime.choices import Chosen
+from ...core.runtime.lists import Written, read_numbers, read_words
+
+
+class Values:
+    """To ask for a parameter that the algorithm does not define is a KeyError."""
+
+    def __init__(self, algorithm: Any, parameters: dict[str, Any], context: Any) -> None:
+        self.algorithm, self.parameters, self.context = algorithm, dict(parameters), context
+        self.definitions = {definition.name(): definition for definition in algorithm.parameterDefinitions()}
+
+    def release(self) -> None:
+        """The algorithm outlives the run, and so does an error's traceback. If they held the context and its open
+        layers, the garbage collector might close these on any thread, or after QGIS is gone."""
+        vars(self).clear()
+
+    def read(self, kind: str, name: str, *more: Any, value: Any = None) -> Any:
+        """By QGIS's `parameterAs<kind>`. A `value` stands in for the given one, as one item does for a list."""
+        parameters = self.parameters if value is None else {name: value}
+        return getattr(self.algorithm, f"parameterAs{kind}")(
+            parameters, self.definitions[name].name(), self.context, *more
+        )
+
+    def raw(self, name: str) -> Any:
+        """The value as it was given, or else the default; None if there is neither."""
+        default, value = self.definitions[name].defaultValue(), self.parameters.get(name)
+        if isinstance(value, QgsProcessingOutputLayerDefinition):  # a batch gives one for skipped outputs too
+            value = value.sink
+        if isinstance(value, QgsProperty):
+            value = value.value(self.context.expressionContext())[0]
+        if value is None or isinstance(value, QVariant):
+            value = default
+        return None if isinstance(value, QVariant) else value
+
+    def given(self, name: str) -> bool:
+        value = self.raw(name)
+        return value is not None and not (isinstance(value, (str, list)) and not value)
+
+    def given_of(self, *types: str) -> list[str]:
+        """The names of the given parameters of these types."""
+        return [
+            name for name, definition in self.definitions.items() if definition.type() in types and self.given(name)
+        ]
+
+    def integer(self, name: str) -> int:
+        return int(self.read("Int", name))
+
+    def optional_integer(self, name: str) -> int | None:
+        return self.integer(name) if self.given(name) else None
+
+    def number(self, name: str) -> float:
+        return float(self.read("Double", name))
+
+    def optional_number(self, name: str) -> float | None:
+        return self.number(name) if self.given(name) else None
+
+    def switch(self, name: str) -> bool:
+        return bool(self.read("Boolean", name))
+
+    def text(self, name: str) -> str:
+        return str(self.read("String", name)) if self.given(name) else ""
+
+    def choice(self, name: str, among: type[Chosen]) -> Chosen:
+        return among(self.read("Enum", name))
+
+    def fields(self, name: str) -> list[str]:
+        names = self.read("Strings" if Qgis.QGIS_VERSION_INT >= 33200 else "Fields", name) if self.given(name) else []
+        return list(dict.fromkeys(read_words(names[0] if len(names) == 1 else names, ";")))
+
+    def written(self, name: str) -> Written:
+        """As one text, or as the filled cells of a list or a matrix. QGIS's readers would split 0,5 at its comma."""
+        value = self.raw(name)
+        items = value if isinstance(value, list) else [value]
+        cells = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
+        texts = [str(cell) for cell in cells if cell is not None and not isinstance(cell, QVariant)]
+        return texts[0] if len(texts) == 1 else list(filter(str.strip, texts))
+
+    def numbers(self, name: str, fits: Callable[[list[float]], bool]) -> list[float]:
+        """`fits` tells which readings of a comma make sense for the parameter."""
+        return read_numbers(self.written(name), name, fits)

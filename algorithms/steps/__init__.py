@@ -1,0 +1,15 @@
+"""The steps that algorithms are made of. Each reads parameters and layers, calls `core`, and writes what it gives."""
+
+from typing import TYPE_CHECKING
+
+from ...core.runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from .mapping import open_classmap, open_for_model, write_map
+    from .queries import read_queries
+    from .reports import write_report, write_training_report
+    from .run import Run
+    from .samples import TrainingData, read_samples, write_samples
+    from .training import Training, set_accuracy, set_errors, train_and_validate, write_model
+else:
+    __getattr__ = late_imports(__name__)

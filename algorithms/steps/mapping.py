@@ -1,0 +1,51 @@
+"""A model applied to the raster, with styled outputs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...core.model import Model
+from ...core.raster.classmap import ClassMap
+from ...core.raster.float_outputs import CONFIDENCE, FLOAT_OUTPUTS, NOVELTY, PROBABILITIES, VALUES, FloatOutput
+from ...core.raster.mapping import MapOptions, map_raster
+from ...core.raster.reader import PredictorReader
+from ...core.raster.scenes import match_scene
+from ...core.raster.stack import Stack
+from ...core.runtime import Feedback, InputError, tr
+from .. import parameters as p
+from ..layers.styles import WARNING, class_style, ramp_style
+from .run import Run
+
+# The range and the colours of each raster of numbers. Values have a range of their own.
+RAMPS: dict[FloatOutput, tuple[Any, ...]] = {CONFIDENCE: (0, 1), PROBABILITIES: (0, 1), NOVELTY: (0, 2, WARNING)}
+
+
+def open_classmap(run: Run, feedback: Feedback) -> ClassMap:
+    [raster] = run.inputs.rasters["INPUT"]
+    stack = Stack([raster.source])
+    run.outputs.staged.protect(stack.paths)
+    return ClassMap(run.keep_open(stack), feedback, raster.legend)
+
+
+def open_for_model(run: Run, model: Model, check_scale: bool = True) -> PredictorReader:
+    """INPUT, matched to the model's scene."""
+    reader = run.open_reader("INPUT", trained=model.predictors)
+    match_scene(model, reader, p.models.read_match(run.values), check_scale, run.feedback)
+    return reader
+
+
+def write_map(run: Run, model: Model, reader: PredictorReader, options: MapOptions, feedback: Feedback) -> None:
+    """A model without classes writes its values to OUTPUT."""
+    names = {output: name for output in FLOAT_OUTPUTS if (name := f"OUTPUT_{output.name.upper()}") in run.files}
+    if not model.classes:
+        if VALUES in names:
+            raise InputError("This model has no classes, so its values go to OUTPUT. Leave OUTPUT_VALUES empty.")
+        names[VALUES] = "OUTPUT"
+    feedback.info(tr("Mapping…"))
+    floats = {output: run.files[name] for output, name in names.items()}
+    summary = map_raster(model, reader, run.files["OUTPUT"] if model.classes else None, floats, options, feedback)
+    if model.classes:
+        run.outputs.set_style("OUTPUT", class_style(summary.legend, bool(summary.unclassified)))
+        feedback.tally("Pixels left unclassified: {count}.", summary.unclassified)
+    for output, name in names.items():
+        run.outputs.set_style(name, ramp_style(*RAMPS.get(output, summary.ranges[output])))

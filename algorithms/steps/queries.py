@@ -1,0 +1,39 @@
+"""The rows of a layer as queries to a model."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ... import core
+from ...core.data.settings import CoordinateFields
+from ...core.model import Model
+from ...core.numerics import Floats
+from ...core.raster.settings import SceneMatch
+from ...core.runtime import Feedback
+from ..layers.vectors import Layer
+from .run import Run
+
+
+def read_queries(
+    run: Run,
+    model: Model,
+    table: str,
+    raster: str,
+    coordinates: CoordinateFields,
+    feedback: Feedback,
+    match: SceneMatch = SceneMatch.AUTOMATIC,
+    check_scale: bool = True,
+) -> tuple[Layer, Floats]:
+    """(rows, predictors), with NaN for missing values. The raster gives what it has, and columns give the rest."""
+    predictors, has_raster = model.predictors, raster in run.inputs.rasters
+    wanted = predictors.fields if has_raster else predictors.names
+    layer = run.inputs.vectors[table].read([*wanted, *coordinates.names], feedback)
+    if has_raster:
+        reader = run.open_reader(raster, trained=predictors)
+        given = predictors.given_by(reader.names, layer.table)
+        if given.any():
+            core.match_scene(model, reader, match, check_scale, feedback, given)
+            parts = replace(run.inputs.locator, fields=coordinates).parts_on_grid(layer, reader.grid)
+            return layer, core.values_under(reader, predictors, layer.table, parts, feedback)
+        feedback.note("The raster was not used, because no band is named as a field of the model.")
+    return layer, predictors.in_table(layer.table)

@@ -1,0 +1,111 @@
+"""What every trainer does with its samples: train, validate and save."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ...core.data import Samples, Task
+from ...core.model import Model, Trainer, train
+from ...core.model.file import save_model
+from ...core.report.accuracy import verdict
+from ...core.report.regression import verdicts
+from ...core.runtime import Feedback, tr
+from ...core.validation.accuracy import Accuracy
+from ...core.validation.schemes import Scheme, Validation, validate
+from ...core.validation.sensitivity import Sensitivity, sensitivity
+from ...core.validation.tables import validated_columns
+from .. import parameters as p
+from ..layers.styles import category_style
+from .run import Run
+from .samples import TrainingData, write_samples
+
+
+@dataclass(frozen=True)
+class Training:
+    samples: Samples
+    trainer: Trainer
+    model: Model
+    scheme: Scheme
+    validation: Validation | None
+    sensitivity: Sensitivity | None = None
+
+    @property
+    def network(self) -> Any:
+        """Of the trainer's kind."""
+        return self.model.network
+
+
+def train_and_validate(
+    run: Run, data: TrainingData, trainer: Trainer, feedback: Feedback, validates: bool = True
+) -> Training:
+    """It also writes what `parameters.results` defines, except for the report."""
+    samples, scheme, validation = data.samples, p.validation.read(run.values), None
+    split = 0.45 if validates and _wants_sensitivity(run, samples) else 1
+    trained = 0.2 * split if validates else 1
+    feedback.info(tr("Training…"))
+    model = train(trainer, samples, feedback.part(0, trained))
+    if validates:
+        feedback.info(tr("Validating…"))
+        validation = validate(trainer, samples, model.network, scheme, feedback.part(trained, split))
+    write_model(run, model, validation, len(samples))
+    if run.values.given("OUTPUT_SAMPLES"):
+        _write_validated(run, data, model, validation)
+    training = Training(samples, trainer, model, scheme, validation)
+    if split == 1:
+        return training
+    feedback.info(tr("Measuring the sensitivity to each predictor…"))
+    return replace(training, sensitivity=sensitivity(trainer, samples, model.network, scheme, feedback.part(split, 1)))
+
+
+def write_model(run: Run, model: Model, validation: Validation | None, sample_count: int) -> None:
+    """With its accuracy."""
+    set_accuracy(run, validation.accuracy if validation else None, sample_count)
+    if validation and validation.accuracy:
+        run.tell(verdict(validation.accuracy))
+    if "OUTPUT_MODEL" in run.files:
+        save_model(model, run.files["OUTPUT_MODEL"])
+
+
+def _wants_sensitivity(run: Run, samples: Samples) -> bool:
+    if not run.values.switch("SENSITIVITY"):
+        return False
+    if "OUTPUT_REPORT" not in run.files:
+        run.feedback.note("The sensitivity table is a part of the report. Ask for one (OUTPUT_REPORT) to see it.")
+        return False
+    if samples.task is Task.CLUSTER:
+        run.feedback.note("There is no sensitivity table, because without labels there is no error to measure.")
+        return False
+    return True
+
+
+def set_accuracy(run: Run, accuracy: Accuracy | None, sample_count: int) -> None:
+    run.results.update(
+        ACCURACY=accuracy.overall if accuracy else None,
+        KAPPA=accuracy.kappa if accuracy else None,
+        SAMPLE_COUNT=sample_count,
+    )
+
+
+def set_errors(run: Run, validation: Validation | None) -> None:
+    """The numbers of `parameters.results.error_numbers`. They are empty for classes."""
+    run.results.update(RMSE=None, R2=None)
+    if validation and validation.errors:
+        r2 = float(validation.errors.r2[0])
+        run.results.update(RMSE=float(validation.errors.rmse[0]), R2=None if math.isnan(r2) else r2)
+        for judged in verdicts(validation.errors, validation.samples.target_names):
+            run.tell(judged)
+
+
+def _write_validated(run: Run, data: TrainingData, model: Model, validation: Validation | None) -> None:
+    shapes = write_samples(run, "OUTPUT_SAMPLES", data, validated_columns(data.samples, model, validation))
+    if shapes and data.samples.task is Task.CLASSIFY:
+        categories = [
+            ("unchecked", tr("not validated"), "#a0a0a0", 1.4),
+            ("right", tr("right"), "#b8d8eb", 1.4),
+            ("unclassified", tr("unclassified"), "#202020", 2.2),
+            ("wrong", tr("wrong"), "#f2b134", 2.6),
+            ("suspect", tr("check the label"), "#e3172b", 4.2),
+        ]
+        run.outputs.set_style("OUTPUT_SAMPLES", category_style("status", shapes.kind, categories))

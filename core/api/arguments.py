@@ -1,0 +1,95 @@
+"""What a Python caller passes, as arrays, classes and choices. Errors use the words that scikit-learn expects."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..data import LARGEST_CODE, Classes
+from ..data.cells import label_key
+from ..numerics import Array, Ints
+from ..runtime import InputError, limits
+from ..runtime.choices import Chosen
+
+MEASUREMENTS = 12  # more different fractions than this, and than half the rows, are no classes
+
+
+def of_sklearn(name: str, *bases: type) -> Any:
+    """Its exception or warning of this name if the program has imported it, and otherwise one like it."""
+    return getattr(sys.modules.get("sklearn.exceptions"), name, None) or type(name, bases, {})
+
+
+def finite_rows(X: Any, columns: Sequence[int] | None = None) -> Array:
+    if hasattr(X, "tocsr"):
+        raise InputError("X is sparse. Give X.toarray()")
+    values = np.asarray(X) if columns is None else np.asarray(X)[:, columns]
+    if values.dtype.kind == "c":
+        raise InputError("Complex data not supported")
+    if values.ndim != 2:
+        raise InputError(f"X has the shape {values.shape}. Reshape your data to (rows, features)")
+    if not values.size:
+        what = "feature(s)" if len(values) else "sample(s)"
+        raise InputError(f"X has 0 {what} (shape={values.shape}) while a minimum of 1 is required.")
+    values = np.ascontiguousarray(values, None if values.dtype.kind in "iuf" else np.float64)
+    if np.ma.is_masked(X) or not np.isfinite(values).all():
+        raise InputError("X has NaN, infinity or masked values. Leave these rows out")
+    return values
+
+
+def one_for_each_row(name: str, given: Any, rows: int) -> Array:
+    if given is None:
+        raise InputError(f"The estimator requires {name} to be passed, but the target {name} is None")
+    column = np.asarray(given)
+    if column.shape == (rows, 1):
+        text = f"A column-vector {name} was passed when a 1d array was expected"
+        warnings.warn(text, of_sklearn("DataConversionWarning", UserWarning), stacklevel=3)
+    elif column.shape != (rows,):
+        raise InputError(f"{name} should be a 1d array with one value for each of the {rows} rows of X")
+    try:
+        cells = column.ravel().tolist()
+        if any(cell is None or cell != cell or cell in (math.inf, -math.inf) for cell in set(cells)):
+            raise TypeError
+        sorted(set(cells))
+    except TypeError:
+        raise InputError(f"{name} has missing values (None or NaN), infinity, or values of several kinds") from None
+    return column.ravel()
+
+
+def classes_of(distinct: Array, rows: int) -> tuple[Classes, Ints]:
+    """With the position of each of the distinct labels among them. Labels are taken as they are: "NA" is a class."""
+    labels = [int(label) if isinstance(label, float) and label.is_integer() else label for label in distinct.tolist()]
+    if any(isinstance(label, float) for label in labels) and len(labels) > max(MEASUREMENTS, rows / 2):
+        raise InputError("Unknown label type: y is continuous, and the estimator needs classes")
+    if not 2 <= len(labels) <= limits.CLASSES:
+        raise InputError(f"y needs two classes or more, up to {limits.CLASSES}, and has {len(labels)} class(es)")
+    names = list(map(str, labels))
+    # The order and the codes are those that QGIS would give.
+    if all(re.fullmatch(r"0|-?[1-9]\d*", name, re.ASCII) and abs(int(name)) <= LARGEST_CODE for name in names):
+        ordered, codes = sorted(names, key=int), sorted(map(int, names))
+    else:
+        ordered = sorted(names, key=lambda name: (label_key(name), label_key(name, keep_case=True), name))
+        codes = list(range(1, len(names) + 1))
+    return Classes(tuple(ordered), tuple(codes)), np.array(list(map(ordered.index, names)))
+
+
+def labels_of_classes(classes: Classes, kind: str) -> Array:
+    """The classes as the labels that they were made of. `kind` is that of their numpy type, if it is known."""
+    if kind == "b":
+        return np.array([name == "True" for name in classes.names])
+    return (
+        np.array(classes.names, {"U": str, "f": float, "i": int}[kind])
+        if kind in ("U", "f", "i")
+        else np.array(classes.values)
+    )
+
+
+def named(choices: type[Chosen], name: str) -> Chosen:
+    if str(name).upper() not in choices.__members__:
+        raise InputError(f"{name!r} is not one of {[choice.name.lower() for choice in choices]}")
+    return choices[name.upper()]

@@ -1,0 +1,169 @@
+"""What a model was trained on, and how that is found again in another raster or table."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..numerics import Bools, Floats
+from ..runtime import InputError, listing, tr
+from .band_files import Words, band_number, in_trained_order
+from .cells import name_key
+from .tables import Table
+
+# Numbers that programs write for "no value", and that nothing is measured as.
+STOCK_FILL = (-9999, -32767, -32768, -99999, -999999, -(2**31) + 1, -(2**31))
+
+
+@dataclass(frozen=True)
+class Predictors:
+    """The predictors in order: first the used bands, then the fields."""
+
+    band_names: tuple[str, ...] = ()  # of every band that was offered, used or not; "" if it has none
+    bands: tuple[int, ...] = ()  # the used ones, as positions in `band_names`
+    fields: tuple[str, ...] = ()
+    nodata: tuple[float, ...] = ()  # values that the user declared to be no-data
+    file_words: tuple[Words, ...] = ()  # what tells the file of each offered band from the others, if known
+    verbatim: bool = False  # the bands are read as stored: a palette's indices, and finer rasters without averaging
+
+    def __post_init__(self) -> None:
+        if not all(0 <= band < len(self.band_names) for band in self.bands):
+            raise ValueError("a used band is not among the bands")
+        if len(self.file_words) not in (0, len(self.band_names)):
+            raise ValueError("the files and the bands do not agree")
+
+    def __len__(self) -> int:
+        return len(self.bands) + len(self.fields)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        titles = band_titles(self.band_names)
+        return (*(titles[band] for band in self.bands), *self.fields)
+
+    def only(self, kept: Bools) -> Predictors:
+        return replace(
+            self,
+            bands=tuple(band for band, keep in zip(self.bands, kept) if keep),
+            fields=tuple(name for name, keep in zip(self.fields, kept[len(self.bands) :]) if keep),
+        )
+
+    def by_order(self) -> Predictors:
+        """With nothing left to know the bands by but their order."""
+        return replace(self, band_names=("",) * len(self.band_names), file_words=())
+
+    def given_by(self, offered: Sequence[str], table: Table) -> Bools:
+        """Which are read from a raster with these bands, under the rows of a table: those that a map would read.
+
+        Beside bands, fields were trained on as columns, so there the table's own come first.
+        """
+        titles = set(map(name_key, band_titles(offered)))
+        fields = [name_key(name) in titles and not (self.bands and table.matches([name])) for name in self.fields]
+        return np.array([True] * len(self.bands) + fields)
+
+    def in_table(self, table: Table, among: Bools | None = None) -> Floats:
+        """(rows, predictors) from the columns of their names; only those `among` if a raster gives the others."""
+        names = self.names if among is None else self.only(among).names
+        missing = [name for name in names if not table.matches([name])]
+        if len(missing) > 1:
+            table.require_decoded()
+            raise InputError(
+                "The model needs the fields {missing}, which '{table}' lacks. Its fields are {names}.",
+                missing=listing(missing, 15),
+                table=table.title,
+                names=listing(table.names, 15),
+            )
+        return table_values(table, names, self.nodata, beside_raster=bool(self.bands and self.fields))
+
+    def find_bands(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
+        """The position of each used band among the bands of another raster.
+
+        Bands match by name, and bands of one name by the names of their files, or else by their order.
+        Where one side has no names at all, all bands are of one name.
+        """
+        places = self._places(self.band_names, offered, file_words)
+        if not (places.keys() >= set(self.bands) or (any(offered) and any(self.band_names))):
+            places = self._places([""] * len(self.band_names), [""] * len(offered), file_words)
+        missing = [band for band in self.bands if band not in places]
+        if not missing:
+            return [places[band] for band in self.bands]
+        message = tr(
+            "The bands differ: the model was trained on a raster of {trained} bands, and this one has {count}.",
+            trained=len(self.band_names),
+            count=len(offered),
+        )
+        raise InputError(
+            message
+            + " "
+            + tr(
+                "The model needs {missing}; the raster has {offered}. Give the same bands and additional rasters as in "
+                "training.",
+                missing=listing(band_titles(self.band_names)[band] for band in missing),
+                offered=listing(band_titles(offered), 16),
+            )
+        )
+
+    def _places(self, trained: Sequence[str], offered: Sequence[str], file_words: Sequence[Words]) -> dict[int, int]:
+        """The offered band for each trained one that has as many namesakes there as here."""
+        found = _namesakes(offered)
+        return {
+            band: place
+            for name, bands in _namesakes(trained).items()
+            if len(found[name]) == len(bands)
+            for band, place in zip(bands, self._by_file(bands, found[name], file_words))
+        }
+
+    def _by_file(self, bands: list[int], places: list[int], file_words: Sequence[Words]) -> list[int]:
+        """The places of bands of one name, in the order of the bands."""
+        if not (self.file_words and file_words):
+            return places
+        order = in_trained_order([self.file_words[band] for band in bands], [file_words[place] for place in places])
+        for band, place in zip(bands, (places[own] for own in order)):
+            wanted, given = band_number(self.file_words[band]), band_number(file_words[place])
+            if band in self.bands and wanted and given and wanted != given:
+                raise InputError(
+                    "The model was trained on a file of band {wanted}, and is given one of band {given} in its "
+                    "place. Give the same bands as in training, or set BY_ORDER if they only have other names.",
+                    wanted=wanted,
+                    given=given,
+                )
+        return [places[own] for own in order]
+
+    def find_in_raster(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
+        """The band that holds each predictor. A field can be mapped if a band has its name."""
+        titles = [name_key(title) for title in band_titles(offered)]
+        missing = [name for name in self.fields if name_key(name) not in titles]
+        if missing:
+            raise InputError(
+                "The model uses the fields {fields}, and no band has these names (the bands are {offered}). "
+                "To make a map, train on bands alone, or add rasters with bands of these names.",
+                fields=listing(missing),
+                offered=listing(band_titles(offered), 16),
+            )
+        return self.find_bands(offered, file_words) + [titles.index(name_key(name)) for name in self.fields]
+
+
+def table_values(table: Table, names: Sequence[str], nodata: Sequence[float], beside_raster: bool) -> Floats:
+    """(rows, names) with NaN for no-data. `nodata` replaces the stock values, and is the raster's if there is one."""
+    values = table.numbers(names)
+    values[np.isin(values, () if nodata and beside_raster else nodata or STOCK_FILL)] = np.nan
+    return values
+
+
+def band_titles(names: Sequence[str]) -> list[str]:
+    """A distinct title for each band, which is also its column name in a table."""
+    counts = Counter(map(name_key, names))
+    return [
+        name if name and counts[name_key(name)] == 1 else f"{name or 'band'}_{number}"
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _namesakes(names: Sequence[str]) -> defaultdict[str, list[int]]:
+    """The positions of the bands of each name."""
+    found = defaultdict(list)
+    for position, name in enumerate(names):
+        found[name_key(name)].append(position)
+    return found

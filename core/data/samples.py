@@ -1,0 +1,198 @@
+"""The training samples: what every model learns from, whatever they were read from."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+import numpy as np
+
+from ..numerics import Bools, Floats, Ints, renumber, shuffle_keys
+from ..runtime import Feedback, InputError, limits, listing, tr
+from .classes import Classes
+from .holdout import Holdout, observation_counts, spread
+from .observations import content_keys, joined
+from .predictors import Predictors
+
+
+class Task(Enum):
+    """What is to be learned from the samples."""
+
+    CLASSIFY = auto()  # their classes
+    REGRESS = auto()  # their targets
+    CLUSTER = auto()  # with neither: only how they lie
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a model remembers of the raster that it was trained on."""
+
+    bands: tuple[int, ...] = ()  # the predictors that are bands of an image, which light and haze can shift
+    pixels: Floats = field(default_factory=lambda: np.empty(0))  # (p, bands) from all over it, sorted by value
+    digest: str = ""  # of all the labelled places together, from which none can be told
+
+    def __post_init__(self) -> None:
+        if self.pixels.shape[1:] != ((len(self.bands),) if self.bands else ()) or min(self.bands, default=0) < 0:
+            raise ValueError("the pixels and the bands of the scene do not agree")
+
+
+@dataclass(frozen=True)
+class Samples:
+    task: Task
+    values: Floats  # (n, m), all finite
+    labels: Ints  # (n,) positions in `classes`; all 0 unless the task is to classify
+    targets: Floats  # (n, t) numbers to approximate; t is 0 unless the task is to regress
+    classes: Classes
+    predictors: Predictors
+    holdout: Holdout
+    rows: Ints  # (n,) the row of the user's layer or table that each sample came from
+    xy: Floats | None = None  # (n, 2); never saved with a model
+    target_names: tuple[str, ...] = ()
+    matched: Holdout | None = None  # for the check, if the map lies farther from the samples than they do
+    scene: Scene = field(default_factory=Scene)
+
+    @classmethod
+    def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
+        rows = np.arange(len(values))
+        return cls(Task.CLASSIFY, values, labels, values[:, :0], classes, predictors, Holdout(groups), rows)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, kept: Ints | Bools) -> Samples:
+        """Some of the samples, with all the classes, so that labels keep their meaning."""
+        return replace(
+            self,
+            values=self.values[kept],
+            labels=self.labels[kept],
+            holdout=self.holdout[kept],
+            matched=None if self.matched is None else self.matched[kept],
+            rows=self.rows[kept],
+            xy=None if self.xy is None else self.xy[kept],
+            targets=self.targets[kept],
+        )
+
+    @property
+    def numbers(self) -> Floats:
+        """The values, and then any targets."""
+        return np.hstack([self.values, self.targets])
+
+    @property
+    def groups(self) -> Ints:
+        return self.holdout.groups
+
+    @property
+    def validation_holdout(self) -> Holdout:
+        """What the check holds out. Training itself goes by `holdout`, so the map's extent changes no model."""
+        return self.matched or self.holdout
+
+    @property
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.classes))
+
+    def shuffled(self) -> Samples:
+        """In an order that depends on their values alone, so that the order of the user's rows changes nothing."""
+        keys = content_keys(self.numbers, self.labels)
+        order = np.argsort(keys)
+        return replace(
+            self[order], holdout=replace(self.holdout[order], groups=renumber(self.groups[order]), keys=keys[order])
+        )
+
+    def in_given_order(self) -> Ints:
+        """Their positions, by the user's rows and then from north-west to south-east."""
+        return np.lexsort((*(() if self.xy is None else (self.xy[:, 0], -self.xy[:, 1])), self.rows))
+
+    def joined_by(self, keys: Ints) -> Samples:
+        """Those that share a key are one observation."""
+        return replace(self, holdout=replace(self.holdout, groups=joined(self.groups, keys)))
+
+    def only_predictors(self, kept: Bools) -> Samples:
+        return replace(self, values=self.values[:, kept], predictors=self.predictors.only(kept))
+
+
+def require_size(sample_count: int, predictor_count: int) -> None:
+    if predictor_count > limits.PREDICTORS:
+        raise InputError(
+            "There are {count} predictors, and the limit is {limit}.", count=predictor_count, limit=limits.PREDICTORS
+        )
+    most = min(limits.SAMPLES, limits.SAMPLE_VALUES // max(predictor_count, 1))
+    if sample_count > most:
+        raise InputError(
+            "There are more than {limit} samples, the limit for {count} predictors. Lower the largest number of "
+            "samples per class (MAX_SAMPLES).",
+            limit=most,
+            count=predictor_count,
+        )
+
+
+def capped(samples: Samples, cap: int, seed: int, feedback: Feedback) -> Samples:
+    """At most `cap` table rows of each class; all of them if it is 0."""
+    if not cap:
+        return samples
+    kept = spread(samples.labels, samples.groups, shuffle_keys(content_keys(samples.values, samples.labels), seed), cap)
+    note_cap(int((~kept).sum()), cap, feedback)
+    return samples[kept]
+
+
+def note_cap(left_out: int, cap: int, feedback: Feedback) -> None:
+    feedback.tally(
+        "Samples left out by the cap of {cap} per class (MAX_SAMPLES): {count}. "
+        "The kept ones are spread over all observations.",
+        left_out,
+        cap=cap,
+    )
+
+
+def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
+    """The samples without empty classes and constant predictors, or the reason why they cannot serve."""
+    if not len(samples):
+        raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
+    require_size(len(samples), len(samples.predictors))
+    if samples.task is Task.CLASSIFY:
+        samples = _without_empty_classes(samples, feedback)
+        _require_classes(samples, feedback)
+    varies = np.ptp(samples.values, axis=0) > 0
+    if not varies.any():
+        raise InputError("Every predictor has one value in all samples, so there is nothing to learn from.")
+    note_constant([name for name, kept in zip(samples.predictors.names, varies) if not kept], feedback)
+    return samples.only_predictors(varies).shuffled()
+
+
+def note_constant(names: Sequence[str], feedback: Feedback) -> None:
+    if names:
+        feedback.note(
+            "Predictors left out because they are the same in every sample: {names}.", names=listing(names, 20)
+        )
+
+
+def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
+    present = samples.class_sizes > 0
+    if not present.all():
+        lost = listing(samples.classes.only(~present).titles)
+        feedback.note("Classes left out because none of their samples is usable: {names}.", names=lost)
+    return replace(samples, classes=samples.classes.only(present), labels=(present.cumsum() - 1)[samples.labels])
+
+
+def _require_classes(samples: Samples, feedback: Feedback) -> None:
+    if len(samples.classes) < 2:
+        single = tr(
+            "All samples are of one class, '{name}'. At least two classes are needed.", name=samples.classes.titles[0]
+        )
+        raise InputError(" ".join([single, *feedback.notes]))
+
+
+def refuse_ids(labels: Ints, groups: Ints, field_name: str) -> None:
+    sizes = np.bincount(labels)
+    present = np.count_nonzero(sizes)
+    # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
+    lone_observations = np.count_nonzero(observation_counts(labels, groups) == 1)
+    if (present > 10 and 2 * np.count_nonzero(sizes == 1) > len(labels)) or (
+        present > 30 and lone_observations > 0.9 * present
+    ):
+        raise InputError(
+            "Nearly every observation has a class of its own ({count} classes). "
+            "Is the field '{name}' an id or a measurement? Choose the field that holds the class.",
+            name=field_name,
+            count=present,
+        )

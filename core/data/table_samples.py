@@ -1,0 +1,134 @@
+"""Labelled rows made into samples: all that is done without a raster, before it and after it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from ..numerics import Ints
+from ..runtime import Feedback, InputError, listing, tr
+from .cells import BLANK, label_key, name_key, tidy, whole_number
+from .classes import NO_CLASS, Classes
+from .fields import predictor_fields
+from .holdout import Holdout
+from .labels import KnownPlaces, Labels, labels_of
+from .observations import copies, equal_rows
+from .predictors import Predictors, table_values
+from .samples import Samples, Task, capped, refuse_ids
+from .settings import SampleSettings, ValidationKind
+from .tables import Table
+
+Ready = Callable[[Samples, Feedback], Samples]  # such as `ready_to_train`
+
+
+@dataclass(frozen=True)
+class SampleSet:
+    samples: Samples
+    rows: Samples  # all usable rows of the layer, with their fields alone
+    offered: Predictors  # before any was left out
+    settings: SampleSettings
+
+
+def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedback: Feedback) -> SampleSet:
+    samples = rows = usable_rows(labels, settings, feedback)
+    if len(rows) and settings.validation is not ValidationKind.PLAIN:
+        samples = _with_repeats_joined(rows, labels.places, feedback)
+    if settings.validation is ValidationKind.BUFFERED:
+        xy = np.full((len(labels.table), 2), np.nan)
+        for part in labels.parts:
+            xy[part.row] = part.point
+        samples = replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows].sum(axis=1))]
+    samples = ready(capped(samples, settings.cap, settings.seed, feedback), feedback)
+    return SampleSet(finished(samples, labels, settings, feedback), rows, rows.predictors, settings)
+
+
+def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
+    """With the fields as their only predictors."""
+    table, fields, targets = labels.table, predictor_fields(labels, settings, feedback), settings.targets
+    if not (fields or settings.has_raster):
+        raise nothing_to_classify_by()
+    numbers = table_values(table, [*fields, *targets], settings.nodata, settings.has_raster)
+    values, gaps = numbers[:, : len(fields)], np.isnan(numbers)
+    filled = np.isnan(values).sum(axis=0) < len(values)
+    if not filled.all():
+        empty = listing(compress(fields, ~filled), 20)
+        feedback.note("Fields left out because they are empty: {names}.", names=empty)
+    gaps[:, : len(fields)] &= filled
+    complete = gaps.sum(axis=1) == 0
+    feedback.tally(
+        "Rows left out because a value is missing: {count}. The gaps are in {names}.",
+        (~complete).sum(),
+        names=listing(compress([*fields, *targets], gaps.sum(axis=0))),
+    )
+    classes, positions = Classes(), np.where(complete, 0, NO_CLASS)
+    if settings.class_field:
+        if name_key(settings.class_field) in map(name_key, labels.key_fields):
+            raise InputError(
+                "The field '{name}' is the layer's row id. Choose the field that holds the class.",
+                name=settings.class_field,
+            )
+        classes, positions = labels_of(table, settings.class_field, complete, settings.keep_case, feedback)
+    names = tuple(tidy(table.names[table.place(name)]) for name in fields)
+    samples = Samples(
+        task=Task.CLASSIFY if settings.class_field else Task.REGRESS if targets else Task.CLUSTER,
+        values=values,
+        labels=positions,
+        targets=numbers[:, len(fields) :],
+        classes=classes,
+        predictors=Predictors(fields=names, nodata=settings.nodata),
+        holdout=Holdout(_groups(table, settings.group_field)),
+        rows=np.arange(len(table)),
+        target_names=tuple(targets),
+    )
+    return samples.only_predictors(filled)[positions != NO_CLASS]
+
+
+def nothing_to_classify_by() -> InputError:
+    return InputError("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS).")
+
+
+def finished(samples: Samples, labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
+    """With the layer's names and colours for the classes, and with the buffer."""
+    if samples.task is Task.CLASSIFY:
+        refuse_ids(samples.labels, samples.groups, settings.class_field)
+        samples = replace(samples, classes=labels.legend.applied_to(samples.classes))
+    if settings.validation is ValidationKind.BUFFERED:
+        if samples.xy is None or not settings.buffer > 0:
+            raise InputError("Validation with a buffer needs a distance in metres (BUFFER).")
+        places, radii = labels.in_metres(samples.xy), np.full(len(samples), settings.buffer)
+        samples = replace(samples, holdout=replace(samples.holdout, places=places, radii=radii))
+    elif settings.buffer:
+        feedback.note("The buffer was not used, because the validation is not the one with a buffer (VALIDATION = 1).")
+    sizes = {"samples": len(samples), "predictors": len(samples.predictors), "classes": len(samples.classes)}
+    feedback.info(tr("Samples: {samples}; predictors: {predictors}; classes: {classes}.", **sizes))
+    return samples
+
+
+def _groups(table: Table, group_field: str) -> Ints:
+    """A row without a group is a group of its own."""
+    if not group_field:
+        return np.arange(len(table))
+    first: dict[object, int] = {}
+    texts = ("" if text in BLANK else text for text in map(tidy, table.column(group_field)))
+    keys = (label_key(text) if whole_number(text) is None else whole_number(text) for text in texts)
+    return np.array([row if key == "" else first.setdefault(key, row) for row, key in enumerate(keys)])
+
+
+def _with_repeats_joined(samples: Samples, known: Sequence[KnownPlaces], feedback: Feedback) -> Samples:
+    """Rows at one place are one observation, and so are the copies of a row."""
+    joined = samples.joined_by(copies(samples.numbers, samples.labels))
+    for places in (places.xy[samples.rows] for places in known):
+        if len(np.unique(equal_rows(places))) > 1:  # one place for the whole table is that of the survey
+            joined = joined.joined_by(equal_rows(np.where(places.any(axis=1, keepdims=True), places, np.nan)))
+    before, after = (len(np.unique(some.groups)) for some in (samples, joined))
+    if after < before:
+        feedback.note(
+            "Rows at one place, and copies of a row, are held out together. That makes {after} observations of "
+            "{before}.",
+            before=before,
+            after=after,
+        )
+    return joined

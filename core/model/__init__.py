@@ -1,0 +1,12 @@
+"""The interface of all networks, the model that holds one, and its file."""
+
+from typing import TYPE_CHECKING
+
+from ..runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from .interface import Bounds, Network, Prediction, Trainer, winners
+    from .model import Model, Setting, train
+    from .schema import BOUNDS, SCALING, Record
+else:
+    __getattr__ = late_imports(__name__)

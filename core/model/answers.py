@@ -1,0 +1,60 @@
+"""A model's answers as the user gets them: without the rejected ones, and as the columns of a table."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data import Column, class_column, float_columns
+from ..numerics import Array, Floats, chunks
+from ..runtime import Feedback
+from .interface import Prediction
+from .model import Model
+
+FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Which answers the user would rather see as "unclassified"."""
+
+    min_confidence: float = 0.0
+    novel: bool = False
+
+    def apply(self, answer: Prediction, novelty: Array | None) -> Prediction:
+        """A rejected answer loses its class and its numbers, and keeps its probabilities."""
+        unsure = self.min_confidence and answer.confidence is not None and answer.confidence < self.min_confidence
+        rejected = np.logical_or(unsure, self.novel and novelty is not None and novelty > 1)
+        if not rejected.any():
+            return answer
+        values = None if answer.values is None else np.where(rejected[:, None], np.nan, answer.values)
+        return replace(answer.refusing(rejected), values=values)
+
+
+def answer_columns(
+    model: Model, values: Floats, rejection: Rejection, check_scale: bool, feedback: Feedback
+) -> list[Column]:
+    """For the values (rows, predictors), with NaN for those that are missing."""
+    complete = np.isnan(values).sum(axis=1) == 0
+    queries = values[complete]
+    feedback.tally("Rows that get no answer because a value is missing: {count}.", (~complete).sum())
+    if check_scale and len(queries) >= FEWEST_FOR_SCALE:
+        model.novelty.require_scale(queries, model.predictors.names)
+    if rejection.min_confidence:
+        model.require_probabilities()
+    parts = chunks(len(queries), 500) or [slice(0)]
+    answer = Prediction.join([model.network.predict(queries[part]) for part, _ in feedback.part(0, 0.8).each(parts)])
+    novelty = np.full(len(values), np.nan)
+    novelty[complete] = model.novelty(queries, feedback.part(0.8, 1))
+    answer = rejection.apply(answer, novelty[complete]).spread_over(np.flatnonzero(complete), len(values))
+
+    columns = []
+    if answer.labels is not None:
+        columns.append(class_column("predicted", model.classes, answer.labels, complete))
+    if answer.probabilities is not None and answer.confidence is not None:
+        columns.append(Column("confidence", float, answer.confidence))
+        columns += float_columns(model.classes.names, answer.probabilities, "p_")
+    if answer.values is not None:
+        columns += float_columns(model.network.value_names, answer.values)
+    return [*columns, Column("novelty", float, novelty)]

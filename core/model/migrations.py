@@ -1,0 +1,32 @@
+"""The documents of older model files, brought up to the present version with the answers that they always gave."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .schema import NO_ARRAY
+
+
+def _from_1(model: Any) -> None:
+    # That 0 is data now follows from the samples that hold it.
+    model["features"].update(file_words=[], verbatim=True)
+    model["novelty"].update(shape=NO_ARRAY, reaches=NO_ARRAY)
+    model.update(scene={"bands": [], "pixels": NO_ARRAY, "digest": ""})
+    network = model["network"]
+    if network["kind"] == "portrait":
+        network.update(sided=True)
+    if network["kind"] == "encoder":
+        parts = [network["encoder"], *network["classifier"]]
+    else:
+        parts = [network] if network["kind"] in ("rbf", "perceptron") else []
+    for part in parts:
+        part.update(bounds={"low": NO_ARRAY, "high": NO_ARRAY})
+
+
+STEPS = (_from_1,)
+VERSION = len(STEPS) + 1
+
+
+def migrate(model: Any) -> None:
+    for step in STEPS[model["version"] - 1 :]:
+        step(model)

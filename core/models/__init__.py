@@ -1,1 +1,0 @@
-"""The networks behind one interface, and the file that they are saved in."""

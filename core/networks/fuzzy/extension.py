@@ -1,0 +1,118 @@
+"""A saved hierarchy grows by new rows, and keeps every rule that it has."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...data import NO_CLASS, Samples, Task, class_colours, read_labels
+from ...data.cells import name_key
+from ...data.settings import SampleSettings
+from ...model import Model
+from ...numerics import Array, Bools, Floats, Ints
+from ...runtime import Feedback, InputError, listing, tr
+from .network import FuzzyNetwork
+from .rules import Rule
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The rows that a hierarchy learns from."""
+
+    values: Floats
+    labels: Ints
+    unexplained: Bools  # rules grow only where there are such rows
+
+    def __getitem__(self, kept: Bools) -> Lesson:
+        return Lesson(self.values[kept], self.labels[kept], self.unexplained[kept])
+
+
+@dataclass(frozen=True)
+class Base:
+    """The model that is extended."""
+
+    model: Model
+    network: FuzzyNetwork
+
+    @classmethod
+    def of(cls, model: Model) -> Base:
+        if not isinstance(model.network, FuzzyNetwork):
+            raise InputError("Only a model with fuzzy rules can be extended, and MODEL is of another kind.")
+        return cls(model, model.network)
+
+    def completed(self, settings: SampleSettings) -> SampleSettings:
+        """With the model's no-data value, and its fields unless others are given."""
+        trained = self.model.predictors
+        return replace(settings, fields=settings.fields or trained.fields, nodata=trained.nodata)
+
+    def note_growth(self, network: FuzzyNetwork, feedback: Feedback) -> None:
+        feedback.note(
+            "Rules in the model before: {old}; added: {new}. The figures of accuracy describe the new samples "
+            "alone, and flatter if the model has seen them before.",
+            old=len(self.network.numbered),
+            new=len(network.numbered) - len(self.network.numbered),
+        )
+
+    def aligned(self, samples: Samples, feedback: Feedback) -> Samples:
+        """New samples with the model's predictors and its classes. They may be few, and all of one class."""
+        if not len(samples):
+            raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
+        if self.network.named != (samples.task is Task.CLASSIFY):
+            raise InputError(
+                tr("The model was trained with labels, so the new samples need a class field (CLASS_FIELD).")
+                if self.network.named
+                else tr("The model was trained without labels. Leave the class field (CLASS_FIELD) empty.")
+            )
+        offered, predictors = list(map(name_key, samples.predictors.names)), self.model.predictors
+        missing = [name for name in predictors.names if name_key(name) not in offered]
+        if missing:
+            raise InputError(
+                "The new samples lack predictors of the model: {names}. Give it all it had.", names=listing(missing)
+            )
+        places = [offered.index(name_key(name)) for name in predictors.names]
+        unused = [name for place, name in enumerate(samples.predictors.names) if place not in places]
+        if unused:
+            feedback.note("Predictors left out because the model does not have them: {names}.", names=listing(unused))
+        samples = replace(samples, values=samples.values[:, places], predictors=predictors).shuffled()
+        return self._with_all_classes(samples, feedback) if self.network.named else samples
+
+    def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], Lesson]:
+        """The rules to go on from, and the old rows with the `aligned` new ones that the model misjudges marked."""
+        network, known = self.network, self.model.novelty.samples
+        if network.named:
+            labels = np.array([samples.classes.names.index(name) for name in self.model.classes.names])
+            network = replace(network, rules=_relabelled(network.rules, labels), class_count=len(samples.classes))
+        # The model file has the values of its samples but not their labels: its own answers stand in for them.
+        taught, answers = network.labels(known), network.labels(samples.values)
+        if network.named:
+            known, taught = known[taught != NO_CLASS], taught[taught != NO_CLASS]
+            misjudged = answers != samples.labels
+        else:
+            taught = np.zeros_like(taught)
+            misjudged = (answers == NO_CLASS) | (self.model.novelty(samples.values, feedback) > 1)
+        unexplained = np.append(np.zeros(len(known), bool), misjudged)
+        return network.rules, Lesson(np.vstack([known, samples.values]), np.append(taught, samples.labels), unexplained)
+
+    def _with_all_classes(self, samples: Samples, feedback: Feedback) -> Samples:
+        old = self.model.classes
+        names = [name if old.find(name) == NO_CLASS else old.names[old.find(name)] for name in samples.classes.names]
+        classes, labels = read_labels([*old.names, *(names[label] for label in samples.labels)], "", feedback, True)
+        places = labels[: len(old)].tolist()
+        if old.colours:
+            captions, colours = list(classes.names), class_colours(classes)
+            for place, caption, colour in zip(places, old.titles, old.colours):
+                captions[place], colours[place] = caption, colour
+            classes = replace(classes, captions=tuple(captions), colours=tuple(colours))
+        moved = [name for name, code, place in zip(old.names, old.codes, places) if classes.codes[place] != code]
+        if moved:
+            feedback.note(
+                "Classes that get other codes in maps, to make room for new ones: {names}.", names=listing(moved)
+            )
+        return replace(samples, classes=old if classes.names == old.names else classes, labels=labels[len(old) :])
+
+
+def _relabelled(rules: tuple[Rule, ...], labels: Array) -> tuple[Rule, ...]:
+    return tuple(
+        replace(rule, label=int(labels[rule.label]), children=_relabelled(rule.children, labels)) for rule in rules
+    )

@@ -1,0 +1,83 @@
+"""The trained hierarchy of rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...data import NO_CLASS
+from ...model import Network, Prediction, Record
+from ...numerics import Floats, Ints
+from .rules import Condition, Rule, compete, walk
+
+
+@dataclass(frozen=True)
+class FuzzyNetwork(Network):
+    rules: tuple[Rule, ...]  # the top level
+    class_count: int
+    named: bool  # whether the labels are the user's classes, or else one for each rule
+    least_membership: float  # P5
+    least_lead: float  # P6
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.least_membership <= 1 and 0 <= self.least_lead <= 1) or not all(
+            0 <= rule.label < self.class_count
+            and rule.prototype.shape == (self.rules[0].prototype.size,)
+            and all(condition.predictor < len(rule.prototype) for condition in rule.conditions)
+            for rule in self.numbered.values()
+        ):
+            raise ValueError("the rules do not agree with the classes or the predictors")
+
+    @cached_property
+    def numbered(self) -> dict[str, Rule]:
+        return dict(walk(self.rules))
+
+    @property
+    def depth(self) -> int:
+        return max((number.count(".") + 1 for number in self.numbered), default=0)
+
+    def descend(self, values: Floats) -> tuple[Ints, Floats]:
+        """Each query's last accepted rule, as a place in `numbered`, and the least membership on the way to it.
+
+        A query that the top level refuses has NO_CLASS, and the membership of the best rule there.
+        """
+        places = {number: place for place, number in enumerate(self.numbered)}
+        reached, weakest = np.full(len(values), NO_CLASS, np.int64), np.ones(len(values))
+        waiting = [("", self.rules, np.arange(len(values)))]
+        while waiting:
+            above, rules, rows = waiting.pop()
+            winners, membership = compete(rules, values, rows, self.least_membership, self.least_lead)
+            weakest[rows] = np.minimum(
+                weakest[rows], np.where(winners == NO_CLASS, 1, membership) if above else membership
+            )
+            for place, rule in enumerate(rules):
+                number, own = f"{above}{place + 1}", rows[winners == place]
+                reached[own] = places[number]
+                if rule.children and len(own):
+                    waiting.append((f"{number}.", rule.children, own))
+        return reached, weakest
+
+    def predict(self, values: Floats) -> Prediction:
+        reached, membership = self.descend(values)
+        return Prediction(self._labels[reached], values=membership[:, None])
+
+    def labels(self, values: Floats) -> Ints:
+        return self._labels[self.descend(values)[0]]
+
+    @cached_property
+    def _labels(self) -> Ints:
+        return np.array([*(rule.label for rule in self.numbered.values()), NO_CLASS], np.int64)
+
+    @property
+    def value_names(self) -> tuple[str, ...]:
+        return ("membership",)
+
+
+CONDITION = Record(
+    Condition, {"feature": "predictor"}, feature=int, low=float, high=float, first=int, last=int, weight=float
+)
+RULE = Record(Rule, conditions=[CONDITION], prototype=Floats, size=int, label=int)
+RULE.forms["children"] = [RULE]
+SCHEMA = Record(FuzzyNetwork, rules=[RULE], class_count=int, named=bool, least_membership=float, least_lead=float)

@@ -1,0 +1,165 @@
+"""The settings of the growing classifier, and the growth of its hierarchy."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+
+import numpy as np
+
+from ...data import NO_CLASS, Classes, Samples, Task
+from ...model import Network, Trainer
+from ...model.novelty import Novelty
+from ...runtime import Feedback, InputError, limits, tr
+from .extension import Base, Lesson
+from .growth import Thresholds
+from .network import FuzzyNetwork
+from .rules import FITS, Rule, compete, walk
+from .siblings import Siblings
+
+LEVELS, UNNAMED_LEVELS = 10, 2
+LEAST_ROWS, UNNAMED_SHARE = 3, 0.02  # without labels every rule is a class of the map, so they must be few
+
+
+@dataclass(frozen=True)
+class FuzzyTrainer(Trainer):
+    """P1 to P4 have a value for each level, and the last one serves all deeper levels."""
+
+    RANK = 5
+
+    deviation: tuple[float, ...] = (0.2,)  # P1
+    similarity: tuple[float, ...] = (0.7,)  # P2
+    neuron_lead: tuple[float, ...] = (0.0,)  # P3
+    least_rows: tuple[float, ...] = ()  # P4; automatic if empty
+    least_membership: float = FITS  # P5
+    least_lead: float = 0.0  # P6
+    most_features: int = 4  # in one rule; 0 for all
+    levels: int = 0  # automatic if 0
+    guided: bool = True  # labels choose each layer's predictors; otherwise they only name the classes
+    seed: int = 0
+    base: Base | None = None  # a model to extend
+
+    def __post_init__(self) -> None:
+        for name, shares in (("P1", self.deviation), ("P2", self.similarity), ("P3", self.neuron_lead)):
+            if not shares or not all(0 <= share <= 1 for share in shares):
+                raise InputError("{name} must be from 0 to 1: one number, or one for each level.", name=name)
+        if not all(rows >= 1 and rows == int(rows) for rows in self.least_rows):
+            raise InputError("P4 must be a whole number of rows, at least 1: one number, or one for each level.")
+
+    @property
+    def title(self) -> str:
+        return tr("Growing classifier with fuzzy rules")
+
+    def fit(self, samples: Samples, feedback: Feedback) -> FuzzyNetwork:
+        network = self.refit(samples, feedback)
+        if not network.rules:
+            raise InputError(
+                "No two classes of at least {rows} similar rows were found. Lower the least number of rows (P4), "
+                "change the allowed deviation (P1), lower P2 or P3, or add samples.",
+                rows=self.settled(samples).thresholds_at(0).rows,
+            )
+        if network.class_count > limits.CLASSES:
+            raise InputError(
+                "The hierarchy has {count} classes, and the limit is {limit}. Raise P4, or allow fewer LEVELS.",
+                count=network.class_count,
+                limit=limits.CLASSES,
+            )
+        return network
+
+    def refit(self, samples: Samples, feedback: Feedback) -> FuzzyNetwork:
+        if not self.settled(samples).guided:  # as published, the classes grow from the rows in their order
+            samples = samples[samples.in_given_order()]
+        old: tuple[Rule, ...] = ()
+        lesson = Lesson(samples.values, samples.labels, np.ones(len(samples), bool))
+        if self.base:
+            old, lesson = self.base.resumed(samples, feedback.part(0, 0))
+        named = samples.task is Task.CLASSIFY
+        rules = self.settled(samples)._develop(old, lesson, 0, named, feedback)
+        if not named:
+            rules = _numbered(rules, count(len(list(walk(old)))))
+        class_count = len(samples.classes if named else list(walk(rules)))
+        return FuzzyNetwork(rules, class_count, named, self.least_membership, self.least_lead)
+
+    def classes(self, samples: Samples, network: Network) -> Classes:
+        if not isinstance(network, FuzzyNetwork) or network.named:
+            return samples.classes
+        numbers = sorted(network.numbered, key=lambda number: network.numbered[number].label)
+        return Classes(tuple(numbers), tuple(range(1, len(numbers) + 1)))
+
+    def novelty(self, samples: Samples, network: Network, feedback: Feedback) -> Novelty:
+        if self.base:
+            return self.base.model.novelty.with_samples(samples.values)
+        return super().novelty(samples, network, feedback)
+
+    def settled(self, samples: Samples) -> FuzzyTrainer:
+        """With values for the automatic settings."""
+        named = samples.task is Task.CLASSIFY
+        rows = max(min(LEAST_ROWS, len(samples) // 2), 1 if named else math.ceil(UNNAMED_SHARE * len(samples)))
+        deeper = self.base.network.depth + 1 if self.base else 0  # an extension may divide any leaf
+        levels = self.levels or max(LEVELS if named else UNNAMED_LEVELS, deeper)
+        return replace(self, least_rows=self.least_rows or (rows,), levels=levels, guided=self.guided and named)
+
+    def thresholds_at(self, level: int) -> Thresholds:
+        own = (self.deviation, self.similarity, self.neuron_lead, self.least_rows)
+        deviation, similarity, lead, rows = (values[min(level, len(values) - 1)] for values in own)
+        return Thresholds(deviation, similarity, lead, int(rows))
+
+    def _develop(
+        self, old: tuple[Rule, ...], lesson: Lesson, level: int, named: bool, feedback: Feedback
+    ) -> tuple[Rule, ...]:
+        """One set of siblings with all below it: the `old` rules, and those that the lesson calls for."""
+        if level >= self.levels or not lesson.unexplained.any():
+            return old
+        rules = old + self._new_rules(old, lesson, level, feedback)
+        # Each class goes on with the rows that its rule takes: these are the ones it will be asked about.
+        winners = compete(rules, lesson.values, np.arange(len(lesson.values)))[0]
+        shares = (np.bincount(winners + 1, minlength=len(rules) + 1).cumsum() / len(winners)).tolist()
+        developed = []
+        for place, rule in enumerate(rules):
+            own, is_new = lesson[winners == place], place >= len(old)
+            if is_new and not len(own.values):
+                continue
+            if is_new:
+                label = int(np.bincount(own.labels).argmax()) if named else NO_CLASS
+                rule = replace(rule, prototype=own.values.mean(axis=0), size=len(own.values), label=label)
+            part = feedback.part(*shares[place : place + 2])
+            children = self._develop(rule.children, own, level + 1, named, part)
+            idle = self.guided and not rule.children and all(child.label == rule.label for _, child in walk(children))
+            developed.append(replace(rule, children=() if idle else children))
+            part.step(1)
+        return tuple(developed)
+
+    def _new_rules(self, old: tuple[Rule, ...], lesson: Lesson, level: int, feedback: Feedback) -> tuple[Rule, ...]:
+        siblings = Siblings(
+            lesson.values, lesson.labels, self.thresholds_at(level), self.most_features, self.seed, feedback
+        )
+        if old:
+            strays = lesson.unexplained & (compete(old, lesson.values, np.arange(len(lesson.values)))[0] == NO_CLASS)
+            return siblings.for_strays(strays) if strays.sum() >= siblings.thresholds.rows else ()
+        if len(lesson.values) < 2 * siblings.thresholds.rows or (self.guided and level and not np.ptp(lesson.labels)):
+            return ()
+        # With no top level there is no model at all, so a wider and a narrower P1 get a try.
+        for factor in (1,) if level else (1, 2, 0.5):
+            tried = siblings.with_deviation(factor * siblings.thresholds.deviation)
+            rules = tried.by_labels(must_divide=not level) if self.guided else tried.by_likeness()
+            if rules and factor != 1:
+                feedback.note(
+                    "With P1 = {given:g} the top level had fewer than two classes, so {used:g} was used there.",
+                    given=siblings.thresholds.deviation,
+                    used=tried.thresholds.deviation,
+                )
+            if rules:
+                break
+        return rules
+
+
+def _numbered(rules: tuple[Rule, ...], free: Iterator[int]) -> tuple[Rule, ...]:
+    """The rules that have no label yet get the next free ones, so a class keeps its code when the model grows."""
+    return tuple(
+        replace(
+            rule, label=next(free) if rule.label == NO_CLASS else rule.label, children=_numbered(rule.children, free)
+        )
+        for rule in rules
+    )

@@ -1,0 +1,106 @@
+"""The report's sections on a perceptron: its layers, its descent, and its training and control sets."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...data import Samples, Task
+from ...report import figures
+from ...report.accuracy import class_cells, confusion
+from ...report.page import NOTHING, Cell, Element, Figure, ReportTable, Section, number, percent
+from ...report.regression import error_figures
+from ...runtime import tr
+from ...validation.accuracy import Accuracy, grades_of
+from ...validation.regression import Errors
+from .layers import DenseLayers, flattened
+from .network import PerceptronNetwork
+from .schedule import Descent
+from .settings import Activation, Criterion
+from .trainer import PerceptronTrainer, Trial
+
+
+def perceptron_sections(trainer: PerceptronTrainer, trial: Trial, samples: Samples, ordered: bool) -> list[Section]:
+    sections = [Section(tr("The network"), _network(trainer, trial, samples))]
+    for title, rows in ((tr("Training set"), ~trial.control), (tr("Control set"), trial.control)):
+        if rows.any():
+            sections.append(Section(title, _agreement(trial.network, samples[rows], ordered)))
+    return sections
+
+
+def layout(layers: DenseLayers) -> str:
+    """Such as "9 → 14 → 1"."""
+    return " → ".join(map(str, [layers[0].weights.shape[1], *(len(layer.biases) for layer in layers)]))
+
+
+def _network(trainer: PerceptronTrainer, trial: Trial, samples: Samples) -> list[Element]:
+    layers = trial.network.layers
+    settings = [
+        [tr("Inputs and neurons"), layout(layers)],
+        [tr("Hidden layers"), ", ".join(Activation(layer.activation).title for layer in layers[:-1]) or NOTHING],
+        [tr("Weights and thresholds"), number(len(flattened(layers)))],
+        [tr("Criterion"), (trainer.criterion if samples.task is Task.CLASSIFY else Criterion.SQUARED_ERROR).title],
+        [tr("Method"), trial.run.method.title],
+        [tr("Weight decay"), number(trial.run.decay)],
+    ]
+    blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
+    if trainer.reject < trainer.accept:
+        blocks.append(
+            tr(
+                "A sample is left unclassified if its probability of '{name}' is from {reject} up to {accept}.",
+                name=samples.classes.titles[1],
+                reject=number(trainer.reject),
+                accept=number(trainer.accept),
+            )
+        )
+    if trial.control.any():
+        blocks.append(
+            tr(
+                "The curves and the two sets below describe a network that learned from {training} samples and was "
+                "watched on a control set of {control}. The control set steered the training, so it is not an "
+                "independent test; the result at the top is.",
+                training=np.count_nonzero(~trial.control),
+                control=np.count_nonzero(trial.control),
+            )
+        )
+        if trainer.final_fit:
+            blocks.append(tr("The saved network was then trained on both sets."))
+    return [*blocks, _descent(trial.run)]
+
+
+def _descent(run: Descent) -> Figure:
+    steps = np.arange(len(run.training_loss))
+    traces = [figures.trace(steps, run.training_loss, tr("training set"), mode="lines")]
+    if len(run.control_loss):
+        best = {"color": "#d62f3a", "size": 11}
+        traces += [
+            figures.trace(steps, run.control_loss, tr("control set"), "#e08a1e", "lines"),
+            figures.trace([run.step], [run.control_loss[run.step]], tr("best step"), mode="markers", marker=best),
+        ]
+    return figures.figure(traces, tr("Step"), tr("Mean loss"), y={"rangemode": "tozero"}, height=320)
+
+
+def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> list[Element]:
+    answer = network.predict(samples.values)
+    if samples.task is Task.REGRESS and answer.values is not None:
+        return [error_figures(Errors.of(samples.targets, answer.values), samples.target_names)]
+    accuracy = Accuracy(samples.labels, np.asarray(answer.labels), samples.groups, len(samples.classes))
+    return contingency(accuracy, class_cells(samples.classes), grades_of(samples.classes.codes) if ordered else ())
+
+
+def contingency(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Element]:
+    """The confusion matrix with the published shares: of each true class below, and of each predicted one beside."""
+    [table] = confusion(accuracy, classes)
+    if not isinstance(table, ReportTable):
+        return [table]
+    beside = {tr("Correct"): (accuracy.users, accuracy.overall)}
+    if grades:
+        beside[tr("Wrong by two or more grades")] = accuracy.gross_errors(np.array(grades))
+    rows = [list(row) for row in table.rows]
+    for shares, overall in beside.values():
+        cells = [*map(percent, shares), *([NOTHING] if accuracy.refused else []), percent(overall)]
+        for row, cell in zip(rows, cells):
+            row.append(cell)
+    rows.append([tr("Correct"), *map(percent, accuracy.producers), percent(accuracy.overall), *[""] * len(beside)])
+    return [ReportTable([*table.header, *beside], rows, table.over)]

@@ -1,0 +1,105 @@
+"""The perceptron's settings, and what it is asked to learn."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...data import Samples, Task
+from ...model import Bounds, Trainer
+from ...numerics import Bools, Scaling
+from ...runtime import Feedback, InputError, tr
+from .criteria import Entropy, Loss, SquaredError, SquaredProbabilities
+from .descent import Objective
+from .layers import DenseLayer, DenseLayers, random_layers
+from .network import PerceptronNetwork
+from .schedule import Descent, Schedule, control_set
+from .settings import CONTROL_SHARE, HIDDEN_SIZE, STEPS, Activation, Architecture, Criterion, Method
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The network that learned without the control set, and how it did so."""
+
+    network: PerceptronNetwork
+    run: Descent
+    control: Bools  # (n,)
+
+
+@dataclass(frozen=True)
+class PerceptronTrainer(Trainer):
+    """It classifies, or approximates the targets of samples that have no classes."""
+
+    RANK = 3
+
+    hidden: Architecture = ((HIDDEN_SIZE, Activation.RELU),)
+    criterion: Criterion = Criterion.ENTROPY  # for classes; numbers always have the squared error
+    method: Method = Method.AUTOMATIC
+    steps: int = STEPS
+    decay: float | None = None  # None to have the control set choose it
+    control_share: float = CONTROL_SHARE
+    final_fit: bool = True  # in the end, learn from the control set too
+    reject: float = 0.5
+    accept: float = 0.5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.reject <= self.accept <= 1:
+            raise InputError(
+                "The refusal band runs from REJECT ({reject}) up to ACCEPT ({accept}). "
+                "Give two probabilities, the lower one first.",
+                reject=self.reject,
+                accept=self.accept,
+            )
+
+    @property
+    def title(self) -> str:
+        return tr("Multilayer perceptron")
+
+    def fit(self, samples: Samples, feedback: Feedback) -> PerceptronNetwork:
+        control = control_set(samples, self.control_share, self.seed)
+        if self.control_share and not control.any():
+            feedback.note("There are too few observations for a control set, so training went without one.")
+        if not self.final_fit:
+            return self.trial(samples, feedback).network
+        return self._network(samples, self._schedule.learn(self._objective(samples), control, feedback))
+
+    def trial(self, samples: Samples, feedback: Feedback) -> Trial:
+        control = control_set(samples, self.control_share, self.seed)
+        run = self._schedule.trial(self._objective(samples), control, feedback)
+        return Trial(self._network(samples, run.layers), run, control)
+
+    @property
+    def _schedule(self) -> Schedule:
+        return Schedule(self.method, self.steps, self.decay)
+
+    def _objective(self, samples: Samples) -> Objective:
+        count = len(samples.classes)
+        if count != 2 and (self.reject, self.accept) != (0.5, 0.5):
+            raise InputError(
+                "A refusal band needs exactly two classes. Leave REJECT and ACCEPT at 0.5. "
+                "With more classes, set MIN_CONFIDENCE when you apply the model."
+            )
+        loss: Loss
+        if samples.task is Task.CLASSIFY:
+            wanted = np.eye(count)[:, samples.labels]
+            loss = Entropy() if self.criterion is Criterion.ENTROPY else SquaredProbabilities()
+        elif samples.task is Task.REGRESS:
+            wanted, loss = Scaling.z_score(samples.targets)(samples.targets).T, SquaredError()
+        else:
+            raise InputError("A perceptron needs classes or numbers to learn.")
+        architecture = (*self.hidden, (1 if count == 2 else len(wanted), Activation.LINEAR))
+        inputs = Scaling.z_score(samples.values)(samples.values).T.copy()
+        return Objective(random_layers(len(inputs), architecture, self.seed), loss, inputs, wanted.copy())
+
+    def _network(self, samples: Samples, layers: DenseLayers) -> PerceptronNetwork:
+        scaling = Scaling.z_score(samples.values)
+        if samples.task is Task.CLASSIFY:
+            return PerceptronNetwork(scaling, layers, (), self.reject, self.accept)
+        # The targets were learned as z-scores. The last layer takes them back to their own units.
+        targets, last = Scaling.z_score(samples.targets), layers[-1]
+        sd = np.divide(1, targets.factor, out=np.zeros(len(last.biases)), where=targets.factor > 0)
+        output = DenseLayer(last.weights * sd[:, None], last.biases * sd + targets.offset)
+        names = tuple(f"predicted_{name}" for name in samples.target_names)
+        return PerceptronNetwork(scaling, (*layers[:-1], output), names, bounds=Bounds.of(samples.targets))

@@ -1,0 +1,14 @@
+"""The probabilistic neural network: its formula, the choice of widths, and fast labelling."""
+
+from typing import TYPE_CHECKING
+
+from ...runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from .explanation import Explanation, explanation_sections
+    from .given import trainer_for
+    from .network import PNNNetwork
+    from .report import kernel_sections, sigma_columns, sigma_sections
+    from .trainer import PNNTrainer
+else:
+    __getattr__ = late_imports(__name__)

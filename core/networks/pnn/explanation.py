@@ -1,0 +1,147 @@
+"""Every layer's values for one query, as in Table 1 of Korosov and Marfitsyna."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from ...model import Model, winners
+from ...numerics import Floats
+from ...report.accuracy import class_cells
+from ...report.page import Element, ReportTable, Section, Verdict, number, percent
+from ...runtime import Feedback, InputError, tr
+from .network import PNNNetwork
+
+NEAREST, MOST_DIFFERENCES = 15, 12
+
+
+@dataclass(frozen=True)
+class Explanation:
+    distances: Floats  # (n,) to each exemplar, in units of σ
+    log_sums: Floats  # (K,) of each class's kernels; logarithms, since a remote query's are too small for a float
+    distance_sums: Floats  # (K,) of plain distances in the predictors' own units
+    sizes: Floats  # (K,)
+    probabilities: Floats  # (K,)
+
+    @classmethod
+    def of(cls, network: PNNNetwork, query: Floats) -> Explanation:
+        if np.isnan(query).any():
+            raise InputError("There is nothing to explain: the place is outside the raster, or a value is missing.")
+        neurons, point = network.neurons, network.in_sigmas(query[None])
+        distances = np.linalg.norm(neurons.exemplars - point, axis=1)
+        log_sums = np.array([logsumexp(-(distances[own > 0] ** 2) / 2) for own in neurons.incidence.T])
+        distance_sums = np.linalg.norm(query - network.exemplars, axis=1) @ neurons.incidence
+        return cls(distances, log_sums, distance_sums, neurons.incidence.sum(axis=0), neurons.probabilities(point)[0])
+
+    @property
+    def label(self) -> int:
+        return int(winners(self.probabilities))
+
+    @property
+    def nearest_by_distance_sum(self) -> int:
+        """The verdict of the distance-sum classifier. Means are compared, since classes differ in size."""
+        return int((self.distance_sums / self.sizes).argmin())
+
+
+def explanation_sections(model: Model, network: PNNNetwork, query: Floats, explanation: Explanation) -> list[Section]:
+    probabilities = explanation.probabilities
+    cells, names, scaled = class_cells(model.classes), model.predictors.names, network.scaling(query)
+    novelty = float(model.novelty(query[None], Feedback())[0])
+    answer = tr(
+        "The network answers '{name}', with a probability of {probability}.",
+        name=cells[explanation.label].text,
+        probability=percent(probabilities.max()),
+    )
+    if novelty > 1:
+        answer += " " + tr(
+            "But the query is unlike all training samples (novelty {novelty}), so do not rely on it.",
+            novelty=number(novelty, 3),
+        )
+    by_distance: list[Element] = [
+        tr(
+            "The simpler rule of the least mean distance, in the predictors' own units, answers '{name}'.",
+            name=cells[explanation.nearest_by_distance_sum].text,
+        ),
+        ReportTable(
+            [tr("Class"), tr("Sum of distances"), tr("Mean distance")],
+            [
+                [cell, number(total, 6), number(total / size, 6)]
+                for cell, total, size in zip(cells, explanation.distance_sums, explanation.sizes)
+            ],
+        ),
+    ]
+    sums = [
+        [cell, number(size), _power(log_sum), _power(log_sum - math.log(size)), number(prior), number(probability, 6)]
+        for cell, size, log_sum, prior, probability in zip(
+            cells, explanation.sizes, explanation.log_sums, network.priors, probabilities
+        )
+    ]
+    return [
+        Section(tr("Result"), [Verdict(answer, "good" if novelty <= 1 and probabilities.max() >= 0.8 else "doubt")]),
+        Section(
+            tr("1. Input layer"),
+            [
+                ReportTable(
+                    [tr("Predictor"), tr("Value"), tr("Scaled value")],
+                    [[name, number(value, 6), number(own, 6)] for name, value, own in zip(names, query, scaled)],
+                )
+            ],
+        ),
+        Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
+        Section(
+            tr("3. Summation layer and 4. output layer"),
+            [
+                tr(
+                    "Each class's mean kernel is multiplied by its prior. The "
+                    "probabilities are the shares of these products."
+                ),
+                ReportTable(
+                    [
+                        tr("Class"),
+                        tr("Samples"),
+                        tr("Sum of kernels"),
+                        tr("Mean kernel"),
+                        tr("Prior"),
+                        tr("Probability"),
+                    ],
+                    sums,
+                ),
+            ],
+        ),
+        Section(tr("Distance-sum classifier"), by_distance),
+    ]
+
+
+def _patterns(model: Model, network: PNNNetwork, scaled: Floats, explanation: Explanation) -> list[Element]:
+    shown = model.predictors.names if len(scaled) <= MOST_DIFFERENCES else ()
+    cells = class_cells(model.classes)
+    rows = [
+        [
+            cells[network.labels[row]],
+            *(number(value, 3) for value in (scaled - network.scaling(network.exemplars[row]))[: len(shown)]),
+            number(explanation.distances[row] * network.sigma, 6),
+            _power(-(explanation.distances[row] ** 2) / 2),
+        ]
+        for row in np.argsort(explanation.distances, kind="stable")[:NEAREST]
+    ]
+    reading = tr(
+        "The nearest {shown} of {count} samples, with the differences (Δ) in scaled values. A "
+        "sample at distance d has the kernel exp(−d²/2σ²), with σ = {sigma}.",
+        shown=len(rows),
+        count=len(explanation.distances),
+        sigma=number(network.sigma, 6),
+    )
+    if (network.shape != 1).any():
+        reading += " " + tr("Distances are measured under the learned kernel shape.")
+    return [reading, ReportTable([tr("Class"), *(f"Δ {name}" for name in shown), tr("Distance"), tr("Kernel")], rows)]
+
+
+def _power(logarithm: float) -> str:
+    """exp(logarithm), also where that is too small for a float."""
+    if logarithm > -700:
+        return number(math.exp(logarithm), 6)
+    exponent, fraction = divmod(logarithm / math.log(10), 1)
+    return f"{10**fraction:.3g}e{exponent:.0f}"

@@ -1,0 +1,40 @@
+"""Tables of bounds by a pixel's distance from its anchor, in multiples of its cell's typical radius."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....numerics import Array, Floats, Ints
+from ....numerics.exponentials import Exponential
+
+# A table is worked out at the knots, and interpolated to the rungs. That errs upwards, because the
+# logarithm of a sum of exponentials is convex.
+KNOTS = (0, 0.75, 1.25, 2, 3, 5)
+RUNGS_PER_RADIUS = 12
+RUNGS = np.arange(1, KNOTS[-1] * RUNGS_PER_RADIUS + 1) / RUNGS_PER_RADIUS
+INTERPOLATION = np.array([np.interp(RUNGS, KNOTS, knot) for knot in np.eye(len(KNOTS))], np.float32)
+ROUNDING = 1e-5  # of float32, with room to spare
+
+
+def log_sums_at_rungs(logs: Array, slopes: Array, starts: Sequence[int], exp: Exponential) -> Array:
+    """(anchors, parts, rungs): at least log Σ exp(log + rung × slope) over the parts that begin at `starts`.
+
+    `logs` (anchors, n) are at most 0, and `slopes` at least 0.
+    """
+    logs = logs.astype(np.float32) * np.float32(exp.scale * (1 - ROUNDING)) + np.float32(exp.bias)
+    slopes = slopes.astype(np.float32) * np.float32(exp.scale * (1 + ROUNDING))
+    sums = np.stack([np.add.reduceat(exp(exp.capped(slopes * knot + logs)), starts, axis=1) for knot in KNOTS], axis=-1)
+    # A sum that reached the cap becomes a finite but hopeless bound, which leaves the smaller radii usable.
+    at_knots = np.where(sums < 1e34, np.log(sums) + exp.error + 100 * ROUNDING, 1e9)
+    at_rungs: Array = at_knots.astype(np.float32) @ INTERPOLATION
+    return at_rungs
+
+
+def rungs(r: Array, radii: Floats, owners: Ints) -> Ints:
+    """For runs of distances: their places in a flat table (anchors, rungs + 1), whose last rung is infinite."""
+    rung = r * (1.001 * RUNGS_PER_RADIUS / radii[owners, None]).astype(np.float32)
+    places: Ints = np.fmin(rung, np.float32(len(RUNGS))).astype(np.int64)
+    places += owners[:, None] * (len(RUNGS) + 1)
+    return places

@@ -1,0 +1,155 @@
+"""The shape of the kernel, learned from the samples.
+
+A shape is a linear map applied to the scaled predictors before distances are taken: a vector (a width
+per predictor) or a matrix. Several candidates are made, from the round kernel to the axes that
+separate the class means. Their squared distances are then blended with the weights that best classify
+observations which the candidates have not seen. A candidate that only fits noise gets next to no weight.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...data import Holdout, subsample
+from ...numerics import Array, Floats, Ints, Scaling, combined, product, rms_radius, shaped
+from ...runtime import Feedback
+from ...validation.leave_one_out import log_kernels
+from .formula import Neurons
+from .likelihood import Likelihood
+from .widths import curve
+
+FOLDS = 4
+MATRIX_PREDICTORS = 600  # beyond this, a full matrix costs more than it is likely to give
+# Queries and references for the widths per predictor, and for the blend.
+WIDTH_SIZES, BLEND_SIZES = (400, 800), (800, 1500)
+
+
+def learn_shape(
+    neurons: Neurons, holdout: Holdout, per_predictor: bool, seed: int, feedback: Feedback
+) -> tuple[Floats, float] | None:
+    """The shape and σ for exemplars in scaled units; None when no sample can be checked.
+
+    The shape leaves the radius of the samples as it is, so σ compares with a single width.
+    """
+    neurons = replace(neurons, exemplars=neurons.exemplars - neurons.exemplars.mean(axis=0))
+    points, labels = neurons.exemplars, neurons.labels
+    if not holdout.validatable(labels).any():
+        return None
+    per_predictor |= points.shape[1] > MATRIX_PREDICTORS
+    asked, references = (subsample(labels, size, seed) for size in BLEND_SIZES)
+    folds = holdout.folds(labels, FOLDS, seed, steady=True)
+    queries = [np.intersect1d(fold, asked) for fold in folds]
+    likelihood = Likelihood(neurons, holdout, np.concatenate(queries), references)
+    if not len(likelihood.queries):
+        return None
+
+    unseen = []
+    for (fold, rows), part in feedback.part(0, 0.6).each(list(zip(folds, queries))):
+        found = _candidates(neurons, holdout, holdout.apart_from(fold), per_predictor, seed, part)
+        unseen.append([log_kernels(shaped(points[rows], one), shaped(points[references], one)) for one in found])
+    weights = _blend(
+        likelihood, np.concatenate(unseen, axis=1).compress(likelihood.kept, axis=1), feedback.part(0.6, 0.8)
+    )
+    found = _candidates(neurons, holdout, np.arange(len(points)), per_predictor, seed, feedback.part(0.8, 0.9))
+    shape = combined(found, weights)
+    if len(references) < len(points) / 1.5:
+        shape /= _narrowing(
+            replace(neurons, exemplars=shaped(points, shape)), holdout, references, seed, feedback.part(0.9, 1)
+        )
+    sigma = rms_radius(points) / rms_radius(shaped(points, shape))
+    return shape * sigma, sigma
+
+
+def _candidates(
+    neurons: Neurons, holdout: Holdout, rows: Ints, per_predictor: bool, seed: int, feedback: Feedback
+) -> list[Floats]:
+    """Shapes learned from the exemplars `rows` alone, each giving them a radius of 1."""
+    points, labels = neurons.exemplars[rows], neurons.labels[rows]
+    round_kernel = np.ones(points.shape[1])
+    if len(np.unique(labels)) < 2 or not np.ptp(points, axis=0).any():
+        return [round_kernel / rms_radius(neurons.exemplars)] * (2 if per_predictor else 7)
+    standard = Scaling.z_score(points).factor
+    widths = standard * _predictor_widths(
+        replace(neurons, exemplars=points * standard, labels=labels), holdout[rows], seed, feedback
+    )
+    found = [round_kernel, widths]
+    if not per_predictor:
+        scatter = _Scatter(points, labels, standard)
+        found += [
+            scatter.whitening(0.1),
+            scatter.class_axes(0.003),  # closely correlated bands differ in directions that hardly vary
+            scatter.class_axes(0.1),
+            scatter.class_axes(0.7),
+            _Scatter(points, labels, widths).whitening(0.2),
+        ]
+    return [shape / rms_radius(shaped(points, shape)) for shape in found]
+
+
+def _predictor_widths(neurons: Neurons, holdout: Holdout, seed: int, feedback: Feedback) -> Floats:
+    """The factor for each predictor that makes the leave-one-out likelihood greatest."""
+    queries, references = (subsample(neurons.labels, size, seed) for size in WIDTH_SIZES)
+    likelihood = Likelihood(neurons, holdout, queries, references)
+    if not len(likelihood.queries):
+        return np.ones(neurons.exemplars.shape[1])
+    points = (neurons.exemplars / rms_radius(neurons.exemplars)).astype(np.float32)
+    asked, known = points[likelihood.queries], points[references]
+    start = likelihood.best_sharpness(log_kernels(asked, known))
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        feedback.check()
+        factors = np.sqrt(start * np.exp(logs)).astype(np.float32)
+        near, far = asked * factors, known * factors
+        loss, slopes = likelihood.loss_and_slopes(log_kernels(near, far))
+        gradient = (near * product(slopes, far)).sum(axis=0) - np.einsum("r,rm->m", slopes.sum(axis=0), far**2) / 2
+        return loss, gradient.astype(np.float64)
+
+    return np.exp(likelihood.descend(objective, points.shape[1], pull=0.15, reach=6) / 2)
+
+
+class _Scatter:
+    """How the points, multiplied by `factors`, scatter around their class means."""
+
+    def __init__(self, points: Floats, labels: Ints, factors: Floats) -> None:
+        present, member = np.unique(labels, return_inverse=True)
+        means = np.array([points[labels == label].mean(axis=0) for label in present])
+        residuals = (points - means[member]) * factors
+        variances, self.axes = np.linalg.eigh(residuals.T @ residuals)
+        self.variances = variances / variances.mean() if variances.mean() > 0 else np.ones(len(factors))
+        self.means, self.factors = means - means.mean(axis=0), factors
+
+    def whitening(self, shrinkage: float) -> Floats:
+        """Makes the classes round. Shrinkage keeps directions that hardly vary from being blown up."""
+        whitening: Floats = self.factors[:, None] * self.axes / np.sqrt((1 - shrinkage) * self.variances + shrinkage)
+        return whitening
+
+    def class_axes(self, shrinkage: float) -> Floats:
+        """Keeps, of the whitened space, only the directions in which class means differ (Fisher's)."""
+        whitening = self.whitening(shrinkage)
+        directions = np.linalg.svd(self.means @ whitening, full_matrices=False)[2]
+        axes: Floats = whitening @ directions[: len(self.means) - 1].T
+        return axes
+
+
+def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
+    """The weight of each candidate, given their (candidates, queries, references) log kernels."""
+    start = np.array([likelihood.best_sharpness(candidate) for candidate in unseen]) / len(unseen)
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        feedback.check()
+        weights = start * np.exp(logs)
+        loss, slopes = likelihood.loss_and_slopes(np.einsum("c,cqr->qr", weights.astype(np.float32), unseen))
+        return loss, weights * np.einsum("cqr,qr->cq", unseen, slopes).sum(axis=1)
+
+    weights: Floats = start * np.exp(likelihood.descend(objective, len(unseen), pull=0.3, reach=3))
+    return weights
+
+
+def _narrowing(neurons: Neurons, holdout: Holdout, references: Ints, seed: int, feedback: Feedback) -> float:
+    """How much narrower the best kernel is with all exemplars than with the references alone."""
+    widths = np.geomspace(1 / 4, 2, 10)
+    some = replace(neurons, exemplars=neurons.exemplars[references], labels=neurons.labels[references])
+    with_some = curve(some, holdout[references], widths, seed, feedback.part(0, 0.3))
+    with_all = curve(neurons, holdout, widths, seed, feedback.part(0.3, 1))
+    return min(with_all.most_likely / with_some.most_likely, 1.0) if with_all and with_some else 1.0

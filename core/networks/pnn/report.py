@@ -1,0 +1,114 @@
+"""The report's sections on the PNN's kernel, and on several values of σ side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...data import Column, Samples, float_columns
+from ...numerics import Floats
+from ...report import figures
+from ...report.accuracy import REQUIRED
+from ...report.maps import area_unit, map_class_cells
+from ...report.page import Element, Figure, Pictures, ReportTable, Section, number, percent
+from ...runtime import Feedback, tr
+from ...validation.accuracy import Accuracy
+from ...validation.assessment import MapView
+from .network import PNNNetwork
+from .trainer import PNNTrainer
+
+
+def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, feedback: Feedback) -> list[Section]:
+    settings = [
+        [tr("σ, in scaled units"), number(network.sigma)],
+        [tr("Rule for σ"), trainer.sigma_rule.title if trainer.sigma is None else tr("given")],
+        [tr("Scaling"), trainer.scaling.title],
+        [tr("Priors"), trainer.priors.title],
+    ]
+    blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
+    curve = trainer.curve(samples, network, feedback)
+    if curve:
+        blocks += [
+            tr("A small σ follows every sample, and a large one sees only the middle of each class."),
+            sigma_figure(curve.widths, curve.accuracy, network.sigma),
+        ]
+    shape: list[Element] = []
+    if (network.shape != 1).any():
+        blocks.append(
+            tr(
+                "This curve uses the kernel shape that was learned from all samples, so it may flatter. For the "
+                "accuracy at the top, the shape was learned again without the held-out samples."
+            )
+        )
+        weights = np.abs(network.shape) if network.shape.ndim == 1 else np.linalg.norm(network.shape, axis=1)
+        weights = weights * network.scaling(samples.values).std(axis=0)
+        shape = [
+            tr(
+                "How much a typical difference in each predictor counts in the distance between two samples. The mean "
+                "is 1."
+            ),
+            figures.figure(
+                [figures.bars(np.arange(len(weights)), weights / weights.mean())],
+                tr("Predictor"),
+                tr("Weight"),
+                figures.named_axis(samples.predictors.names),
+                height=300,
+            ),
+        ]
+    return [Section(tr("Accuracy against σ"), blocks), Section(tr("The learned kernel shape"), shape)]
+
+
+def sigma_figure(widths: Floats, accuracy: Floats, used: float | None = None) -> Figure:
+    traces = [
+        figures.guide([widths.min(), widths.max()], [REQUIRED] * 2, tr("0.90 asked for")),
+        figures.trace(widths, accuracy, tr("leave-one-out accuracy")),
+    ]
+    if used:
+        traces.append(
+            figures.trace(
+                [used], accuracy[widths == used], tr("σ used"), mode="markers", marker={"color": "#d62f3a", "size": 13}
+            )
+        )
+    return figures.figure(
+        traces, "σ", tr("Accuracy"), {"type": "log", "dtick": "D2", "tickformat": ".1~g"}, {"tickformat": ".0%"}
+    )
+
+
+def sigma_sections(
+    sigmas: Sequence[float], accuracies: Sequence[Accuracy | None], views: Sequence[MapView]
+) -> list[Section]:
+    titles = [f"σ = {number(sigma)}" for sigma in sigmas]
+    overall = np.array([accuracy.overall if accuracy else np.nan for accuracy in accuracies])
+    rows = [
+        [tr("Overall accuracy"), *map(percent, overall)],
+        [tr("Always the largest class"), *(percent(own.baseline if own else None) for own in accuracies)],
+        [tr("Kappa"), *(number(accuracy.kappa if accuracy else None, 3) for accuracy in accuracies)],
+    ]
+    sections = [
+        Section(tr("Accuracy against σ"), [ReportTable(["", *titles], rows), sigma_figure(np.array(sigmas), overall)])
+    ]
+    if views:
+        maps = [view.coverage for view in views]
+        areas = [[cell, *(number(covered.sizes[label]) for covered in maps)] for label, cell in map_class_cells(maps)]
+        blocks: list[Element] = [
+            tr("Equal accuracy can hide different maps. Compare the areas of the classes that matter to you."),
+            ReportTable([tr("Area, {unit}", unit=area_unit(maps[0])), *titles], areas),
+            Pictures([(title, view.picture) for title, view in zip(titles, views)]),
+        ]
+        sections.append(Section(tr("Maps"), blocks))
+    return sections
+
+
+def sigma_columns(
+    sigmas: Sequence[float], accuracies: Sequence[Accuracy | None], views: Sequence[MapView]
+) -> list[Column]:
+    columns = [
+        Column("sigma", float, sigmas),
+        Column("accuracy", float, [accuracy and accuracy.overall for accuracy in accuracies]),
+        Column("kappa", float, [accuracy and accuracy.kappa for accuracy in accuracies]),
+    ]
+    if not views:
+        return columns
+    covered, sizes = views[0].coverage, np.array([view.coverage.sizes for view in views])
+    return columns + float_columns(covered.classes.names, sizes, "pixels_" if covered.hectares is None else "ha_")

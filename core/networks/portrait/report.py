@@ -1,0 +1,199 @@
+"""The report's sections on the generalized portrait, and its tables."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...data import Samples, class_colours
+from ...data.columns import Column, float_columns
+from ...numerics import Floats
+from ...report import figures
+from ...report.accuracy import class_cells
+from ...report.page import Element, Headline, ReportTable, Section, number, percent
+from ...runtime import tr
+from ...validation.schemes import Validation
+from . import PortraitNetwork
+from .profile import Profile, Stations
+from .settings import Encoding
+from .sides import SIDES
+
+MOST_BARS, MOST_ROWS = 30, 500
+CRISIS, FAVOURABLE = SIDES.colours
+
+
+def training_accuracy(network: PortraitNetwork, samples: Samples) -> float:
+    return float(np.mean(network.predict(samples.values).labels == samples.labels))
+
+
+def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
+    index, dropped = network.index(samples.values), network.dropped(samples)
+    edges = np.histogram_bin_edges(np.clip(index, *np.quantile(index, [0.005, 0.995])), 30)
+    counts = [np.histogram(np.clip(index[samples.labels == label], edges[0], edges[-1]), edges)[0] for label in (0, 1)]
+    bars = [
+        {**figures.bars((edges[1:] + edges[:-1]) / 2, own, title, colour), "opacity": 0.65}
+        for own, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
+    ]
+    headline = [
+        (tr("Training accuracy"), percent(training_accuracy(network, samples)), tr("on its own samples")),
+        (tr("Gap"), number(network.plane.gap, 3), tr("between the two sides")),
+        (tr("Samples dropped"), number(dropped.sum()), percent(dropped.mean())),
+    ]
+    blocks: list[Element] = [
+        Headline(headline),
+        tr(
+            "The index of well-being is the distance from the plane, and is positive for '{name}'. With many "
+            "predictors the training accuracy is near 100 % whatever the labels: compare sets of predictors by the "
+            "validated accuracy at the top.",
+            name=samples.classes.titles[network.favourable],
+        ),
+        figures.figure(bars, tr("Index of well-being"), tr("Samples"), height=300, barmode="overlay", bargap=0.05),
+    ]
+    return Section(tr("The plane"), blocks)
+
+
+def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) -> Section:
+    coordinates, weights = network.coordinates, network.plane.portrait
+    encoding = Encoding(coordinates.encoding)
+    names = [samples.predictors.names[predictor] for predictor in coordinates.predictors]
+    spans = [_span(encoding, *bounds) for bounds in coordinates.bounds()]
+    used = np.flatnonzero(np.isin(coordinates.predictors, coordinates.predictors[weights != 0]))
+    strongest = used[np.argsort(-np.abs(weights[used]), kind="stable")[:MOST_BARS]]
+    strongest = strongest[np.argsort(weights[strongest], kind="stable")]
+    titles = [f"{names[own][:40]}: {spans[own]}" if encoding is Encoding.INTERVALS else names[own] for own in strongest]
+    places = np.arange(len(titles))
+    bars = figures.bars(
+        weights[strongest], places, "", [FAVOURABLE if own > 0 else CRISIS for own in weights[strongest]]
+    )
+    meaning = {
+        Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
+        Encoding.INTERVALS: tr("Each predictor adds the weight of the interval that holds its value."),
+        Encoding.PRESENCE: tr("Each predictor that is present adds its weight."),
+    }[encoding]
+    blocks: list[Element] = [
+        tr(
+            "The index starts at {start}. {meaning} A positive weight indicates well-being, a negative one crisis.",
+            start=number(-network.plane.threshold),
+            meaning=meaning,
+        ),
+        figures.figure(
+            [{**bars, "orientation": "h"}],
+            tr("The strongest weights"),
+            "",
+            y={"tickvals": places, "ticktext": list(map(figures.text, titles))},
+            height=110 + 20 * len(titles),
+        ),
+        ReportTable(
+            [tr("Predictor"), tr("Values"), tr("Weight")],
+            [[names[own], spans[own], f"{weights[own]:+.4f}"] for own in used],
+        ),
+    ]
+    if stepwise:
+        kept = list(dict.fromkeys(names[own] for own in used))
+        selected = tr(
+            "Stepwise selection kept {count} of {total} predictors: {names}. Validation repeated it in every fold.",
+            count=len(kept),
+            total=len(samples.predictors),
+            names=", ".join(kept),
+        )
+        blocks.insert(0, selected)
+    return Section(tr("Indicator weights"), blocks)
+
+
+def _span(encoding: Encoding, low: float, high: float) -> str:
+    if encoding is Encoding.PRESENCE:
+        return tr("present")
+    if np.isnan(low):
+        return f"≤ {number(high)}"
+    return f"> {number(low)}" if np.isnan(high) else f"{number(low)} … {number(high)}"
+
+
+def dropped_section(network: PortraitNetwork, samples: Samples) -> Section:
+    dropped = samples[network.dropped(samples)]
+    if not len(dropped):
+        return Section(tr("Dropped samples"), [tr("None: the classes separate as they are.")])
+    index, cells = network.index(dropped.values), class_cells(samples.classes)
+    worst = np.argsort(np.where(dropped.labels == network.favourable, index, -index), kind="stable")[:MOST_ROWS]
+    blocks: list[Element] = [
+        tr(
+            "These obstruct the separation, the worst first. Check their labels and values. "
+            "Rows count from 1 below the header; a polygon appears once for each dropped pixel."
+        ),
+        ReportTable(
+            [tr("Row"), tr("Class"), tr("Index of well-being")],
+            [[dropped.rows[own] + 1, cells[dropped.labels[own]], number(index[own], 3)] for own in worst],
+            prose=(1,),
+        ),
+    ]
+    if len(dropped) > MOST_ROWS:
+        blocks.append(tr("Only the first {count} are shown. OUTPUT_INDEX marks them all.", count=MOST_ROWS))
+    return Section(tr("Dropped samples"), blocks)
+
+
+def profile_section(stations: Stations, index: Floats, field: str) -> Section:
+    profile = Profile.of(stations, index)
+    along = np.linspace(profile.positions[0], profile.positions[-1], 100)
+    traces = [
+        figures.trace(stations.positions, index, tr("samples"), figures.GUIDE, "markers", opacity=0.45),
+        figures.trace(profile.positions, profile.index, tr("mean of the station")),
+        figures.trace(along, profile.trend(along), tr("trend"), CRISIS, "lines"),
+    ]
+    axis = figures.named_axis(stations.names) if stations.names else {"zeroline": False}
+    blocks: list[Element] = [
+        tr("Above 0 a station is on the favourable side. The trend is a cubic curve through the stations' means."),
+        figures.figure(traces, field, tr("Index of well-being"), axis, {"zerolinecolor": figures.GUIDE}),
+    ]
+    return Section(tr("Profile along the stations"), blocks)
+
+
+def grades_section(
+    network: PortraitNetwork, samples: Samples, grades: Floats, validation: Validation | None
+) -> Section:
+    """`grades` (n,) are NaN where unknown."""
+    scale, index = network.scales[0], network.index(samples.values)
+    errors = {tr("Training"): scale(index) - grades}
+    if validation and validation.held_out.values is not None:
+        errors[tr("Control")] = validation.held_out.values[:, 1] - grades[validation.rows]
+    known = {name: np.abs(own[~np.isnan(own)]) for name, own in errors.items() if not np.isnan(own).all()}
+    along = np.linspace(index.min(), index.max(), 400)
+    traces = [
+        figures.trace(index, grades, tr("known grades"), mode="markers", opacity=0.5),
+        figures.trace(along, scale(along), tr("calibrated grade"), CRISIS, "lines"),
+    ]
+    blocks: list[Element] = [
+        tr(
+            "Grade = {intercept:.4g} {slope:+.4g} × index, rounded and kept within {lowest:g} to {highest:g}.",
+            **vars(scale),
+        ),
+        ReportTable(
+            [tr("Set"), tr("Correct"), tr("Wrong by one grade"), tr("Wrong by two or more")],
+            [[name, *(percent(hit.mean()) for hit in (own == 0, own == 1, own > 1))] for name, own in known.items()],
+        ),
+        figures.figure(traces, tr("Index of well-being"), tr("Grade")),
+    ]
+    return Section(tr("Calibration to the grades"), blocks)
+
+
+def weight_columns(network: PortraitNetwork, samples: Samples) -> list[Column]:
+    names, (low, high) = samples.predictors.names, network.coordinates.bounds().T
+    return [
+        Column("feature", str, [*(names[predictor] for predictor in network.coordinates.predictors), "(intercept)"]),
+        Column("low", float, [*low, None]),
+        Column("high", float, [*high, None]),
+        Column("weight", float, [*network.plane.portrait, -network.plane.threshold]),
+    ]
+
+
+def index_columns(network: PortraitNetwork, samples: Samples) -> list[Column]:
+    answers = np.asarray(network.predict(samples.values).values)
+    return [*float_columns(network.value_names, answers), Column("dropped", int, network.dropped(samples))]
+
+
+def profile_columns(network: PortraitNetwork, samples: Samples, stations: Stations) -> list[Column]:
+    profile = Profile.of(stations, network.index(samples.values))
+    names = [stations.names[int(place)] for place in profile.positions if stations.names]
+    return [
+        Column("station", str, names) if names else Column("station", float, profile.positions),
+        Column("samples", int, profile.counts),
+        Column("wellbeing", float, profile.index),
+        Column("trend", float, profile.trend(profile.positions)),
+    ]

@@ -1,0 +1,155 @@
+"""The report's sections on an RBF network, and the table of its units."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...data import Classes, Column, Samples, Task, float_columns
+from ...model.settings import ScalingRule
+from ...numerics import Floats
+from ...report import figures
+from ...report.accuracy import class_cells
+from ...report.page import Element, ReportTable, Section, number, percent
+from ...report.regression import MOST_PLOTS, MOST_POINTS, error_figures
+from ...report.training import profiles
+from ...runtime import Feedback, tr
+from ...validation.regression import Errors
+from ...validation.schemes import Validation
+from . import RBFNetwork, RBFTrainer
+
+MOST_ROWS = 60
+MOST_COLUMNS = 12
+DIGITS = 6
+
+
+def network_sections(
+    trainer: RBFTrainer, network: RBFNetwork, classes: Classes, samples: Samples, validation: Validation | None
+) -> list[Section]:
+    """`classes` are the model's: the samples' own, or its clusters."""
+    clusters = samples.task is Task.CLUSTER
+    return [
+        _fit(network, classes, samples),
+        Section(tr("Extrapolation"), _extrapolation(validation)),
+        Section(tr("The network"), [_settings(trainer, network, clusters)]),
+        Section(tr("Units"), _units(network, samples, () if clusters else network.targets or classes.titles)),
+        Section(tr("Design matrix"), [] if clusters else _design(network, samples)),
+    ]
+
+
+def _fit(network: RBFNetwork, classes: Classes, samples: Samples) -> Section:
+    title = tr("Fit to the training samples")
+    flattering = tr("The network learned from these samples, so this flatters it.")
+    if samples.task is Task.REGRESS:
+        errors = Errors(samples.targets, network.approximate(samples.values))
+        return Section(title, [flattering, error_figures(errors, network.targets), *_curves(network, samples, errors)])
+    labels = np.asarray(network.predict_pixels(samples.values, False, Feedback()).labels)
+    if samples.task is Task.CLUSTER:
+        return Section(tr("Clusters"), _clusters(replace(samples, labels=labels, classes=classes)))
+    share = percent(float(np.mean(labels == samples.labels)))
+    return Section(title, [tr("Classified correctly: {share}.", share=share) + " " + flattering])
+
+
+def _clusters(samples: Samples) -> list[Element]:
+    sizes = samples.class_sizes
+    rows = [[cell, size, percent(size / len(samples))] for cell, size in zip(class_cells(samples.classes), sizes)]
+    return [
+        tr("A sample belongs to the cluster of the unit that it activates most."),
+        ReportTable([tr("Cluster"), tr("Samples"), tr("Share")], rows),
+        *profiles(samples),
+    ]
+
+
+def _curves(network: RBFNetwork, samples: Samples, errors: Errors) -> list[Element]:
+    """The fitted curve against the data, which can be drawn for one predictor."""
+    if len(samples.predictors) > 1:
+        return []
+    grid = np.linspace(network.low, network.high, 300)
+    curves, some = network.approximate(grid), slice(None, None, len(samples) // MOST_POINTS + 1)
+    return [
+        figures.figure(
+            [
+                figures.trace(samples.values[some, 0], errors.observed[some, place], tr("samples"), mode="markers"),
+                figures.trace(grid[:, 0], curves[:, place], tr("fitted curve"), "#d62f3a", "lines"),
+            ],
+            samples.predictors.names[0],
+            name,
+        )
+        for place, name in enumerate(network.targets[:MOST_PLOTS])
+    ]
+
+
+def _extrapolation(validation: Validation | None) -> list[Element]:
+    blocks: list[Element] = [
+        tr(
+            "The units fade away from their centres, so the network cannot follow a trend beyond its samples. The "
+            "column or band 'extrapolated' is 1 where any predictor lies outside the range of the samples, or where an "
+            "answer was brought back into the range of its target."
+        )
+    ]
+    if validation and validation.held_out.values is not None:
+        share = percent(float(validation.held_out.values[:, -1].mean()))
+        blocks.append(tr("Of the held-out samples, {share} were flagged so.", share=share))
+    return blocks
+
+
+def _settings(trainer: RBFTrainer, network: RBFNetwork, clusters: bool) -> ReportTable:
+    rows = [
+        [tr("Units"), str(len(network.radii))],
+        [tr("Centres"), trainer.centre_rule.title if trainer.centres is None else tr("given")],
+        [tr("Scaling"), (ScalingRule.Z_SCORE if trainer.standardise else ScalingRule.NONE).title],
+    ]
+    if not (clusters and trainer.searches):
+        rows.append([tr("Radii"), trainer.radius_rule.title if trainer.radii is None else tr("given")])
+    if not clusters:
+        rows.append([tr("Ridge"), number(network.ridge)])
+    rows += [
+        [tr("Bias of {name}", name=name), number(bias, DIGITS)]
+        for name, bias in zip(network.targets, network.bias)
+        if bias
+    ]
+    return ReportTable([tr("Setting"), tr("Value")], rows)
+
+
+def _units(network: RBFNetwork, samples: Samples, outputs: tuple[str, ...]) -> list[Element]:
+    names = samples.predictors.names
+    header = [
+        tr("Unit"),
+        tr("Radius"),
+        "α",
+        *(tr("Weight for {name}", name=name) for name in outputs[:MOST_COLUMNS]),
+        *names[:MOST_COLUMNS],
+    ]
+    weights = network.weights[:, : min(len(outputs), MOST_COLUMNS)]
+    cells = np.column_stack([network.radii, network.alpha, weights, network.centres[:, :MOST_COLUMNS]])
+    blocks: list[Element] = [
+        tr("Radii are in scaled units. The last columns give each centre, in the predictors' units.")
+    ]
+    if len(cells) > MOST_ROWS or max(len(names), len(outputs)) > MOST_COLUMNS:
+        blocks.append(tr("The table is cut short. The output OUTPUT_UNITS has all of it."))
+    return [*blocks, ReportTable(header, _numbered(cells[:MOST_ROWS], DIGITS))]
+
+
+def _design(network: RBFNetwork, samples: Samples) -> list[Element]:
+    design = network.design(samples.values[:MOST_ROWS])[:, :MOST_COLUMNS]
+    blocks: list[Element] = [tr("How active each unit is for each sample, from 0 to 1.")]
+    if design.shape != (len(samples), len(network.radii)):
+        design = design[:MOST_COLUMNS]
+        blocks.append(tr("Only the first samples and units are shown."))
+    header = [tr("Sample"), *map(str, range(1, design.shape[1] + 1))]
+    return [*blocks, ReportTable(header, _numbered(design.round(4), 4), over=tr("Unit"))]
+
+
+def _numbered(cells: Floats, digits: int) -> list[list[object]]:
+    return [[place, *(number(cell, digits) for cell in row)] for place, row in enumerate(cells, 1)]
+
+
+def unit_columns(network: RBFNetwork, samples: Samples) -> list[Column]:
+    return [
+        Column("unit", int, range(1, len(network.radii) + 1)),
+        Column("radius", float, network.radii),
+        Column("alpha", float, network.alpha),
+        *float_columns(network.targets or samples.classes.names, network.weights, "weight_"),
+        *float_columns(samples.predictors.names, network.centres, "centre_"),
+    ]

@@ -1,0 +1,23 @@
+"""Products, distances, exponentials and scaling; and the parts of scipy that would slow down every run to import."""
+
+from typing import TYPE_CHECKING
+
+from ..runtime.late import late_imports
+
+if TYPE_CHECKING:
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.cluster.vq import kmeans2
+    from scipy.linalg import cho_factor, cho_solve
+    from scipy.optimize import linear_sum_assignment, minimize
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import connected_components
+    from scipy.spatial import cKDTree
+    from scipy.spatial.distance import cdist
+
+    from .arrays import PAIRS, Array, Bools, Floats, Ints, chunks, components, rank_within, renumber, shuffle_keys
+    from .distances import combined, distances_between, rms_radius, shaped, squared_by_product, squared_distances
+    from .earth import geocentric
+    from .products import CACHED_PIXELS, SERIAL_PRODUCT, SLAB, TILE, largest_product, product, product_tiles
+    from .scaling import Scaling
+else:
+    __getattr__ = late_imports(__name__)

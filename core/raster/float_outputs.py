@@ -1,0 +1,42 @@
+"""The rasters of numbers that go with a class map. They describe it before the filter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..model import Model
+from .stages import Tile
+
+PROBABILITY_STEP = 2.0**-16  # far below their tolerance of 1e-4, and the files are half the size
+
+
+@dataclass(frozen=True)
+class FloatOutput:
+    name: str
+    band_names: Callable[[Model], Sequence[str]]
+    of: Callable[[Tile], Any]  # (pixels,) or (pixels, bands)
+    needs_probabilities: bool = False
+    is_image: bool = False  # as components are; otherwise it is tagged, so that nobody trains on it
+
+
+def _stepped(probabilities: Any) -> Any:
+    return np.rint(probabilities / PROBABILITY_STEP) * PROBABILITY_STEP
+
+
+CONFIDENCE, PROBABILITIES, NOVELTY, VALUES = FLOAT_OUTPUTS = (
+    FloatOutput(
+        "confidence", lambda _: ["confidence"], lambda tile: _stepped(tile.answer.confidence), needs_probabilities=True
+    ),
+    FloatOutput(
+        "probabilities",
+        lambda model: model.classes.titles,
+        lambda tile: _stepped(tile.answer.probabilities),
+        needs_probabilities=True,
+    ),
+    FloatOutput("novelty", lambda _: ["novelty"], lambda tile: tile.novelty),
+    FloatOutput("values", lambda model: model.network.value_names, lambda tile: tile.answer.values, is_image=True),
+)

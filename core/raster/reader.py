@@ -1,0 +1,250 @@
+"""The reader of predictors. Sampling, mapping, tables and arrays all get their bands through it.
+
+It reads a stack as measurements: without its fill, its clouds and its bands that measure nothing.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+from rasterio.windows import Window
+
+from ..data import STOCK_FILL, Predictors
+from ..data.band_files import distinguishing_words
+from ..numerics import Array, Bools, Floats, Ints, Scaling
+from ..runtime import Feedback, InputError, tr
+from .collars import Collar, find_collars, near, zero_fill
+from .grid import widened
+from .outside import Outside
+from .probe import Probe
+from .raster import ComputedRaster, Raster
+from .roles import Roles, settle_alpha
+from .source import Source
+from .stack import Block, Stack, strips
+
+Positions = Callable[[Ints], tuple[Ints, Ints]]  # the rows and columns of some of a block's pixels
+Formula = Callable[[Array], Array]  # (bands, rows, columns) with a margin and NaN, to new bands without the margin
+
+
+class PredictorReader(Stack):
+    """`numbers` are the bands that the user chose of the first raster. `trained` are a model's predictors.
+
+    A value of `nodata` replaces all that would be decided here about undeclared fill.
+    Unless the raster is a `whole` scene, its edge tells nothing, and each pixel is judged by itself.
+    """
+
+    def __init__(
+        self,
+        sources: Sequence[Source | Raster],
+        feedback: Feedback,
+        nodata: Sequence[float] = (),
+        numbers: Sequence[int] = (),
+        trained: Predictors | None = None,
+        whole: bool = True,
+    ) -> None:
+        super().__init__(sources)
+        self.nodata = trained.nodata if trained else tuple(nodata)
+        for file in self.files:
+            for band in file.types:
+                file.declare_nodata(band, self.nodata)
+        self._feedback, self._numbers, self._trained, self._whole = feedback, numbers, trained, whole
+        self.collars: list[Collar] = []
+        self.corrections: dict[int, tuple[float, float]] = {}  # offset and factor, to match the scene of a model
+        self._met: set[float] = set()
+        self._stock: dict[int, list[float]] = {}
+        self._outside: dict[Collar, Outside] = {}
+
+    def _prepare(self) -> None:
+        verbatim = self._trained is not None and self._trained.verbatim
+        roles = [Roles(file, self._feedback) for file in self.files]
+        for own in roles:
+            if not verbatim:
+                own.settle_palette(is_first=own is roles[0])
+        settle_alpha(roles, self._numbers, self._trained)
+        for own in roles[1:]:
+            own.align(self.grid, average=not verbatim)
+        super()._prepare()
+        quality = [own.quality.get(band) for own in roles for band in own.file.bands]
+        self.quality = {position: kind for position, kind in enumerate(quality) if kind}
+        self.names = tuple(
+            file.names[band] or (kind.name if kind and not verbatim else "")
+            for (file, band), kind in zip(self.bands, quality)
+        )
+        self.file_words = tuple(distinguishing_words([file.file_names[band] for file, band in self.bands]))
+        if not self.nodata:
+            self._find_fill()
+
+    def choose(self) -> list[int]:
+        """The chosen bands of the first raster (all of them if there are none), and all additional bands."""
+        first = self.files[0]
+        for number in self._numbers:
+            if number not in first.names:
+                raise InputError(
+                    "The raster '{name}' has no band {number}: it has {count}.",
+                    name=first.title,
+                    number=number,
+                    count=len(first.names),
+                )
+        for position, kind in self.quality.items():
+            self._feedback.note(
+                "'{name}' has the quality band {kind}. It hides fill, cloud and shadow, and is not a predictor.",
+                name=self.bands[position][0].title,
+                kind=kind.name,
+            )
+        numbers = () if first.palette else self._numbers
+        chosen = [
+            place
+            for place, (file, band) in enumerate(self.bands)
+            if (file is not first or not numbers or band in numbers) and place not in self.quality
+        ]
+        if not chosen:
+            raise InputError(" ".join([tr("No band is left to classify by."), *self._feedback.notes]))
+        return chosen
+
+    def find(self, predictors: Predictors) -> list[int]:
+        """The band that holds each of a model's predictors."""
+        return predictors.find_in_raster(self.names, self.file_words)
+
+    @cached_property
+    def scenes(self) -> list[list[int]]:
+        """The bands that were taken together: those of a raster of three or more, or a file for each."""
+        scenes = defaultdict(list)
+        for position, (file, band) in enumerate(self.bands):
+            if position not in self.quality:
+                scenes[file if len(file.bands) >= 3 else file.types[band]].append(position)
+        return list(scenes.values())
+
+    def derive(self, names: Sequence[str], bands: Sequence[int], margin: int, formula: Formula) -> None:
+        """Add predictors that are worked out from others, such as a ratio or a window's mean, as further bands."""
+
+        def compute(window: Window) -> Array:
+            block, wide = self.read(bands, window, margin), widened(window, margin)
+            return formula(np.where(block.missing, np.nan, block.values).T.reshape(-1, wide.height, wide.width))
+
+        derived = ComputedRaster(self.grid, names, np.float32, lambda window: compute(window).astype(np.float32))
+        self.bands += [(derived, band) for band in derived.bands]
+        self.names, self.file_words = (*self.names, *names), (*self.file_words, *[()] * len(names))
+        vars(self).pop("_probe", None)
+
+    def _block(self, bands: Sequence[int], window: Window) -> Block:
+        return self._measured(
+            super()._block(bands, window),
+            list(bands),
+            lambda band: self.stored([band], window)[0].ravel(),
+            lambda pixels: (pixels // window.width + window.row_off, pixels % window.width + window.col_off),
+        )
+
+    def probed(self, bands: Sequence[int], area: Window | None = None) -> tuple[Probe, Block]:
+        """The probe of the whole grid or of an area, with its pixels as `read` gives them."""
+        probe = self._probe if area is None else Probe.of(partial(self.stored, range(len(self.bands))), area)
+        values, missing = (part.reshape(-1, len(self.bands)) for part in (probe.values, probe.missing))
+        return probe, self._measured(
+            Block(values[:, list(bands)], missing[:, list(bands)], *np.zeros((2, len(values)), bool)),
+            list(bands),
+            lambda band: values[:, band],
+            lambda pixels: (probe.rows[pixels // len(probe.columns)], probe.columns[pixels % len(probe.columns)]),
+        )
+
+    def glance(self, bands: Sequence[int]) -> Floats:
+        """(pixels, bands): the valid pixels of the probe."""
+        block = self.probed(bands)[1]
+        return block.values[block.valid()].astype(np.float64)
+
+    @cached_property
+    def _probe(self) -> Probe:
+        return Probe.of(partial(self.stored, range(len(self.bands))), self.grid.window)
+
+    def _measured(self, block: Block, bands: list[int], stored: Callable[[int], Array], places: Positions) -> Block:
+        """`stored` gives a band that the block lacks."""
+        strays = self._strays(block.values, bands)
+        if strays is not None:
+            strays &= ~block.missing
+            block.fill[:] = strays.any(axis=1)
+            block.missing[strays] = True
+            self._met.update(np.unique(block.values[strays]).tolist())
+
+        def band_values(band: int) -> Array:
+            return block.values[:, bands.index(band)] if band in bands else stored(band)
+
+        for collar in self.collars:
+            if set(collar.bands) & set(bands):
+                pixels = self._fill_of(collar, bands, band_values, places)
+                block.fill[pixels[~block.missing[pixels].all(axis=1)]] = True
+                block.missing[pixels] = True
+                self._met.update(collar.values if len(pixels) else ())
+        for band in self.quality.keys() - set(bands):
+            hidden = self.quality[band].hides(stored(band))
+            block.hidden[hidden & block.valid()] = True
+            block.missing[hidden] = True
+        if not self.corrections:
+            return block
+        return replace(
+            block, values=Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)(block.values)
+        )
+
+    def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Positions) -> Ints:
+        """Bands that are not in use are read only while some pixels are left."""
+        (first, value), *others = sorted(zip(collar.bands, collar.values), key=lambda own: own[0] not in bands)
+        pixels = np.flatnonzero(near(values(first), value, collar.noise))
+        for band, value in others:
+            if len(pixels):
+                pixels = pixels[near(values(band)[pixels], value, collar.noise)]
+        return pixels[self._outside[collar].holds(*places(pixels))] if collar.picture else pixels
+
+    def _strays(self, values: Array, bands: Sequence[int]) -> Bools | None:
+        """Which of the values (..., bands) are stock fill values; None if none is as low."""
+        stock = [self._stock.get(band, []) for band in bands]
+        if not any(stock) or np.fmin.reduce(values, axis=None) > max(map(max, filter(None, stock))):
+            return None
+        strays = np.zeros(values.shape, bool)
+        for place, own in enumerate(stock):
+            low = values[..., place] <= max(own, default=-np.inf)
+            strays[..., place][low] = np.isin(values[..., place][low], own)
+        return strays
+
+    def _find_fill(self) -> None:
+        for position, (file, band) in enumerate(self.bands):
+            if file.types[band].kind != "u":
+                stock = (value for value in STOCK_FILL if value != file.unset_nodata.get(band))
+                self._stock[position] = [file.true_value(band, value) for value in stock]
+                file.unaveraged[band] = list(self._stock[position])
+        strays = self._strays(self._probe.values, range(len(self.bands)))
+        probe = self._probe if strays is None else replace(self._probe, missing=self._probe.missing | strays)
+        for scene in self.scenes:
+            zeros = {position: self.bands[position][0].true_value(self.bands[position][1], 0) for position in scene}
+            eight_bit = all(file.is_eight_bit(band) for file, band in map(self.bands.__getitem__, scene))
+            lossy = any(self.bands[position][0].is_lossy for position in scene)
+            alone = len(self.scenes) == 1 and len(scene) < 3
+            collars = (
+                find_collars(probe, zeros, eight_bit, lossy, alone) if self._whole else zero_fill(zeros, eight_bit)
+            )
+            for collar in collars:
+                self._adopt(collar)
+
+    def _adopt(self, collar: Collar) -> None:
+        own = [(*self.bands[position], value) for position, value in zip(collar.bands, collar.values)]
+        if any(file.unset_nodata.get(band) == value for file, band, value in own):  # the user calls it data
+            return
+        self.collars.append(collar)
+        for file, band, value in own:
+            file.unaveraged.setdefault(band, []).append(value)
+        if collar.picture:
+
+            def blank(window: Window) -> tuple[Window, Bools]:
+                self._feedback.check()
+                values, missing = self.stored(collar.bands, window)
+                return window, collar.holds(values, collar.bands) | missing[..., 0]
+
+            self._outside[collar] = Outside.of(strips(map(blank, self.windows(len(collar.bands)))), self.grid.width)
+
+    def keep_as_data(self, is_real: Callable[[Collar], bool]) -> None:
+        """Let samples overrule what the edge suggested."""
+        self.collars = [collar for collar in self.collars if not is_real(collar)]
+
+    def fill_values(self) -> list[float]:
+        """Those that have been met so far."""
+        return sorted(self._met)

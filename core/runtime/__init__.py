@@ -1,0 +1,5 @@
+"""Errors, feedback, threads, staged outputs and translation."""
+
+from .errors import Cancelled, InputError, listing
+from .feedback import Feedback
+from .i18n import language, tr, use_language
