@@ -51,7 +51,7 @@ def drawn(design: str, truth: np.ndarray, random: np.random.Generator) -> np.nda
 
 
 def accuracies(image: str, design: str, seed: int) -> list[float]:
-    """Of the finished map, ours and a forest's; then as the check should find it, and as the plain and default do."""
+    """Of the finished map, ours and a forest's; then as validation should find it, and as the plain and default do."""
     with rasterio.open(DATA / SCENES[image]) as reference:
         truth = reference.read(1)
     quiet, trainer = Feedback(), PNNTrainer()
@@ -71,7 +71,7 @@ def accuracies(image: str, design: str, seed: int) -> list[float]:
     ours, theirs = np.full((2, *truth.shape), count, np.uint8)
     ours[valid], theirs[valid] = network.predict_pixels(pixels, False, quiet).labels, forest.predict(pixels)
     finished = Filter()(ours, count), Filter(FilterKind.MAJORITY)(theirs, count)
-    # The check describes the unfiltered map, with the classes as common as they are among the samples.
+    # Validation describes the unfiltered map, with the classes as common as they are among the samples.
     found = [np.mean(ours[truth == code] == label) if code in truth else 0 for label, code in enumerate(codes[:-1])]
     checks = [validate(trainer, own, network, Scheme(), quiet) for own in (replace(samples, matched=None), samples)]
     return [
@@ -102,7 +102,7 @@ def main() -> None:
     )
     print_table(
         "The reported accuracy, %",
-        ["Labels", "True", "Plain check", "Default check", "Plain: mean miss", "Default: mean miss"],
+        ["Labels", "True", "Plain validation", "Default validation", "Plain: mean miss", "Default: mean miss"],
         (
             [design, *own[:, 2:].mean(axis=0).tolist(), *np.abs(own[:, 3:] - own[:, 2:3]).mean(axis=0).tolist()]
             for design, own in found.items()

@@ -123,9 +123,11 @@ def main() -> None:
         ["Set", "Perceptron", "MLPClassifier", "RBF", "SVC", "Portrait", "LinearSVC", "Fuzzy", "refused", "Tree"],
         accuracy_rows(),
     )
-    print_table("Training with the default check, on 500 rows of 90 predictors", ["Network", "Seconds"], time_rows())
+    print_table(
+        "Training with the default validation, on 500 rows of 90 predictors", ["Network", "Seconds"], time_rows()
+    )
     print_table(
         "Genetic selection on 500 rows, with 5 informative predictors among 50",
-        ["Seed", "Informative found", "Others kept", "Seconds with the check"],
+        ["Seed", "Informative found", "Others kept", "Seconds with validation"],
         selection_rows(),
     )

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from osgeo import ogr
 
 from pnn_classifier.core.data.classes import read_labels
 from pnn_classifier.core.data.geometry import Part
@@ -22,7 +21,6 @@ from pnn_classifier.core.raster.source import Source
 from pnn_classifier.core.raster.training import sample_raster
 from pnn_classifier.core.runtime.feedback import Feedback
 
-ogr.UseExceptions()
 DATA = Path(os.environ.get("PNN_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
 # The raster, its labels and their field.
@@ -74,6 +72,9 @@ def _table(path: str, field: str, columns: slice) -> Samples:
 
 def _scene(raster: str, labels: str, field: str) -> Samples:
     """All labels here are in their raster's coordinates."""
+    from osgeo import ogr  # the tests of core use this module where there is none
+
+    ogr.UseExceptions()
     source = ogr.Open(str(DATA / labels))
     features = [(feature[field], feature.geometry().Clone()) for feature in source.GetLayer(0)]
     parts = [part for row, (_, geometry) in enumerate(features) for part in _parts(row, geometry)]

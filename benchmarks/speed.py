@@ -188,7 +188,7 @@ def limits(folder: Path) -> None:
     )
     print_table("Growth with the raster", ["Raster", "Seconds", "Peak MB", "File MB", "Read MB"], growth(folder))
     print_table(
-        "Training with the check, 12 bands and 12 classes",
+        "Training with validation, 12 bands and 12 classes",
         ["Samples", "Rule", "`qgis_process`, s", "Python, s", "Peak MB"],
         training(folder),
     )

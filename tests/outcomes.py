@@ -7,7 +7,8 @@ from qgis.core import QgsFeature, QgsGeometry, QgsVectorLayer
 
 from pnn_classifier.core.model.file import load_model
 
-from support import CRS, TRANSFORM, Log, read_raster, refusal, run
+from running import Log, refusal, run
+from support import CRS, TRANSFORM, read_raster
 
 
 @dataclass

@@ -1,24 +1,13 @@
-"""What the tests share: running algorithms, making inputs, reading outputs, and the plain formula."""
+"""What all tests share, with or without QGIS: making inputs and reading rasters."""
 
 import csv
 import json
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 import rasterio
-from qgis.core import (
-    QgsApplication,
-    QgsProcessingContext,
-    QgsProcessingException,
-    QgsProcessingFeedback,
-    QgsProject,
-    QgsVectorLayer,
-)
-from qgis.PyQt.QtCore import QVariant
 from rasterio.transform import Affine
-from scipy.special import logsumexp
 
 from sets import DATA
 
@@ -30,73 +19,6 @@ CRS = "EPSG:32633"
 TRANSFORM = Affine(10, 0, 500_000, 0, -10, 6_000_000)
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here (PNN_DATA)")
-
-
-class Log(QgsProcessingFeedback):
-    """Keeps what an algorithm tells its user in `text`, and its progress in `steps`."""
-
-    def __init__(self):
-        super().__init__()
-        self.text, self.steps = "", []
-        self.progressChanged.connect(self.steps.append)
-
-    def pushInfo(self, line):
-        self.text += line + "\n"
-
-    pushWarning = pushInfo
-
-    def reportError(self, line, fatalError=False):
-        self.pushInfo(line)
-
-
-def run(name, log=None, **parameters):
-    """The results of `pnn:<name>`. Paths may be `Path`s. A failure raises QgsProcessingException."""
-    algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"pnn:{name}")
-    assert parameters.keys() <= {definition.name() for definition in algorithm.parameterDefinitions()}
-    parameters, log, context = plain(parameters), log or Log(), QgsProcessingContext()
-    context.setProject(QgsProject.instance())
-    accepted, message = algorithm.checkParameterValues(parameters, context)
-    if not accepted:
-        raise QgsProcessingException(message)
-    results, done = algorithm.run(parameters, context, log)
-    if not done:
-        raise QgsProcessingException(log.text)
-    assert "Traceback" not in log.text
-    return results
-
-
-def refusal(name, **parameters):
-    """The log of a run that must end with a message, not with a traceback."""
-    with pytest.raises(QgsProcessingException) as failure:
-        run(name, **parameters)
-    assert "Traceback" not in str(failure.value)
-    return str(failure.value)
-
-
-def plain(value):
-    if isinstance(value, dict):
-        return {name: plain(item) for name, item in value.items()}
-    return (
-        [plain(item) for item in value] if isinstance(value, list) else str(value) if isinstance(value, Path) else value
-    )
-
-
-def new_profile(folder, language="en"):
-    """The folder of a QGIS profile in which the plugin is enabled."""
-    profile = folder / "profiles" / "default"
-    (profile / "QGIS").mkdir(parents=True)
-    settings = f"[PythonPlugins]\npnn_classifier=true\n[locale]\noverrideFlag=true\nuserLocale={language}\n"
-    (profile / "QGIS" / "QGIS3.ini").write_text(settings)
-    return profile
-
-
-def qgis_process(algorithm, env=None, **parameters):
-    """The results of a run in a process of its own."""
-    pairs = [(name, item) for name, value in parameters.items() for item in np.atleast_1d(value).tolist()]
-    command = ["qgis_process", "--json", "run", str(algorithm), "--", *(f"{name}={item}" for name, item in pairs)]
-    done = subprocess.run(command, capture_output=True, text=True, env=env)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)["results"]
 
 
 def write_raster(path, bands, names=(), **profile):
@@ -146,16 +68,6 @@ def write_table(path, **columns):
     return path
 
 
-def read_table(path):
-    """The columns of any table or layer by name, with None for NULL."""
-    layer = QgsVectorLayer(str(path))
-    rows = [feature.attributes() for feature in layer.getFeatures()]
-    return {
-        name: [None if isinstance(row[place], QVariant) else row[place] for row in rows]
-        for place, name in enumerate(layer.fields().names())
-    }
-
-
 class Scene:
     """A small raster of three upright stripes that a PNN tells apart, and 12 labelled points in each."""
 
@@ -176,14 +88,17 @@ class Scene:
         self.inputs = {"INPUT": self.raster, "SAMPLES": self.points, "CLASS_FIELD": "cover"}
 
 
-def log_scores(network, queries):
-    """(queries, classes): the logarithm of METHODS 1.3's class means times the priors, in plain float64."""
-    exemplars, points = (network.in_sigmas(np.asarray(values, float)) for values in (network.exemplars, queries))
-    scores = np.full((len(points), len(network.priors)), -np.inf)
-    for label in np.unique(network.labels):
-        own = exemplars[network.labels == label]
-        for start in range(0, len(points), 256):
-            squared = ((points[start : start + 256, None] - own) ** 2).sum(axis=2)
-            scores[start : start + 256, label] = logsumexp(-squared / 2, axis=1)
-        scores[:, label] += np.log(network.priors[label] / len(own))
-    return scores
+SNAKES = np.array([[61, 82], [60, 50], [60, 100], [75, 90], [75, 83], [82, 70]], float)
+QUERY = np.array([[73.0, 70.0]])
+
+
+def r_file(name):
+    """The output of R's pnn. That for `norms` is with the public data sets."""
+    folder = ROOT / "tests" / "r_pnn" if name.startswith("bands") else DATA.parent / "reference" / "r-pnn"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not here (PNN_DATA)")
+    return folder / f"{name}.csv"
+
+
+def r_table(name):
+    return np.loadtxt(r_file(name), str, delimiter=",", skiprows=1)

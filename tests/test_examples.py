@@ -13,7 +13,8 @@ from qgis.core import (
 
 from pnn_classifier.core.model.file import load_model
 
-from support import ITAIPU, ROOT, Log, plain, point, qgis_process, read_raster, run, write_layer, write_raster
+from running import Log, plain, qgis_process, run
+from support import ITAIPU, ROOT, point, read_raster, write_layer, write_raster
 
 EXAMPLES = ROOT / "examples"
 
@@ -21,7 +22,7 @@ EXAMPLES = ROOT / "examples"
 def test_a_dask_cluster_makes_the_same_map_as_one_machine(tmp_path):
     distributed = pytest.importorskip("distributed")
     image = read_raster(ITAIPU["INPUT"])
-    image[1, 120:140, 100:300] = 65_535
+    image[1, 120:140, 100:300], image[:, :, :20] = 65_535, 9999  # declared, and a collar that is not
     mosaic, model = write_raster(tmp_path / "mosaic.tif", image, nodata=65_535), tmp_path / "model.pnn"
     run("train", **ITAIPU, OUTPUT_MODEL=model)
     run("predictraster", MODEL=model, INPUT=mosaic, OUTPUT=tmp_path / "alone.tif")

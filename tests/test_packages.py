@@ -9,7 +9,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from support import ROOT, new_profile, qgis_process, read_raster
+from running import new_profile, qgis_process
+from support import ROOT, read_raster
 
 # Without the link through which `scripts/run` offers this checkout.
 LINK = os.environ["QGIS_PLUGINPATH"]

@@ -14,9 +14,11 @@ import pytest
 from babel.messages.pofile import read_po
 
 from pnn_classifier.algorithms.provider import algorithms
+from pnn_classifier.core.runtime import InputError
 from pnn_classifier.core.runtime.i18n import use_language
 
-from support import ROOT, VIPERS, new_profile, read_table, run
+from running import new_profile, read_table, run
+from support import ROOT, VIPERS
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "translate.py"))
 ADVICE = "run scripts/translate.py, and translate what it lists"
@@ -65,21 +67,30 @@ def test_the_compiled_catalogue_is_up_to_date(translations):
     assert {text: compiled.gettext(text) for text in translations} == translations, ADVICE
 
 
-def calls_of_tr(node, in_function=False):
-    if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr":
-        yield node, in_function
+def translating_calls(node, in_function=False):
+    if isinstance(node, ast.Call) and (name := ast.unparse(node.func).rpartition(".")[2]) in SCRIPT["TRANSLATING"]:
+        yield node.args[SCRIPT["TRANSLATING"][name]], in_function
     for child in ast.iter_child_nodes(node):
         in_body = isinstance(node, ast.FunctionDef) and child in node.body
-        yield from calls_of_tr(child, in_function or in_body)
+        yield from translating_calls(child, in_function or in_body)
 
 
-def test_tr_gets_a_literal_and_is_never_called_before_the_language_is_known():
+def test_no_text_is_translated_before_the_language_is_known_or_has_words_in_an_f_string():
+    def has_words(text):
+        return isinstance(text, ast.JoinedStr) and any(
+            re.search("[a-z]", part.value) for part in text.values if isinstance(part, ast.Constant)
+        )
+
     calls = [
-        (f"{path}:{call.lineno}", isinstance(call.args[0], ast.Constant) and in_function)
+        (f"{path}:{text.lineno}", in_function and not has_words(text))
         for path in SCRIPT["SOURCES"]
-        for call, in_function in calls_of_tr(ast.parse(path.read_text(encoding="utf-8")))
+        for text, in_function in translating_calls(ast.parse(path.read_text(encoding="utf-8")))
     ]
-    assert calls and [place for place, proper in calls if not proper] == []
+    assert len(calls) > 500 and [place for place, proper in calls if not proper] == []
+
+
+def test_braces_in_a_text_that_is_passed_on_stay_text():
+    assert str(InputError(str(InputError("There is no '{name}'.", name="{0} {x")))) == "There is no '{0} {x'."
 
 
 def dialog_texts(algorithm):

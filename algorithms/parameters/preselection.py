@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+import qgis.utils
 from qgis.core import QgsProject, QgsRasterLayer
 
 from ...core.raster.settings import OUTPUT_TAGS
@@ -14,8 +15,7 @@ class PreselectsImage:
 
     def createCustomParametersWidget(self: Any, parent: Any = None) -> None:
         """QGIS calls it on the main thread before it builds a dialog. With None it builds the usual one."""
-        from qgis.utils import iface
-
+        iface = qgis.utils.iface  # None until QGIS has started
         layers = [iface.activeLayer() if iface else None, *QgsProject.instance().layerTreeRoot().layerOrder()]
         image = next(filter(_is_image, layers), None)
         self.parameterDefinition("INPUT").setGuiDefaultValueOverride(image.id() if image else None)

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Union, cast
 
 import numpy as np
 
+from ..data.samples import Samples
 from ..data.settings import ValidationKind
 from ..model import Trainer
 from ..model.file import load_model
 from ..model.kinds import kind_of
+from ..model.model import Model
 from ..model.settings import Priors, ScalingRule
 from ..networks import fuzzy, perceptron, pnn, portrait, rbf
 from ..networks.perceptron.settings import (
@@ -28,6 +30,7 @@ from ..networks.pnn.settings import SigmaRule
 from ..networks.portrait.settings import Encoding
 from ..networks.rbf.settings import MOST_UNITS, CentreRule, RadiusRule
 from ..runtime import InputError, listing
+from ..runtime.feedback import Feedback
 from ..runtime.outputs import PathLike
 from .arguments import named
 from .estimator import Estimator, ProbabilisticEstimator
@@ -195,6 +198,10 @@ class Portrait(Estimator):
         network = cast("portrait.PortraitNetwork", self._model.network)
         return {"favourable": self._labels.tolist()[network.favourable] if network.sided else None}
 
+    def _more_tags(self) -> dict[str, bool]:
+        """As scikit-learn before 1.6 asks for them."""
+        return {"binary_only": True}
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
@@ -240,6 +247,16 @@ class FuzzyRules(Estimator):
         return fuzzy.FuzzyTrainer(
             **settings, **_same(self, "least_membership", "least_lead", "most_features", "levels", "guided", "seed")
         )
+
+    def _train(self, trainer: Any, samples: Samples, feedback: Feedback) -> tuple[Trainer, Model]:
+        """A search or a cross-validation should not stop at a fold that is too small for rules of several rows."""
+        try:
+            return super()._train(trainer, samples, feedback)
+        except InputError:
+            if self.least_rows is not None:
+                raise
+        feedback.note("No two rules of several rows were found, so least_rows=1 was used.")
+        return super()._train(replace(trainer, least_rows=(1,)), samples, feedback)
 
 
 def load(path: PathLike) -> Estimator:

@@ -58,8 +58,7 @@ class Estimator(Maps):
             if getattr(self, name) is not None and not low <= getattr(self, name) <= high:
                 raise InputError(f"{name} must be from {low} to {high}, and is {getattr(self, name)}")
         labels, feedback = distinct[np.argsort(positions)], Feedback()
-        trainer = self._trainer(labels.tolist())
-        model = train(trainer, samples, feedback)
+        trainer, model = self._train(self._trainer(labels.tolist()), samples, feedback)
         label_type = Setting(LABEL_TYPE, np.array(labels.tolist()).dtype.kind)
         self._adopt(replace(model, settings=(*model.settings, label_type)), labels)
         self._training: tuple[Trainer, Samples] | None = trainer, samples
@@ -135,6 +134,9 @@ class Estimator(Maps):
     def _trainer(self, labels: list[Any]) -> Trainer:
         """`labels` are the classes in the model's order."""
         raise InputError("This kind of model can be applied in Python, and is trained in QGIS")
+
+    def _train(self, trainer: Trainer, samples: Samples, feedback: Feedback) -> tuple[Trainer, Model]:
+        return trainer, train(trainer, samples, feedback)
 
     def _restored(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         """The parameters that are not just the settings of the same name."""

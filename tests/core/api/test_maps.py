@@ -1,0 +1,59 @@
+"""Files, their windows and arrays go through one reader, and give one map."""
+
+import numpy as np
+import pytest
+from rasterio.windows import Window
+
+from pnn_classifier import PNN, RBF, FuzzyRules, Perceptron
+
+from support import read_raster, write_raster
+
+BANDS = ["blue", "red", "nir", "swir"]
+
+
+def fitted(scene, kind=PNN, bands=None, **more):
+    bands = scene.bands if bands is None else bands
+    return kind().fit([bands[:, row, column] for row, column in scene.cells], scene.labels, **more)
+
+
+def of_file(estimator, path):
+    estimator.map_raster(path, path.with_name("map.tif"))
+    return read_raster(path.with_name("map.tif"))
+
+
+@pytest.mark.parametrize("dtype", ["int16", "float32", "uint8"])
+def test_an_array_is_mapped_as_its_file_with_declared_no_data_and_zeros(scene, dtype):
+    bands = np.vstack([scene.bands, scene.bands[:2] + 70]) // 20
+    estimator, image = fitted(scene, bands=bands), bands.astype(dtype)
+    image[:, 11:15, 6:9], image[2, 18:20, 30:33], image[1, 30, 41] = 0, 250, 0
+    path = write_raster(scene.folder / "holed.tif", image, nodata=250)
+    expected = of_file(estimator, path)
+    assert np.count_nonzero(expected == estimator.map_nodata_) == 12 + 6
+    assert np.array_equal(estimator.map_array(read_raster(path, masked=True)), expected)
+
+
+def test_a_collar_is_found_in_a_whole_scene_and_not_at_the_edge_of_a_chunk(scene):
+    estimator, image = fitted(scene), scene.bands.copy()
+    image[:, :, :3] = 32767
+    expected = of_file(estimator, write_raster(scene.folder / "collar.tif", image))
+    assert (expected[:, :3] == estimator.map_nodata_).all()
+    assert np.array_equal(estimator.map_array(image, whole_scene=True), expected)
+    assert estimator.map_nodata_ not in estimator.map_array(image)
+
+
+@pytest.mark.parametrize("kind", [PNN, RBF, Perceptron, FuzzyRules])
+def test_windows_are_parts_of_the_map_with_the_bands_found_by_name(scene, kind):
+    estimator, image = fitted(scene, kind, feature_names=BANDS), scene.bands.copy()
+    speckle = np.random.default_rng(0).random(scene.truth.shape) < 0.3
+    image[:, speckle], image[:, :2] = scene.bands[:, :, ::-1][:, speckle], 0
+    path = write_raster(scene.folder / "reversed.tif", image[::-1], BANDS[::-1])
+    map_window = estimator.map_windows(path)
+    rows = [[map_window(Window(left, top, 12, 8)) for left in range(0, 60, 12)] for top in range(0, 40, 8)]
+    assert np.array_equal(np.block(rows), of_file(estimator, path))
+    assert np.array_equal(np.block(rows), estimator.map_array(image))
+
+
+def test_an_image_of_another_shape_is_refused(scene):
+    for image in (scene.bands[:3], scene.bands[0]):
+        with pytest.raises(ValueError, match="4 bands"):
+            fitted(scene).map_array(image)
