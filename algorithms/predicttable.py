@@ -17,8 +17,8 @@ class PredictTable(Algorithm):
     Columns are matched by name, in any order or letter case. The output is a copy with the predicted class, the
     confidence, and a probability for each class. A row with a missing value is kept, without a class.
 
-    If the model was trained on bands, give the raster to read them under each point, or have columns named as the bands
-    are.
+    Give a raster to read the model's bands under each point, and its fields where a band has their name. Without one,
+    name the columns as the bands are.
     """
 
     def definitions(self) -> list[p.Definition]:

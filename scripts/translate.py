@@ -26,8 +26,8 @@ HEADER = """\
 # After editing, run scripts/translate.py to compile it.
 #
 # sample: образец; samples, set: выборка; observation: наблюдение; label: метка
-# feature: признак (of a layer: объект); band: канал; target: целевая переменная
-# check: проверка; leave-one-out: скользящий контроль; fold: блок; held out: отложенный
+# predictor: признак; feature: объект; band: канал; target: целевая переменная
+# validation: проверка; leave-one-out: скользящий контроль; fold: блок; held out: отложенный
 # scaling: нормировка; confidence: уверенность; grade: градация; RBF unit: элемент
 #
 # There are no plural forms: word a text so that it suits any number.
