@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from qgis.core import (
     QgsApplication,
+    QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProject,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QVariant
+from qgis.PyQt.QtCore import QEventLoop, QTimer, QVariant
 
 
 class Log(QgsProcessingFeedback):
@@ -92,3 +93,22 @@ def read_table(path):
         name: [None if isinstance(row[place], QVariant) else row[place] for row in rows]
         for place, name in enumerate(layer.fields().names())
     }
+
+
+def in_background(*runs):
+    """Start each (algorithm, parameters) as a task, all at once. Gives each one's results and context."""
+    loop, finished, kept = QEventLoop(), {}, []
+    for number, (name, parameters) in enumerate(runs):
+        context, log = QgsProcessingContext(), Log()
+        context.setProject(QgsProject.instance())
+        algorithm = QgsApplication.processingRegistry().algorithmById(f"pnn:{name}")
+        task = QgsProcessingAlgRunnerTask(algorithm, plain(parameters), context, log)
+        task.executed.connect(lambda done, results, number=number: finished.update({number: done and results}))
+        task.executed.connect(lambda *_: len(finished) == len(runs) and loop.quit())
+        kept.append((task, context, log))
+    for task, _, _ in kept:
+        QgsApplication.taskManager().addTask(task)
+    QTimer.singleShot(120_000, loop.quit)
+    loop.exec()
+    assert all(finished.get(number) for number in range(len(runs))), [log.text for _, _, log in kept]
+    return [(finished[number], context) for number, (_, context, _) in enumerate(kept)]

@@ -7,35 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProject, QgsRasterLayer
-from qgis.PyQt.QtCore import QEvent, QEventLoop, QTimer
+from qgis.core import QgsApplication, QgsProcessingContext, QgsProject, QgsRasterLayer
+from qgis.PyQt.QtCore import QEvent
 
 from pnn_classifier.core.data.tables import Table
 
 from outcomes import cells_of, classified, expected, memory_layer, wkt
-from running import Log, plain, run
+from running import Log, in_background, plain, run
 from support import read_raster, write_raster
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
-
-
-def in_background(*runs):
-    """Start each (algorithm, parameters) as a task, all at once. Gives each one's results and context."""
-    loop, finished, kept = QEventLoop(), {}, []
-    for number, (name, parameters) in enumerate(runs):
-        context, log = QgsProcessingContext(), Log()
-        context.setProject(QgsProject.instance())
-        algorithm = QgsApplication.processingRegistry().algorithmById(f"pnn:{name}")
-        task = QgsProcessingAlgRunnerTask(algorithm, plain(parameters), context, log)
-        task.executed.connect(lambda done, results, number=number: finished.update({number: done and results}))
-        task.executed.connect(lambda *_: len(finished) == len(runs) and loop.quit())
-        kept.append((task, context, log))
-    for task, _, _ in kept:
-        QgsApplication.taskManager().addTask(task)
-    QTimer.singleShot(120_000, loop.quit)
-    loop.exec()
-    assert all(finished.get(number) for number in range(len(runs))), [log.text for _, _, log in kept]
-    return [(finished[number], context) for number, (_, context, _) in enumerate(kept)]
 
 
 def test_two_runs_at_once_on_the_same_project_layers_keep_to_their_own_results(scene):

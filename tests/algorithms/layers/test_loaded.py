@@ -7,9 +7,8 @@ from qgis.core import (
     QgsRasterLayer,
     QgsVectorLayer,
 )
-from test_tasks import in_background
 
-from running import refusal, run
+from running import in_background, refusal, run
 from support import ITAIPU, VIPERS, read_raster
 
 
