@@ -73,12 +73,12 @@ def _taxa(names: Sequence[str]) -> list[tuple[str, ...]]:
     """The words of each name, without those that all have."""
     words = [re.findall(r"[^\W_]+", name_key(name)) for name in names]
     shared = set(words[0]).intersection(*words)
-    return [tuple(word for word in own if word not in shared) for own in words]
+    return [tuple(word for word in name_words if word not in shared) for name_words in words]
 
 
 def _review(numbers: Floats, biomass: Floats, names: Sequence[str], feedback: Feedback) -> None:
     """Refuse negative amounts, and tell of the cells whose index may surprise. All are (rows, taxa)."""
-    negative = [name for name, found in zip(names, ((numbers < 0) | (biomass < 0)).T) if found.any()]
+    negative = [name for name, below_zero in zip(names, ((numbers < 0) | (biomass < 0)).T) if below_zero.any()]
     if negative:
         raise InputError(
             "Numbers and biomass cannot be negative, but are for {names}. Leave missing values empty.",

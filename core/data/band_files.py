@@ -14,7 +14,7 @@ DATED = "@"  # marks a word with a year or a date in it
 def distinguishing_words(names: Sequence[str]) -> list[Words]:
     """The words of each file's name that not all have. Only a band's number stays readable: a name may be a place."""
     words = [set(map(_disguised, re.findall(r"[^\W_]+", name.casefold()))) for name in names]
-    return [tuple(sorted(own - words[0].intersection(*words))) for own in words]
+    return [tuple(sorted(name_words - words[0].intersection(*words))) for name_words in words]
 
 
 def _disguised(word: str) -> str:
@@ -35,9 +35,9 @@ def in_trained_order(trained: Sequence[Words], offered: Sequence[Words]) -> list
     They settle it if they are the same, or the same without their dates and the words that one side lacks.
     """
     shared = {word for word in set().union(*trained) & set().union(*offered) if not word.startswith(DATED)}
-    undated = [[tuple(word for word in own if word in shared) for own in side] for side in (trained, offered)]
-    for wanted, found in ((list(trained), list(offered)), undated):
-        if sorted(wanted) == sorted(found) and len(set(filter(None, wanted))) > 1:
-            pairs = zip(*(sorted(range(len(side)), key=side.__getitem__) for side in (wanted, found)))
+    undated = [[tuple(word for word in words if word in shared) for words in side] for side in (trained, offered)]
+    for wanted, given in ((list(trained), list(offered)), undated):
+        if sorted(wanted) == sorted(given) and len(set(filter(None, wanted))) > 1:
+            pairs = zip(*(sorted(range(len(side)), key=side.__getitem__) for side in (wanted, given)))
             return [place for _, place in sorted(pairs)]
     return list(range(len(offered)))

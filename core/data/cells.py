@@ -72,14 +72,14 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
     """Where a column is, however its name is spaced or capitalised."""
     if names.count(wanted) == 1:
         return names.index(wanted)
-    found = [place for place, name in enumerate(names) if name_key(name) == name_key(wanted)]
-    if len(found) > 1:
+    places = [place for place, name in enumerate(names) if name_key(name) == name_key(wanted)]
+    if len(places) > 1:
         raise InputError(
             "The name '{name}' fits several columns: {columns}. Rename one of them.",
             name=wanted,
-            columns=listing(names[place] for place in found),
+            columns=listing(names[place] for place in places),
         )
-    return found[0] if found else None
+    return places[0] if places else None
 
 
 def whole_number(text: str) -> int | None:
@@ -103,7 +103,7 @@ def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
         for name, cells in columns.items()
     }
     marks = {name: _decimal_marks(name, columns[name], spelled) for name, spelled in texts.items()}
-    settled = {found for found in marks.values() if len(found) == 1}
+    settled = {possible for possible in marks.values() if len(possible) == 1}
     result = []
     for name, cells in columns.items():
         mark = marks[name] if len(marks[name]) == 1 else _settle(name, texts[name], settled)

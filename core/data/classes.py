@@ -60,7 +60,7 @@ class Classes:
 
     def only(self, kept: Bools) -> Classes:
         """Some of the classes, as if the others had never been there."""
-        names, captions, colours = (tuple(compress(own, kept)) for own in (self.names, self.captions, self.colours))
+        names, captions, colours = (tuple(compress(texts, kept)) for texts in (self.names, self.captions, self.colours))
         codes = compress(self.codes, kept) if self.numeric else range(1, len(names) + 1)
         return Classes(names, tuple(codes), captions, colours)
 

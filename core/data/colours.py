@@ -5,6 +5,7 @@ from __future__ import annotations
 import colorsys
 import re
 from collections.abc import Sequence
+from itertools import chain, count
 
 from .classes import Classes
 
@@ -29,26 +30,19 @@ CUSTOMARY = {
 def class_colours(classes: Classes) -> list[str]:
     if classes.colours:
         return list(classes.colours)
+    titles = [title.casefold().replace("_", " ") for title in classes.titles]
     chosen: dict[int, str] = {}
     for colour, words in CUSTOMARY.items():
-        named = [
-            label
-            for label, name in enumerate(classes.titles)
-            if re.search(rf"\b({words})\b", name.casefold().replace("_", " "))
-        ]
+        named = [label for label, title in enumerate(titles) if re.search(rf"\b({words})\b", title)]
         chosen.update(dict.fromkeys([label for label in named if label not in chosen][:1], colour))
-    # Beyond the palette, hues a golden angle apart.
-    more = (
-        colorsys.hsv_to_rgb(step * 0.381966 % 1, 0.45 + step % 3 * 0.2, 0.6 + step % 2 * 0.3)
-        for step in range(len(classes))
-    )
-    spare = iter(
-        [
-            *(colour for colour in PALETTE if colour not in chosen.values()),
-            *(hex_colour([round(255 * part) for part in colour]) for colour in more),
-        ]
-    )
+    spare = chain((colour for colour in PALETTE if colour not in chosen.values()), map(_beyond_palette, count()))
     return [chosen.get(label) or next(spare) for label in range(len(classes))]
+
+
+def _beyond_palette(step: int) -> str:
+    """Hues a golden angle apart."""
+    parts = colorsys.hsv_to_rgb(step * 0.381966 % 1, 0.45 + step % 3 * 0.2, 0.6 + step % 2 * 0.3)
+    return hex_colour([round(255 * part) for part in parts])
 
 
 def hex_colour(parts: Sequence[int]) -> str:

@@ -31,10 +31,8 @@ def refusal_name(classes: Classes) -> str:
 
 def class_column(name: str, classes: Classes, labels: Array, answered: Array | None = None) -> Column:
     """The classes as the user wrote them. A refusal is "unclassified"; a row without an answer is empty."""
-    refusals = bool((labels == NO_CLASS if answered is None else (labels == NO_CLASS) & answered).any())
+    answered = np.ones(len(labels), bool) if answered is None else answered
+    has_refusals = ((labels == NO_CLASS) & answered).any()
     values = np.array([*classes.values, refusal_name(classes)], object)[labels]
-    return Column(
-        name,
-        int if classes.numeric and not refusals else str,
-        values if answered is None else np.where(answered, values, np.array(None)),
-    )
+    values[~answered] = None
+    return Column(name, int if classes.numeric and not has_refusals else str, values)

@@ -82,14 +82,14 @@ Pair = tuple[AxisName, AxisName]
 
 def axis_names(names: Iterable[object]) -> list[AxisName]:
     """Those of the names that have a word for an axis."""
-    found = []
+    axes = []
     for name in names:
         words = _words(tidy(name))
         word = next((word for word in AXES if word in words), None)
         if word:
             words.remove(word)
-            found.append(AxisName(str(name), word, tuple(words)))
-    return found
+            axes.append(AxisName(str(name), word, tuple(words)))
+    return axes
 
 
 def pairs(axes: Sequence[AxisName]) -> list[Pair]:

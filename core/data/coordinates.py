@@ -81,14 +81,14 @@ def best_pairs(axes: Sequence[AxisName], degrees: bool | None) -> list[Pair]:
     return [pair for pair in pairs(axes) if rank(pair) == best]
 
 
-def only_pair(table: Table, found: Sequence[Pair]) -> list[str]:
-    if len(found) > 1:
+def only_pair(table: Table, candidates: Sequence[Pair]) -> list[str]:
+    if len(candidates) > 1:
         raise InputError(
             "'{name}' has several pairs of coordinates: {pairs}. Choose the X and Y fields.",
             name=table.title,
-            pairs=listing(f"{x.name}, {y.name}" for x, y in found),
+            pairs=listing(f"{x.name}, {y.name}" for x, y in candidates),
         )
-    return [axis.name for axis in found[0]]
+    return [axis.name for axis in candidates[0]]
 
 
 def read_xy(table: Table, names: Sequence[str]) -> tuple[Floats, bool]:
@@ -141,8 +141,7 @@ def _angle(cell: object, sides: str) -> object:
 def shape_column(table: Table) -> str:
     """The column with each row's geometry as text, as in Earth Engine's tables; "" if there is none."""
     for place, name in enumerate(table.names):
-        if cells.name_key(name) in SHAPE_COLUMNS and any(
-            cells.tidy(row[place]).endswith(("}", ")")) for row in table.rows
-        ):
+        texts = (cells.tidy(row[place]) for row in table.rows)
+        if cells.name_key(name) in SHAPE_COLUMNS and any(text.endswith(("}", ")")) for text in texts):
             return name
     return ""

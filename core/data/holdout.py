@@ -1,4 +1,4 @@
-"""Who may vouch for whom: the samples that are held out together."""
+"""Which samples are held out together."""
 
 from __future__ import annotations
 
@@ -45,8 +45,8 @@ class Holdout:
                 excluded |= near.any(axis=0)
         if excluded.all():
             raise InputError(
-                "Holding out one part of the samples leaves none to learn from. Add "
-                "observations, or use a smaller buffer."
+                "Holding out one part of the samples leaves none to learn from. "
+                "Add observations, or use a smaller buffer."
             )
         return np.flatnonzero(~excluded)
 
@@ -61,7 +61,7 @@ class Holdout:
     def folds(self, labels: Ints, count: int, seed: int, steady: bool = False) -> list[Ints]:
         """The samples of each fold. Whole observations are dealt out in turn, class by class.
 
-        If `steady`, those of a large class go by their own keys instead, so that a further sample moves no other.
+        If `steady`, those of a large class go by their own keys instead, so that one more sample moves no other.
         With a buffer the folds are strips of land, or their buffers would cover all the rest.
         """
         keys = shuffle_keys(np.arange(len(labels)) if self.keys is None else self.keys, seed)

@@ -31,7 +31,7 @@ def probed_rows(xy: Floats) -> Ints:
 class Places:
     """Where some rows lie. Each array is (rows, 2)."""
 
-    own: Floats
+    xy: Floats  # as they were given
     ground: Floats  # metres to the east and north
     views: tuple[Floats, ...] = ()  # in degrees and in the likely projections, if their CRS is known
 
@@ -50,7 +50,7 @@ class Places:
 
     def _axes(self, rows: Bools) -> Floats:
         """(axes, rows). Western longitudes are often written without their sign."""
-        axes = np.hstack([self.own, *self.views])[rows].T
+        axes = np.hstack([self.xy, *self.views])[rows].T
         axes = axes[np.isfinite(axes).all(axis=1)]
         return np.vstack([axes, -axes, axes[np.abs(axes).max(axis=1) > MAP_METRES] / 1000])
 

@@ -89,38 +89,34 @@ class Predictors:
         missing = [band for band in self.bands if band not in places]
         if not missing:
             return [places[band] for band in self.bands]
-        message = tr(
+        differ = tr(
             "The bands differ: the model was trained on a raster of {trained} bands, and this one has {count}.",
             trained=len(self.band_names),
             count=len(offered),
         )
-        raise InputError(
-            message
-            + " "
-            + tr(
-                "The model needs {missing}; the raster has {offered}. Give the same bands and additional rasters as in "
-                "training.",
-                missing=listing(band_titles(self.band_names)[band] for band in missing),
-                offered=listing(band_titles(offered), 16),
-            )
+        needed = tr(
+            "The model needs {missing}; the raster has {offered}. Give the same bands and additional rasters as in "
+            "training.",
+            missing=listing(band_titles(self.band_names)[band] for band in missing),
+            offered=listing(band_titles(offered), 16),
         )
+        raise InputError(f"{differ} {needed}")
 
     def _places(self, trained: Sequence[str], offered: Sequence[str], file_words: Sequence[Words]) -> dict[int, int]:
         """The offered band for each trained one that has as many namesakes there as here."""
-        found = _namesakes(offered)
-        return {
-            band: place
-            for name, bands in _namesakes(trained).items()
-            if len(found[name]) == len(bands)
-            for band, place in zip(bands, self._by_file(bands, found[name], file_words))
-        }
+        candidates, places = _namesakes(offered), dict[int, int]()
+        for name, bands in _namesakes(trained).items():
+            if len(candidates[name]) == len(bands):
+                places.update(zip(bands, self._by_file(bands, candidates[name], file_words)))
+        return places
 
     def _by_file(self, bands: list[int], places: list[int], file_words: Sequence[Words]) -> list[int]:
         """The places of bands of one name, in the order of the bands."""
         if not (self.file_words and file_words):
             return places
         order = in_trained_order([self.file_words[band] for band in bands], [file_words[place] for place in places])
-        for band, place in zip(bands, (places[own] for own in order)):
+        places = [places[position] for position in order]
+        for band, place in zip(bands, places):
             wanted, given = band_number(self.file_words[band]), band_number(file_words[place])
             if band in self.bands and wanted and given and wanted != given:
                 raise InputError(
@@ -129,7 +125,7 @@ class Predictors:
                     wanted=wanted,
                     given=given,
                 )
-        return [places[own] for own in order]
+        return places
 
     def find_in_raster(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
         """The band that holds each predictor. A field can be mapped if a band has its name."""
@@ -163,7 +159,7 @@ def band_titles(names: Sequence[str]) -> list[str]:
 
 def _namesakes(names: Sequence[str]) -> defaultdict[str, list[int]]:
     """The positions of the bands of each name."""
-    found = defaultdict(list)
+    positions = defaultdict(list)
     for position, name in enumerate(names):
-        found[name_key(name)].append(position)
-    return found
+        positions[name_key(name)].append(position)
+    return positions

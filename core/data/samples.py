@@ -49,7 +49,7 @@ class Samples:
     rows: Ints  # (n,) the row of the user's layer or table that each sample came from
     xy: Floats | None = None  # (n, 2); never saved with a model
     target_names: tuple[str, ...] = ()
-    matched: Holdout | None = None  # for the check, if the map lies farther from the samples than they do
+    matched: Holdout | None = None  # for validation, if the map lies farther from the samples than they do
     scene: Scene = field(default_factory=Scene)
 
     @classmethod
@@ -84,7 +84,7 @@ class Samples:
 
     @property
     def validation_holdout(self) -> Holdout:
-        """What the check holds out. Training itself goes by `holdout`, so the map's extent changes no model."""
+        """What validation holds out. Training itself goes by `holdout`, so the map's extent changes no model."""
         return self.matched or self.holdout
 
     @property
@@ -95,13 +95,13 @@ class Samples:
         """In an order that depends on their values alone, so that the order of the user's rows changes nothing."""
         keys = content_keys(self.numbers, self.labels)
         order = np.argsort(keys)
-        return replace(
-            self[order], holdout=replace(self.holdout[order], groups=renumber(self.groups[order]), keys=keys[order])
-        )
+        holdout = replace(self.holdout[order], groups=renumber(self.groups[order]), keys=keys[order])
+        return replace(self[order], holdout=holdout)
 
     def in_given_order(self) -> Ints:
         """Their positions, by the user's rows and then from north-west to south-east."""
-        return np.lexsort((*(() if self.xy is None else (self.xy[:, 0], -self.xy[:, 1])), self.rows))
+        place = () if self.xy is None else (self.xy[:, 0], -self.xy[:, 1])
+        return np.lexsort((*place, self.rows))
 
     def joined_by(self, keys: Ints) -> Samples:
         """Those that share a key are one observation."""
@@ -151,7 +151,10 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     require_size(len(samples), len(samples.predictors))
     if samples.task is Task.CLASSIFY:
         samples = _without_empty_classes(samples, feedback)
-        _require_classes(samples, feedback)
+        if len(samples.classes) < 2:
+            name = samples.classes.titles[0]
+            single = tr("All samples are of one class, '{name}'. At least two classes are needed.", name=name)
+            raise InputError(" ".join([single, *feedback.notes]))
     varies = np.ptp(samples.values, axis=0) > 0
     if not varies.any():
         raise InputError("Every predictor has one value in all samples, so there is nothing to learn from.")
@@ -161,9 +164,8 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
 
 def note_constant(names: Sequence[str], feedback: Feedback) -> None:
     if names:
-        feedback.note(
-            "Predictors left out because they are the same in every sample: {names}.", names=listing(names, 20)
-        )
+        shown = listing(names, 20)
+        feedback.note("Predictors left out because they are the same in every sample: {names}.", names=shown)
 
 
 def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
@@ -174,22 +176,13 @@ def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
     return replace(samples, classes=samples.classes.only(present), labels=(present.cumsum() - 1)[samples.labels])
 
 
-def _require_classes(samples: Samples, feedback: Feedback) -> None:
-    if len(samples.classes) < 2:
-        single = tr(
-            "All samples are of one class, '{name}'. At least two classes are needed.", name=samples.classes.titles[0]
-        )
-        raise InputError(" ".join([single, *feedback.notes]))
-
-
 def refuse_ids(labels: Ints, groups: Ints, field_name: str) -> None:
     sizes = np.bincount(labels)
     present = np.count_nonzero(sizes)
     # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
     lone_observations = np.count_nonzero(observation_counts(labels, groups) == 1)
-    if (present > 10 and 2 * np.count_nonzero(sizes == 1) > len(labels)) or (
-        present > 30 and lone_observations > 0.9 * present
-    ):
+    mostly_single = present > 10 and 2 * np.count_nonzero(sizes == 1) > len(labels)
+    if mostly_single or (present > 30 and lone_observations > 0.9 * present):
         raise InputError(
             "Nearly every observation has a class of its own ({count} classes). "
             "Is the field '{name}' an id or a measurement? Choose the field that holds the class.",

@@ -14,7 +14,7 @@ class ValidationKind(Choice):
     BUFFERED = 1, "Leave one out with a buffer"  # with a buffer in the samples' holdout
     K_FOLD = 2, "k-fold"
     RESAMPLING = 3, "Repeated resampling"
-    PLAIN = 4, "Plain leave-one-out, as published"  # leave-one-out as published
+    PLAIN = 4, "Plain leave-one-out, as published"
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,5 @@ class SampleSettings:
     @property
     def columns(self) -> list[str]:
         """By which the header of the table is known."""
-        return [
-            *filter(None, (self.class_field, self.group_field)),
-            *self.coordinates.names,
-            *self.fields,
-            *self.targets,
-        ]
+        roles = filter(None, (self.class_field, self.group_field))
+        return [*roles, *self.coordinates.names, *self.fields, *self.targets]

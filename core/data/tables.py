@@ -136,9 +136,8 @@ def _first_rows(text: str, separator: str) -> list[list[str]]:
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:
     """The last row is empty, unless an open quotation mark has swallowed it."""
-    return csv.reader(
-        io.StringIO(text.replace("\0", "") + "\n\n", newline=""), delimiter=separator, skipinitialspace=True
-    )
+    lines = io.StringIO(text.replace("\0", "") + "\n\n", newline="")
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _names(header: Sequence[object]) -> list[str]:

@@ -19,19 +19,8 @@ FORMAT = "pnn-classifier"
 DOCUMENT = "model.json"
 DOCUMENT_BYTES = 2**24
 # What a damaged archive, or data of the wrong form, can raise on the way to a Model.
-_DAMAGE = (
-    ValueError,
-    TypeError,
-    LookupError,
-    AttributeError,
-    ArithmeticError,
-    MemoryError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+_BAD_ARCHIVE = (EOFError, OSError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error)
+_BAD_FORM = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 def save_model(model: Model, path: PathLike) -> None:
@@ -52,7 +41,7 @@ def load_model(path: PathLike) -> Model:
             return _read(archive, path)
     except InputError:
         raise
-    except _DAMAGE as error:
+    except _BAD_ARCHIVE + _BAD_FORM as error:
         raise InputError(
             "'{path}' is not a PNN Classifier model, or it is damaged ({reason}).",
             path=path,
@@ -67,11 +56,8 @@ def _read(archive: zipfile.ZipFile, path: PathLike) -> Model:
         nonlocal budget
         entry = archive.getinfo(name)
         budget -= entry.file_size  # counted at every use, as one entry can be named many times
-        if (
-            budget < 0
-            or entry.file_size > most
-            or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        ):
+        is_bounded = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        if budget < 0 or entry.file_size > most or not is_bounded:
             raise ValueError(tr("it unpacks to more than a model can hold"))
         with archive.open(entry) as member:
             return member.read(entry.file_size)

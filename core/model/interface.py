@@ -1,4 +1,4 @@
-"""What every network offers, so that checks, maps, tables and the model file serve them all."""
+"""What every network offers, so that validation, maps, tables and the model file serve them all."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ from typing import ClassVar
 import numpy as np
 
 from ..data import NO_CLASS, Classes, Samples
-from ..numerics import Array, Floats, Ints, chunks
-from ..numerics.arrays import Bools
+from ..numerics import Array, Bools, Floats, Ints, chunks
 from ..runtime import Feedback, tr
 from .novelty import Novelty
 
@@ -48,16 +47,14 @@ class Prediction:
     def spread_over(self, rows: Ints, count: int) -> Prediction:
         """The answers put at `rows` of `count` queries. The others get NO_CLASS and NaN."""
 
-        def spread(part: Array | None, blank: float) -> Array | None:
+        def spread(part: Array | None, blank: float = np.nan) -> Array | None:
             if part is None:
                 return None
             whole = np.full((count, *part.shape[1:]), blank)
             whole[rows] = part
             return whole
 
-        return Prediction(
-            spread(self.labels, NO_CLASS), spread(self.probabilities, np.nan), spread(self.values, np.nan)
-        )
+        return Prediction(spread(self.labels, NO_CLASS), spread(self.probabilities), spread(self.values))
 
     @staticmethod
     def join(parts: Sequence[Prediction]) -> Prediction:
@@ -142,7 +139,7 @@ class Trainer(ABC):
         """Some classes may have no samples, and some predictors may be constant: a fold can be like that."""
 
     def refit(self, samples: Samples, feedback: Feedback) -> Network:
-        """`fit` within a check. A network that gives up on poor samples must still answer for a fold."""
+        """`fit` within a validation. A network that gives up on poor samples must still answer for a fold."""
         return self.fit(samples, feedback)
 
     def classes(self, samples: Samples, network: Network) -> Classes:
@@ -155,9 +152,9 @@ class Trainer(ABC):
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
         """The answers for the samples `rows`, each from a network that never saw its observation."""
         tests = [rows[samples.groups[rows] == group] for group in np.unique(samples.groups[rows])]
-        if len(tests) > MANY_REFITS:
+        if (count := len(tests)) > MANY_REFITS:
             feedback.info(
-                tr("This validation trains the network {count} times. The k-fold one is quicker.", count=len(tests))
+                tr("This validation trains the network {count} times. The k-fold one is quicker.", count=count)
             )
         return self.cross_predict(samples, tests, feedback)
 

@@ -33,9 +33,8 @@ class Model:
     settings: tuple[Setting, ...]  # how it was trained; applying the model does not need them
 
     def __post_init__(self) -> None:
-        if self.novelty.samples.shape[1] != len(self.predictors) or not set(self.scene.bands) <= set(
-            range(len(self.predictors.bands))
-        ):
+        unknown_bands = set(self.scene.bands) - set(range(len(self.predictors.bands)))
+        if self.novelty.samples.shape[1] != len(self.predictors) or unknown_bands:
             raise ValueError("the samples and the predictors do not agree")
         answer = self.network.predict(self.novelty.samples[:1])
         if (
@@ -61,9 +60,8 @@ class Model:
 def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
     network = trainer.fit(samples, feedback.part(0, 0.9))
     novelty = trainer.novelty(samples, network, feedback.part(0.9, 1))
-    return Model(
-        network, trainer.classes(samples, network), samples.predictors, novelty, samples.scene, _settings(trainer)
-    )
+    classes = trainer.classes(samples, network)
+    return Model(network, classes, samples.predictors, novelty, samples.scene, _settings(trainer))
 
 
 def _settings(trainer: Any) -> tuple[Setting, ...]:

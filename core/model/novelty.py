@@ -46,17 +46,15 @@ class Novelty:
         distinct, member = np.unique(samples.values, axis=0, return_inverse=True)
         shape = standard = Scaling.z_score(distinct).factor
         if learned is not None:
-            units = [
-                _familiar(_neighbours(samples, own, seed, feedback.part(0, 0.3))[1]) for own in (standard, learned)
-            ]
-            shape = combined([standard, learned], np.array(units) ** -2)
+            parts = [standard, learned]
+            units = [_familiar(_neighbours(samples, part, seed, feedback.part(0, 0.3))[1]) for part in parts]
+            shape = combined(parts, np.array(units) ** -2)
         nearest, distances = _neighbours(samples, shape, seed, feedback.part(0.3, 0.5))
         nearest, spacing = member.ravel()[nearest], _spacing(shaped(distinct, shape), seed, feedback.part(0.5, 1))
         wanted = spacing * _familiar(distances / spacing[nearest]) / _familiar(distances)
         reaches = 2 ** (np.ceil(2 * np.log2(wanted.clip(SHORTEST_REACH, 1))) / 2)
-        return cls(
-            distinct, _familiar(distances / reaches[nearest]), np.empty(0) if learned is None else shape, reaches
-        )
+        threshold = _familiar(distances / reaches[nearest])
+        return cls(distinct, threshold, np.empty(0) if learned is None else shape, reaches)
 
     def with_samples(self, values: Floats) -> Novelty:
         """These are familiar too."""
@@ -70,10 +68,10 @@ class Novelty:
             points = np.clip(self._points(queries[part]), -1e9, 1e9)
             columns = kernel_columns(points.T, np.float32)[:-1]
             nearness, reach = np.full((2, len(points)), -np.inf, np.float32)
-            for own_reach, exemplars in self._exemplars.items():
-                own = largest_product(exemplars, columns)
-                reach[own > nearness] = own_reach
-                np.maximum(nearness, own, out=nearness)
+            for their_reach, exemplars in self._exemplars.items():
+                nearest = largest_product(exemplars, columns)
+                reach[nearest > nearness] = their_reach
+                np.maximum(nearness, nearest, out=nearness)
             squared = np.maximum(np.einsum("qm,qm->q", points, points) - 2 * nearness, 0)
             novelty[part] = np.sqrt(squared) / (reach * self.threshold)
         return novelty

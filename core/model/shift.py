@@ -72,12 +72,12 @@ class Cloud:
         distinct = np.sort(np.where(apart < 1e-6, np.inf, apart), axis=1)[:, :NEIGHBOUR][:, -1]
         if (distinct < np.inf).any():
             self._unit = float(np.median(distinct[distinct < np.inf]))
-        self._own = np.log1p(apart.min(axis=1) / self._unit)
+        self._spacing = np.log1p(apart.min(axis=1) / self._unit)
 
     def misfit(self, pixels: Floats) -> Misfit:
         squared = self._squared(some(pixels, PIXELS))
         stray, unmet = (np.log1p(squared.min(axis=axis)) for axis in (1, 0))
-        return Misfit(float(np.median(stray) - np.median(self._own)), float(unmet.mean() - self._own.mean()))
+        return Misfit(float(np.median(stray) - np.median(self._spacing)), float(unmet.mean() - self._spacing.mean()))
 
     def rescaling(self, pixels: Floats) -> Scaling | None:
         """The gain and offset of each band, if the pixels are the training scene's own after another processing."""
@@ -91,16 +91,15 @@ class Cloud:
             close = least <= np.quantile(least, 0.75)
             correction = _alike(pixels[squared.argmin(axis=0)[close]], wanted[close])
         is_same = np.median(self._squared(correction(pixels), SEARCHED).min(axis=0)) < SAME / 10
-        return (
-            correction if is_same and GAINS[0] < correction.factor.min() <= correction.factor.max() < GAINS[1] else None
-        )
+        is_likely = GAINS[0] < correction.factor.min() <= correction.factor.max() < GAINS[1]
+        return correction if is_same and is_likely else None
 
     def shift(self, pixels: Floats) -> Shift:
         """The offset of each band that makes the pixels fit best."""
         few = some(pixels, SEARCHED)
         levels = np.quantile(pixels, [0.02, 0.5, 0.98], axis=0) - np.quantile(self.pixels, [0.02, 0.5, 0.98], axis=0)
-        found = [self._drawn(few, start, WIDTHS) for start in (np.zeros(pixels.shape[1]), *levels)]
-        best = min(found, key=lambda offset: self.misfit(few - offset).total)
+        offsets = [self._drawn(few, start, WIDTHS) for start in (np.zeros(pixels.shape[1]), *levels)]
+        best = min(offsets, key=lambda offset: self.misfit(few - offset).total)
         offset = self._drawn(some(pixels, PIXELS), best, LAST_WIDTHS)
         spread = float(np.sqrt(self._z_score(pixels).var(axis=0).mean()))
         return Shift(Scaling(offset, np.ones(len(offset))), self.misfit(pixels), self.misfit(pixels - offset), spread)
@@ -108,8 +107,8 @@ class Cloud:
     def better_order(self, pixels: Floats, shift: Shift) -> Ints | None:
         """An order of the bands that explains the misfit as well as any shift does, if there is one."""
         few, given = some(pixels, SEARCHED), np.arange(pixels.shape[1])
-        wanted, found = (np.quantile(own, [0.1, 0.5, 0.9], axis=0) for own in (self.pixels, pixels))
-        alike = numerics.linear_sum_assignment(np.square(wanted[:, :, None] - found[:, None]).sum(axis=0))[1]
+        wanted, offered = (np.quantile(scene, [0.1, 0.5, 0.9], axis=0) for scene in (self.pixels, pixels))
+        alike = numerics.linear_sum_assignment(np.square(wanted[:, :, None] - offered[:, None]).sum(axis=0))[1]
         orders = [given[::-1], alike]
         for pair in map(list, combinations(given, 2) if len(given) <= MOST_SWAPPED else ()):
             orders.append(given.copy())
@@ -133,7 +132,7 @@ class Cloud:
 
     def _squared(self, pixels: Floats, count: int = PIXELS) -> Array:
         """(pixels, count): the squared distances to the first of its own pixels."""
-        these, those = (own / np.sqrt(self._unit) for own in (self._place(pixels), self._points[:count]))
+        these, those = (points / np.sqrt(self._unit) for points in (self._place(pixels), self._points[:count]))
         squared = squared_by_product(these, those)
         return squared.clip(0, 1e30, out=squared).astype(np.float32)
 
@@ -143,11 +142,11 @@ def some(pixels: Floats, count: int) -> Floats:
     return pixels[np.random.default_rng(0).permutation(len(pixels))[:count]]
 
 
-def _alike(found: Floats, wanted: Floats) -> Scaling:
-    """What gives each band of `found` the mean and the spread that it has in `wanted`."""
-    spreads = found.std(axis=0), wanted.std(axis=0)
-    gains = np.divide(spreads[1], spreads[0], out=np.ones(found.shape[1]), where=np.min(spreads, axis=0) > 0)
-    return Scaling(found.mean(axis=0) - wanted.mean(axis=0) / gains, gains)
+def _alike(given: Floats, wanted: Floats) -> Scaling:
+    """What gives each band of `given` the mean and the spread that it has in `wanted`."""
+    spreads = given.std(axis=0), wanted.std(axis=0)
+    gains = np.divide(spreads[1], spreads[0], out=np.ones(given.shape[1]), where=np.min(spreads, axis=0) > 0)
+    return Scaling(given.mean(axis=0) - wanted.mean(axis=0) / gains, gains)
 
 
 def _likes(squared: Array, others: Floats, dimensions: int) -> tuple[Floats, Floats]:

@@ -42,9 +42,8 @@ def combined(shapes: list[Floats], weights: Floats) -> Floats:
     """The one shape whose squared distances are the weighted sum of the shapes' own."""
     if all(shape.ndim == 1 for shape in shapes):
         return np.sqrt(weights @ np.square(shapes))
-    metric = sum(
-        weight * (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T) for shape, weight in zip(shapes, weights)
-    )
+    metrics = (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T for shape in shapes)
+    metric = sum(weight * part for part, weight in zip(metrics, weights))
     # Factored on a unit diagonal, so that predictors in very different units lose no precision.
     units = np.sqrt(np.where(np.diag(metric) > 0, np.diag(metric), 1))
     values, axes = np.linalg.eigh(metric / np.outer(units, units))

@@ -14,6 +14,5 @@ def geocentric(longitude: Floats, latitude: Floats) -> Floats:
     east, north = np.radians(longitude), np.radians(latitude)
     normal = SEMI_MAJOR_AXIS / np.sqrt(1 - ECCENTRICITY_SQUARED * np.sin(north) ** 2)
     across = normal * np.cos(north)
-    return np.stack(
-        [across * np.cos(east), across * np.sin(east), normal * (1 - ECCENTRICITY_SQUARED) * np.sin(north)], axis=-1
-    )
+    height = normal * (1 - ECCENTRICITY_SQUARED) * np.sin(north)
+    return np.stack([across * np.cos(east), across * np.sin(east), height], axis=-1)

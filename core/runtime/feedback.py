@@ -52,7 +52,7 @@ class Feedback:
         return replace(self, show_progress=lambda done: self.show_progress(start + done * (stop - start)))
 
     def quiet(self) -> Feedback:
-        """For the refits inside a check, whose messages would only repeat the first fit's."""
+        """For the refits inside a validation, whose messages would only repeat the first fit's."""
         return Feedback(self.show_progress, self.is_cancelled)
 
     def each(self, items: Sequence[Item]) -> Iterator[tuple[Item, Feedback]]:

@@ -40,11 +40,8 @@ def read_numbers(written: Written, name: str, fits: Callable[[list[float]], bool
         _cut(written, SEPARATOR),
         [word.replace(",", "") if _THOUSANDS.fullmatch(word) else word for word in words],
     ]
-    readings = [
-        [value for value in values if value is not None]
-        for values in ([number(word) for word in spelling] for spelling in spellings)
-        if None not in values
-    ]
+    parsed = [[number(word) for word in spelling] for spelling in spellings]
+    readings = [[value for value in values if value is not None] for values in parsed if None not in values]
     if not readings:
         stranger = next(word for word in spellings[1] if number(word) is None)
         raise InputError("{name} must hold numbers, and '{value}' is not one.", name=name, value=stranger)

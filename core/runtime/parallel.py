@@ -33,9 +33,11 @@ def in_parallel(
     running: dict[int, float] = {}
 
     def run(number: int) -> Result:
-        own = Feedback(lambda done: running.update({number: done}), lambda: stopped.is_set() or feedback.is_cancelled())
-        own.check()
-        return work(items[number], own)
+        part = Feedback(
+            lambda done: running.update({number: done}), lambda: stopped.is_set() or feedback.is_cancelled()
+        )
+        part.check()
+        return work(items[number], part)
 
     with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[Result]] = deque()

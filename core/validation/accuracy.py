@@ -160,11 +160,8 @@ class Calibration:
         level = np.searchsorted([0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97], confidence)
         counts = np.bincount(level)
         used = counts > 0
-        return cls(
-            np.bincount(level, confidence)[used] / counts[used],
-            np.bincount(level, right)[used] / counts[used],
-            counts[used],
-        )
+        claimed, hit_rate = (np.bincount(level, values)[used] / counts[used] for values in (confidence, right))
+        return cls(claimed, hit_rate, counts[used])
 
     @property
     def error(self) -> float:

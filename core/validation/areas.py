@@ -43,8 +43,8 @@ class WeightedAccuracy(Accuracy):
         if among is not None:
             return self._ratio_interval(among)
         # Where there is no point, the map may be all wrong or all right.
-        found, unseen = self._ratio_interval(np.ones(len(self.truth), bool)), self.unsampled_share
-        return found and (found[0] * (1 - unseen), found[1] * (1 - unseen) + unseen)
+        sampled, unseen = self._ratio_interval(np.ones(len(self.truth), bool)), self.unsampled_share
+        return sampled and (sampled[0] * (1 - unseen), sampled[1] * (1 - unseen) + unseen)
 
     @property
     def unsampled_share(self) -> float:

@@ -1,4 +1,4 @@
-"""Several networks trained on the same samples, and checked on the same folds."""
+"""Several networks trained on the same samples, and validated on the same folds."""
 
 from __future__ import annotations
 
@@ -56,18 +56,18 @@ def compare(
     entries, failures, notes = [], [], []
     for trainer, part in feedback.each(trainers):
         feedback.info(f"{trainer.title}…")
-        own = part.quiet()
+        quiet = part.quiet()
         try:
-            entries.append(_enter(trainer, samples, scheme, own))
-            notes.append(own.notes)
+            entries.append(_enter(trainer, samples, scheme, quiet))
+            notes.append(quiet.notes)
         except InputError as error:
             failures.append(Failure(trainer, str(error)))
             feedback.warn(f"{trainer.title}: {error}")
     if not entries:
         reasons = dict.fromkeys(failure.reason for failure in failures)
         raise InputError(" ".join([tr("No network could be trained and validated."), *reasons]))
-    for entry, own_notes in zip(entries, notes):
-        for note in own_notes:
+    for entry, entry_notes in zip(entries, notes):
+        for note in entry_notes:
             feedback.note(note if all(note in other for other in notes) else f"{entry.trainer.title}: {note}")
     entries.sort(key=lambda entry: -(entry.accuracy.balanced if balanced else entry.accuracy.overall))
     return Comparison(entries, failures, balanced)

@@ -1,6 +1,6 @@
 """Nearest neighbour distance matching (Milà et al. 2022): held-out samples lie as far from the rest as the map does.
 
-Samples in clusters are nearer to each other than most pixels are to any of them, so a plain check flatters the map.
+Samples in clusters are nearer to each other than most pixels are to any of them, so plain validation flatters the map.
 """
 
 from __future__ import annotations
@@ -37,8 +37,8 @@ def matched(samples: Samples, places: Floats, pixels: Floats, feedback: Feedback
     excess = np.mean(plain[:, None] < wanted, axis=0) - shares
     if excess.max() * np.sqrt(len(np.unique(samples.groups[asked]))) < CLUSTERED:
         return None
-    found = [_reach(samples, places, asked[part], wanted) for part, _ in feedback.part(0.2, 1).each(parts)]
-    radii, beyond = (np.concatenate(own) for own in zip(*found))
+    reaches = [_reach(samples, places, asked[part], wanted) for part, _ in feedback.part(0.2, 1).each(parts)]
+    radii, beyond = (np.concatenate(pieces) for pieces in zip(*reaches))
     # Level by level, the samples whose next neighbour lies nearest beyond it stay there, and the others go on.
     level, waiting = np.empty(len(asked), np.int64), asked
     for number in range(LEVELS):
@@ -54,12 +54,12 @@ def _reach(samples: Samples, places: Floats, rows: Ints, wanted: Floats) -> tupl
     """(rows, levels): the radius that each level allows a sample, and how far its nearest neighbour then lies."""
     radii, beyond = np.full((2, len(rows), len(wanted)), np.inf)
     for place, (row, distances) in enumerate(zip(rows, distances_between(places[rows], places))):
-        apart, own_class = samples.groups != samples.groups[row], samples.labels == samples.labels[row]
-        rest, own = np.sort(distances[apart]), np.sort(distances[apart & own_class])
+        apart, same_class = samples.groups != samples.groups[row], samples.labels == samples.labels[row]
+        rest, classmates = np.sort(distances[apart]), np.sort(distances[apart & same_class])
         farthest = _leaving(rest, KEPT)
-        # A class that is one clump is like one polygon, which cannot vouch for itself.
-        if len(own) and own[-1] >= distances[~own_class].min(initial=np.inf):
-            farthest = min(farthest, _leaving(own, KEPT_OF_CLASS))
+        # A class that is one clump is like one polygon, whose samples are held out together.
+        if len(classmates) and classmates[-1] >= distances[~same_class].min(initial=np.inf):
+            farthest = min(farthest, _leaving(classmates, KEPT_OF_CLASS))
         radii[place] = np.minimum(wanted, farthest) * (1 - 1e-9)
         beyond[place] = np.append(rest, np.inf)[np.searchsorted(rest, radii[place], "right")]
     return radii, beyond
@@ -73,7 +73,6 @@ def _leaving(distances: Floats, share: float) -> float:
 def _blocks(places: Floats, width: float) -> Ints:
     """Clusters no wider than this, or narrower if there would be too few for the folds."""
     tree = numerics.linkage(places, "complete")
-    blocks: Ints = numerics.fcluster(
-        tree, max(numerics.fcluster(tree, width, "distance").max(), FEWEST_BLOCKS), "maxclust"
-    )
+    count = max(numerics.fcluster(tree, width, "distance").max(), FEWEST_BLOCKS)
+    blocks: Ints = numerics.fcluster(tree, count, "maxclust")
     return blocks.astype(np.int64)

@@ -24,11 +24,13 @@ class Errors:
 
     @property
     def rmse(self) -> Floats:
-        return np.sqrt(self._mean((self.predicted - self.observed) ** 2))
+        rmse: Floats = np.sqrt(((self.predicted - self.observed) ** 2).mean(axis=0))
+        return rmse
 
     @property
     def mae(self) -> Floats:
-        return self._mean(np.abs(self.predicted - self.observed))
+        mae: Floats = np.abs(self.predicted - self.observed).mean(axis=0)
+        return mae
 
     @property
     def r2(self) -> Floats:
@@ -41,8 +43,3 @@ class Errors:
         """The mean of |error| / |observed|, over the observed values that are not 0."""
         shares = ratio(np.abs(self.predicted - self.observed), np.abs(self.observed))
         return ratio(np.nansum(shares, axis=0), np.count_nonzero(self.observed, axis=0))
-
-    @staticmethod
-    def _mean(values: Floats) -> Floats:
-        means: Floats = values.mean(axis=0)
-        return means

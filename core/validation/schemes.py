@@ -1,4 +1,4 @@
-"""The check: every sample is answered by a network that has not seen its observation."""
+"""Validation: every sample is answered by a network that has not seen its observation."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Scheme:
 class Validation:
     scheme: Scheme
     samples: Samples
-    rows: Ints  # the samples that were checked; with resampling, once for each draw that held them
+    rows: Ints  # the samples that were validated; with resampling, once for each draw that held them
     held_out: Prediction  # for `rows`
     draws: tuple[float, ...] = ()  # the accuracy in each draw
 
@@ -61,7 +61,7 @@ class Validation:
 def validate(
     trainer: Trainer, samples: Samples, network: Network, scheme: Scheme, feedback: Feedback
 ) -> Validation | None:
-    """None when no sample can be checked."""
+    """None when no sample can be validated."""
     if scheme.kind is ValidationKind.K_FOLD and samples.matched:
         samples = replace(samples, matched=samples.matched.in_blocks)
     rows = np.flatnonzero(samples.validation_holdout.validatable(samples.labels))
@@ -79,21 +79,21 @@ def validate(
 def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Validation | None:
     """Leave-one-out within random draws of observations. One that is drawn twice is kept once."""
     generator, observations = np.random.default_rng(scheme.seed), np.unique(samples.groups)
-    checked, answers, accuracies = [], [], []
+    validated, answers, accuracies = [], [], []
     for _, part in feedback.quiet().each(range(scheme.draws)):
         drawn = np.flatnonzero(np.isin(samples.groups, generator.choice(observations, scheme.draw_size)))
         draw = samples[drawn]
         rows = np.flatnonzero(draw.holdout.validatable(draw.labels))
         if len(rows):
             answer = trainer.leave_out(draw, trainer.refit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
-            checked.append(drawn[rows])
+            validated.append(drawn[rows])
             answers.append(answer)
             if samples.task is Task.CLASSIFY:
                 accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
-    if not checked:
+    if not validated:
         feedback.note("No draw held two observations of one class, so nothing was validated. Use larger draws.")
         return None
-    return Validation(scheme, samples, np.concatenate(checked), Prediction.join(answers), tuple(accuracies))
+    return Validation(scheme, samples, np.concatenate(validated), Prediction.join(answers), tuple(accuracies))
 
 
 def _note_unvalidated(samples: Samples, rows: Ints, feedback: Feedback) -> None:

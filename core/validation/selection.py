@@ -80,15 +80,13 @@ class SelectingTrainer(Trainer):
 
     def fit(self, samples: Samples, feedback: Feedback) -> Selection:
         error = HeldOutError(self._searched(samples, feedback), self.priors)
-        found = search(
-            lambda mask: error(mask) + self.penalty * np.count_nonzero(mask),
-            len(samples.predictors),
-            self.population,
-            self.generations,
-            self.seed,
-            feedback.part(0, 0.9),
-        )
-        return Selection(found, self.classifier.fit(samples.only_predictors(found.mask), feedback.part(0.9, 1)))
+
+        def cost(mask: Bools) -> float:
+            return error(mask) + self.penalty * np.count_nonzero(mask)
+
+        size = len(samples.predictors)
+        best = search(cost, size, self.population, self.generations, self.seed, feedback.part(0, 0.9))
+        return Selection(best, self.classifier.fit(samples.only_predictors(best.mask), feedback.part(0.9, 1)))
 
     def _searched(self, samples: Samples, feedback: Feedback) -> Samples:
         rows = subsample(samples.labels, self.most_samples, self.seed)
@@ -106,7 +104,6 @@ def beside_all_predictors(
     validation: Validation | None, classifier: Trainer, feedback: Feedback
 ) -> tuple[Accuracy, Accuracy] | None:
     """The validated accuracy, and that of the same validation without selection."""
-
     if not (validation and validation.accuracy):
         return None
     network = classifier.fit(validation.samples, feedback.part(0, 0.2))

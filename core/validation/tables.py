@@ -17,6 +17,8 @@ from .regression import Errors
 from .schemes import Validation
 
 SUSPECT = 0.1  # a held-out probability of the sample's own class below this suggests a wrong label
+FIGURES = ["accuracy", "ci95_low", "ci95_high", "balanced", "kappa", "refused"]  # of each network in a comparison
+FIGURES += ["gap", "gap_low", "gap_high", "train_s", "check_s"]
 
 
 def validated_columns(samples: Samples, model: Model, validation: Validation | None) -> list[Column]:
@@ -40,17 +42,15 @@ def _answers(samples: Samples, model: Model, validation: Validation | None) -> t
     if samples.task is Task.CLUSTER:
         # Each refit numbers its clusters anew, so only the trained model's mean anything.
         return model.network.predict_pixels(samples.values, False, Feedback()), np.ones(len(samples), bool)
-    checked, first = np.unique(validation.rows if validation else everyone[:0], return_index=True)
+    validated, first = np.unique(validation.rows if validation else everyone[:0], return_index=True)
     held_out = validation.held_out if validation else model.network.predict(samples.values[:1])
-    return held_out[first].spread_over(checked, len(samples)), np.isin(everyone, checked)
+    return held_out[first].spread_over(validated, len(samples)), np.isin(everyone, validated)
 
 
 def _status_columns(samples: Samples, answer: Prediction, answered: Bools) -> list[Column]:
-    of_label = (
-        np.full(len(samples), np.nan)
-        if answer.probabilities is None
-        else answer.probabilities[np.arange(len(samples)), samples.labels]
-    )
+    of_label = np.full(len(samples), np.nan)
+    if answer.probabilities is not None:
+        of_label = answer.probabilities[np.arange(len(samples)), samples.labels]
     status = np.select(
         [~answered, answer.labels == samples.labels, answer.labels == NO_CLASS, of_label < SUSPECT],
         ["unchecked", "right", "unclassified", "suspect"],
@@ -64,21 +64,8 @@ def _status_columns(samples: Samples, answer: Prediction, answered: Bools) -> li
 
 
 def comparison_columns(comparison: Comparison) -> list[Column]:
-    names = (
-        "accuracy",
-        "ci95_low",
-        "ci95_high",
-        "balanced",
-        "kappa",
-        "refused",
-        "gap",
-        "gap_low",
-        "gap_high",
-        "train_s",
-        "check_s",
-    )
     entries, failures = comparison.entries, comparison.failures
-    numbers = np.full((len(entries) + len(failures), len(names)), np.nan)
+    numbers = np.full((len(entries) + len(failures), len(FIGURES)), np.nan)
     for row, entry in zip(numbers, entries):
         accuracy, (gap, gap_interval) = entry.accuracy, comparison.gap(entry)
         row[:3] = accuracy.overall, *(accuracy.interval() or (None, None))
@@ -87,7 +74,7 @@ def comparison_columns(comparison: Comparison) -> list[Column]:
     trainers = [entry.trainer for entry in entries] + [failure.trainer for failure in failures]
     return [
         Column("network", str, list(map(kind_of, trainers))),
-        *float_columns(names, numbers),
+        *float_columns(FIGURES, numbers),
         Column("failure", str, [*[None] * len(entries), *(failure.reason for failure in failures)]),
     ]
 
