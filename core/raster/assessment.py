@@ -55,7 +55,8 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     sampler = Sampler(classmap.stack, reference.parts)
     points_only = not any(part.rings for part in reference.parts)
     truth, count = np.append(reference.labels, reference.outside), len(covered.classes)
-    width, tally, dropped = classmap.stack.grid.width, Counter[int](), Counter[str]()
+    width, dropped = classmap.stack.grid.width, Counter[str]()
+    tally = Counter[int]()  # of each pair of a part and a map label, as one number
     inside = np.zeros(len(truth), bool)
 
     def compare() -> Iterator[tuple[Window, Array]]:
@@ -69,9 +70,8 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
                 places, parts = places[kept], parts[kept]
             places, parts = np.append(places, rest), np.append(parts, np.full(len(rest), len(truth) - 1))
             mapped = relabel[labels[places]]
-            tally.update(
-                dict(zip(*(found.tolist() for found in np.unique(parts * (count + 2) + mapped, return_counts=True))))
-            )
+            pairs, repeats = np.unique(parts * (count + 2) + mapped, return_counts=True)
+            tally.update(dict(zip(pairs.tolist(), repeats.tolist())))
             verdicts = np.full(len(labels), UNKNOWN, np.uint8)
             verdicts[places] = np.where(mapped >= count, mapped - count + UNCLASSIFIED, mapped != truth[parts])
             yield window, verdicts
@@ -84,10 +84,8 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     if not inside.any():
         raise sampler.all_outside()
 
-    (parts, mapped), counts = (
-        np.divmod(np.array(list(tally), np.int64), count + 2),
-        np.array(list(tally.values()), np.int64),
-    )
+    parts, mapped = np.divmod(np.array(list(tally), np.int64), count + 2)
+    counts = np.array(list(tally.values()), np.int64)
     dropped["missing"] = int(counts[mapped > count].sum())
     note_left_out(dropped, int((~inside[:-1]).sum()), feedback)
     if not (mapped < count).any():
@@ -95,11 +93,11 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     classified, refused = mapped < count, mapped == count
     answers = truth[parts[classified]], mapped[classified], parts[classified], len(reference.names), counts[classified]
     unclassified = np.bincount(truth[parts[refused]], counts[refused], len(reference.names)).astype(np.int64)
-    found = Assessment(reference.names, Accuracy(*answers), unclassified, covered, is_training_data)
+    assessment = Assessment(reference.names, Accuracy(*answers), unclassified, covered, is_training_data)
     if points_only and reference.outside == NO_CLASS and not is_training_data:
-        found = replace(found, accuracy=WeightedAccuracy(*answers, found.mapped[:-1]))
-    _note_gaps(found, classmap.legend.classes.only(blank).titles, feedback)
-    return found
+        assessment = replace(assessment, accuracy=WeightedAccuracy(*answers, assessment.mapped[:-1]))
+    _note_gaps(assessment, classmap.legend.classes.only(blank).titles, feedback)
+    return assessment
 
 
 def _blank_codes(classmap: ClassMap, reference: Reference) -> Bools:
@@ -110,17 +108,14 @@ def _blank_codes(classmap: ClassMap, reference: Reference) -> Bools:
     """
     classes, dtype = classmap.legend.classes, classmap.file.types[1]
     named = {*reference.labels.tolist(), reference.outside} - {NO_CLASS}
+    blank = np.zeros(len(classes), bool)
     if len(named) < 2 or len(reference.names) > len(classes):
-        return np.zeros(len(classes), bool)
+        return blank
     highest = np.iinfo(dtype).max if dtype.kind in "iu" else None
-    return np.array(
-        [
-            label not in named
-            and (code <= 0 or code == highest)
-            and (title == str(code) or bool(re.search("unclassified|no.?data", title, re.IGNORECASE)))
-            for label, (code, title) in enumerate(zip(classes.codes, classes.titles))
-        ]
-    )
+    for label, (code, title) in enumerate(zip(classes.codes, classes.titles)):
+        is_untitled = title == str(code) or bool(re.search("unclassified|no.?data", title, re.IGNORECASE))
+        blank[label] = label not in named and (code <= 0 or code == highest) and is_untitled
+    return blank
 
 
 def _set_apart(blank: Bools, covered: Coverage, reference: Reference) -> tuple[Coverage, Reference, Ints]:
@@ -137,18 +132,18 @@ def _set_apart(blank: Bools, covered: Coverage, reference: Reference) -> tuple[C
     return Coverage(classes, pixels, hectares), reference, relabel
 
 
-def _note_gaps(found: Assessment, blank: Sequence[str], feedback: Feedback) -> None:
-    accuracy, names = found.accuracy, np.array(found.names, object)
+def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback) -> None:
+    accuracy, names = assessment.accuracy, np.array(assessment.names, object)
     if blank:
         feedback.note(
             "Map codes that no reference class has were taken to mean unclassified, and are reported apart: "
             "{names}. Reference samples on them: {count}. Counted as errors, they would make the accuracy "
             "{accuracy}.",
             names=listing(blank),
-            count=int(found.unclassified.sum()),
-            accuracy=f"{found.strict_accuracy:.3f}",
+            count=int(assessment.unclassified.sum()),
+            accuracy=f"{assessment.strict_accuracy:.3f}",
         )
-    unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + found.unclassified == 0)
+    unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + assessment.unclassified == 0)
     if unmatched.any():
         feedback.note(
             "Map classes that the reference lacks, on which all samples count as errors: {names}. "

@@ -36,18 +36,20 @@ class Legend:
     @classmethod
     def of(cls, classes: Classes) -> Legend:
         """With the smallest type that leaves its two highest codes free."""
-        dtype = next(
-            name
-            for name in ("uint8", "uint16", "int16", "int32")
-            if np.iinfo(name).min <= min(classes.codes, default=0)
-            and max(classes.codes, default=0) <= np.iinfo(name).max - 2
-        )
-        return cls(classes, dtype, int(np.iinfo(dtype).max), int(np.iinfo(dtype).max) - 1)
+        low, high = min(classes.codes, default=0), max(classes.codes, default=0)
+        types = (np.iinfo(name) for name in ("uint8", "uint16", "int16", "int32"))
+        smallest = next(kind for kind in types if kind.min <= low and high <= kind.max - 2)
+        return cls(classes, smallest.dtype.name, int(smallest.max), int(smallest.max) - 1)
 
     @property
     def codes(self) -> Array:
         """The code of each label."""
         return np.array([*self.classes.codes, self.unclassified, self.nodata], self.dtype)
+
+    @property
+    def colours(self) -> list[tuple[int, ...]]:
+        """Of the classes, and last of "unclassified"."""
+        return [rgb(colour) for colour in (*class_colours(self.classes), UNCLASSIFIED)]
 
     @property
     def label_type(self) -> type:
@@ -66,9 +68,7 @@ def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array])
     codes, unclassified, top = legend.codes, 0, 0
     with geotiff.create(path, grid, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
         if legend.dtype in ("uint8", "uint16"):
-            dataset.write_colormap(
-                1, dict(zip(codes.tolist(), map(rgb, [*class_colours(legend.classes), UNCLASSIFIED])))
-            )
+            dataset.write_colormap(1, dict(zip(codes.tolist(), legend.colours)))
         for strip in rows:
             coded = np.empty(strip.shape, codes.dtype)
             for part in range(0, len(strip), 16):  # few enough rows for the index to stay in the cache
@@ -88,25 +88,20 @@ class ClassMap:
             raise InputError(
                 "'{name}' has {count} bands, and a class map has one.", name=self.file.title, count=len(stack.bands)
             )
-        own, unclassified, palette = self._described()
-        names = dict(zip(own.codes, own.names))
+        stored, self._unclassified, palette = self._described()
         titles: dict[int, str] = {}
-        for described in (own, styled or Classes()):
+        for described in (stored, styled or Classes()):
             titles.update((code, title) for code, title in zip(described.codes, described.titles) if title != str(code))
             palette.update(zip(described.codes, described.colours))
-        codes = sorted(
-            (names.keys() | self._codes_present(feedback)) - {unclassified, *map(float, self.file.nodata[1])}
-        )
+        names = dict(zip(stored.codes, stored.names))
+        reserved = {self._unclassified, *map(float, self.file.nodata[1])}
+        codes = tuple(sorted((names.keys() | self._codes_present(feedback)) - reserved))
         self._require_few(len(codes))
-        classes = Classes(
-            tuple(names.get(code, str(code)) for code in codes),
-            tuple(codes),
-            tuple(titles.get(code, str(code)) for code in codes),
-        )
+        captions = tuple(titles.get(code, str(code)) for code in codes)
+        classes = Classes(tuple(names.get(code, str(code)) for code in codes), codes, captions)
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
-        legend = self._legend(replace(classes, colours=colours), unclassified)
+        legend = self._legend(replace(classes, colours=colours))
         self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""))
-        self._unclassified = unclassified
 
     def _described(self) -> tuple[Classes, int | None, dict[int, str]]:
         """The classes, the code for "unclassified" and the colour table that the file itself holds."""
@@ -116,8 +111,8 @@ class ClassMap:
             return Classes(), None, palette
         try:
             listed = json.loads(tags[CLASSES_TAG])
-            own = Classes(*(tuple(entry[key] for entry in listed) for key in ("name", "code", "title", "colour")))
-            return own, int(tags[UNCLASSIFIED_TAG]), palette
+            classes = Classes(*(tuple(entry[key] for entry in listed) for key in ("name", "code", "title", "colour")))
+            return classes, int(tags[UNCLASSIFIED_TAG]), palette
         except (ValueError, TypeError, KeyError) as error:
             raise InputError("The class names stored in '{name}' are damaged.", name=self.file.title) from error
 
@@ -129,12 +124,12 @@ class ClassMap:
             return np.union1d(values[:1], np.flatnonzero(np.bincount(changes)) if small else changes)
 
         codes: set[int] = set()
-        for _, found in self.stack.scan([0], distinct, feedback):
-            if (found % 1 != 0).any() or (np.abs(found.astype(np.float64)) > LARGEST_CODE).any():
+        for _, present in self.stack.scan([0], distinct, feedback):
+            if (present % 1 != 0).any() or (np.abs(present.astype(np.float64)) > LARGEST_CODE).any():
                 raise InputError(
                     "'{name}' holds fractions or huge numbers, so it is not a class map.", name=self.file.title
                 )
-            codes.update(found.astype(np.int64).tolist())
+            codes.update(present.astype(np.int64).tolist())
             self._require_few(len(codes) - 1)
         return codes
 
@@ -146,17 +141,14 @@ class ClassMap:
                 limit=limits.CLASSES,
             )
 
-    def _legend(self, classes: Classes, unclassified: int | None) -> Legend:
+    def _legend(self, classes: Classes) -> Legend:
         """With the file's own type and no-data value, if it has one."""
         dtype, nodata = self.file.types[1], self.file.nodata[1]
         if not nodata or nodata[0] % 1 or dtype.name in ("int8", "int64", "uint64") or self.file.units[1] != (1, 0):
             return Legend.of(classes)
-        taken = {*classes.codes, int(nodata[0])}
-        free = (
-            next((code for code in range(254, -1, -1) if code not in taken), None)
-            if unclassified is None
-            else unclassified
-        )
+        taken, free = {*classes.codes, int(nodata[0])}, self._unclassified
+        if free is None:
+            free = next((code for code in range(254, -1, -1) if code not in taken), None)
         return Legend.of(classes) if free is None else Legend(classes, dtype.name, int(nodata[0]), free)
 
     def labels(self, block: Block, *_: object) -> Array:
@@ -173,24 +165,20 @@ class ClassMap:
     def preview(self, side: int = 640) -> bytes:
         """A PNG picture of the map, no larger than `side` pixels either way."""
         grid = self.stack.grid
-        width, height = (
-            math.hypot(*step) * count for step, count in zip(grid.transform.column_vectors, (grid.width, grid.height))
-        )
+        across, down = grid.transform.column_vectors[:2]
+        width, height = math.hypot(*across) * grid.width, math.hypot(*down) * grid.height
         shape = tuple(max(round(side * length / max(width, height)), 1) for length in (height, width))
         with self.file.source.open() as dataset:
             codes = dataset.read(1, out_shape=shape)
-        colours = [*map(rgb, [*class_colours(self.legend.classes), UNCLASSIFIED]), (255, 255, 255)]
+        colours = np.array([*self.legend.colours, (255, 255, 255)], np.uint8)
         order = np.argsort(self.legend.codes)
-        picture = np.array(colours, np.uint8)[
-            order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]
-        ]
+        labels = order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]
         with MemoryFile() as memory:
             with memory.open(driver="PNG", height=shape[0], width=shape[1], count=3, dtype="uint8") as png:
-                png.write(picture.transpose(2, 0, 1))
+                png.write(colours[labels].transpose(2, 0, 1))
             return bytes(memory.read())
 
     def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> int:
         rows = strips(self.stack.scan([0], self.labels, feedback))
-        return write_classes(
-            path, self.stack.grid, self.legend, smoothing.stream(rows, len(self.legend.classes), feedback)
-        )
+        filtered = smoothing.stream(rows, len(self.legend.classes), feedback)
+        return write_classes(path, self.stack.grid, self.legend, filtered)

@@ -35,15 +35,16 @@ class Collar:
 
     def holds(self, values: Array, bands: Sequence[int]) -> Bools:
         """For values (..., bands), by those of its bands that are among them."""
-        own = [(bands.index(band), value) for band, value in zip(self.bands, self.values) if band in bands]
-        holds: Bools = np.all([near(values[..., place], value, self.noise) for place, value in own], axis=0) & bool(own)
+        pairs = [(band, value) for band, value in zip(self.bands, self.values) if band in bands]
+        matches = [near(values[..., bands.index(band)], value, self.noise) for band, value in pairs]
+        holds: Bools = np.all(matches, axis=0) & bool(matches)
         return holds
 
 
 def near(values: Array, value: float, noise: int) -> Bools:
     exact = int(value) if value.is_integer() else value  # which spares whole numbers a conversion
-    found: Bools = (values >= value - noise) & (values <= value + noise) if noise else values == exact
-    return found
+    is_near: Bools = (values >= value - noise) & (values <= value + noise) if noise else values == exact
+    return is_near
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class _Plateau:
 def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, lossy: bool, alone: bool) -> list[Collar]:
     """In the bands of one scene, which are the keys of `zeros`: the value that each has where 0 is stored.
 
-    If they are too few to vouch for each other and `alone`, a plain has nothing to be classified by, whatever it is.
+    If they are too few to confirm fill and are `alone`, a plain has nothing to be classified by, whatever it is.
     """
     # A band that is empty or constant says nothing, unless all are.
     bands = [band for band in zeros if len(np.unique(probe.present(band))) > 1] or list(zeros)
@@ -88,18 +89,14 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, loss
     edge = _Edge(missing)
     if picture and len(bands) >= 3:
         return list(_pure_colours(probe, bands, edge, JPEG_NOISE * lossy))
-    plateaus = [
-        plateau
-        for band in bands
-        for value in {
-            zeros[band],
-            float(probe.present(band).min(initial=0)),
-            *edge.common_values(probe.values[..., band]),
-        }
-        if not eight_bit or value in (zeros[band], 255)
-        if (plateau := _Plateau.of(probe, band, value)).mask.any()
-        if value == zeros[band] or eight_bit or plateau.may_be_fill
-    ]
+    plateaus = []
+    for band in bands:
+        least = float(probe.present(band).min(initial=0))
+        for value in {zeros[band], least, *edge.common_values(probe.values[..., band])}:
+            if not eight_bit or value in (zeros[band], 255):
+                plateau = _Plateau.of(probe, band, value)
+                if plateau.mask.any() and (value == zeros[band] or eight_bit or plateau.may_be_fill):
+                    plateaus.append(plateau)
     collars = []
     for group in _together(plateaus):
         mask = np.all([plateau.mask for plateau in group], axis=0)
@@ -138,11 +135,12 @@ def _pure_colours(probe: Probe, bands: Sequence[int], edge: _Edge, noise: int) -
         pure, *noisy = (Collar(tuple(bands), colour, True, True, noise // part) for part in (8, 4, 2, 1))
         mask = pure.holds(values, bands)
         if edge.is_taken_by(mask):
-            yield [pure, *(own for own in noisy if own.holds(values, bands).sum() <= (1 + FRINGE) * mask.sum())][-1]
+            fitting = [collar for collar in noisy if collar.holds(values, bands).sum() <= (1 + FRINGE) * mask.sum()]
+            yield fitting[-1] if fitting else pure
 
 
 def _collar(group: Sequence[_Plateau], picture: bool, certain: bool) -> Collar:
-    return Collar(tuple(own.band for own in group), tuple(own.value for own in group), picture, certain)
+    return Collar(tuple(plateau.band for plateau in group), tuple(plateau.value for plateau in group), picture, certain)
 
 
 def _gap(group: Sequence[_Plateau]) -> float:

@@ -101,9 +101,8 @@ class RasterFile(Raster):
 
     def _fetch(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
         # Pixels are the rows of all later work, so their bands lie together.
-        values = np.empty(
-            (window.height, window.width, len(bands)), np.result_type(*(self.types[band] for band in bands))
-        )
+        dtype = np.result_type(*(self.types[band] for band in bands))
+        values = np.empty((window.height, window.width, len(bands)), dtype)
         with self._dataset() as dataset:
             if len({dataset.dtypes[band - 1] for band in bands}) == 1:
                 dataset.read(list(bands), window=window, out=values.transpose(2, 0, 1))

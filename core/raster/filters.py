@@ -66,11 +66,9 @@ class Filter:
             feedback.check()
             around, centre = padded[rows.start : rows.stop + 2 * margin], result[rows]
             # Looking for the classes that are present costs as much as counting some 10 absent ones.
-            present = (
-                range(class_count)
-                if class_count <= 16
-                else np.flatnonzero(np.bincount(around.ravel())[:class_count]).tolist()
-            )
+            present: Iterable[int] = range(class_count)
+            if class_count > 16:
+                present = np.flatnonzero(np.bincount(around.ravel())[:class_count]).tolist()
             np.copyto(centre, choose(around, centre, present, class_count), where=centre < class_count)
         return result
 

@@ -27,16 +27,15 @@ def _stepped(probabilities: Any) -> Any:
     return np.rint(probabilities / PROBABILITY_STEP) * PROBABILITY_STEP
 
 
-CONFIDENCE, PROBABILITIES, NOVELTY, VALUES = FLOAT_OUTPUTS = (
-    FloatOutput(
-        "confidence", lambda _: ["confidence"], lambda tile: _stepped(tile.answer.confidence), needs_probabilities=True
-    ),
-    FloatOutput(
-        "probabilities",
-        lambda model: model.classes.titles,
-        lambda tile: _stepped(tile.answer.probabilities),
-        needs_probabilities=True,
-    ),
-    FloatOutput("novelty", lambda _: ["novelty"], lambda tile: tile.novelty),
-    FloatOutput("values", lambda model: model.network.value_names, lambda tile: tile.answer.values, is_image=True),
+CONFIDENCE = FloatOutput(
+    "confidence", lambda _: ["confidence"], lambda tile: _stepped(tile.answer.confidence), needs_probabilities=True
 )
+PROBABILITIES = FloatOutput(
+    "probabilities",
+    lambda model: model.classes.titles,
+    lambda tile: _stepped(tile.answer.probabilities),
+    needs_probabilities=True,
+)
+NOVELTY = FloatOutput("novelty", lambda _: ["novelty"], lambda tile: tile.novelty)
+VALUES = FloatOutput("values", lambda model: model.network.value_names, lambda tile: tile.answer.values, is_image=True)
+FLOAT_OUTPUTS = (CONFIDENCE, PROBABILITIES, NOVELTY, VALUES)

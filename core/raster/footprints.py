@@ -80,9 +80,8 @@ class _Outline:
     @classmethod
     def of(cls, number: int, part: Part, grid: Grid) -> _Outline:
         rings: list[Floats] = [np.column_stack(grid.to_pixels(*ring.T)) for ring in part.rings]
-        corners = np.clip(
-            [np.floor(rings[0].min(axis=0)), np.floor(rings[0].max(axis=0)) + 1], 0, [grid.width, grid.height]
-        )
+        low, high = np.floor(rings[0].min(axis=0)), np.floor(rings[0].max(axis=0)) + 1
+        corners = np.clip([low, high], 0, [grid.width, grid.height])
         coordinates = [ring.tolist() for ring in rings]
         geometry = {"type": "Polygon" if part.closed else "MultiLineString", "coordinates": coordinates}
         left, top, right, bottom = corners.astype(int).ravel().tolist()
@@ -101,10 +100,8 @@ class _Outline:
 
 
 def _burn(geometries: Sequence[dict[str, Any]], window: Window, all_touched: bool = False) -> Bools:
-    transform = Affine.translation(window.col_off, window.row_off)
-    burnt: Bools = rasterize(
-        geometries, (window.height, window.width), transform=transform, all_touched=all_touched, dtype="uint8"
-    ).view(bool)
+    shape, transform = (window.height, window.width), Affine.translation(window.col_off, window.row_off)
+    burnt: Bools = rasterize(geometries, shape, transform=transform, all_touched=all_touched, dtype="uint8").view(bool)
     return burnt
 
 

@@ -19,6 +19,8 @@ from .grid import Grid
 from .source import GDAL_ERRORS
 
 TILE_SIDE = 256
+TILING = {"tiled": True, "blockxsize": TILE_SIDE, "blockysize": TILE_SIDE, "interleave": "band"}
+COMPRESSION = {"compress": "deflate", "zlevel": 1, "bigtiff": "if_safer"}
 
 
 @contextmanager
@@ -26,22 +28,11 @@ def create(
     path: Path, grid: Grid, dtype: str, nodata: float, names: Sequence[str], tags: Mapping[str, str], **options: object
 ) -> Iterator[Any]:
     """A new raster on the grid, with a band for each name."""
-    profile = {
-        "tiled": True,
-        "blockxsize": TILE_SIDE,
-        "blockysize": TILE_SIDE,
-        "compress": "deflate",
-        "zlevel": 1,
-        "interleave": "band",
-        "bigtiff": "if_safer",
-        **options,
-    }
+    profile = {**TILING, **COMPRESSION, "dtype": dtype, "nodata": nodata, **options}
     if grid.georeferenced:
         profile.update(transform=grid.transform, crs=CRS.from_wkt(grid.crs) if grid.crs else None)
     try:
-        with rasterio.open(
-            path, "w", "GTiff", grid.width, grid.height, len(names), dtype=dtype, nodata=nodata, **profile
-        ) as dataset:
+        with rasterio.open(path, "w", "GTiff", grid.width, grid.height, len(names), **profile) as dataset:
             dataset.descriptions = tuple(names)
             dataset.update_tags(**tags)
             yield dataset
@@ -56,10 +47,8 @@ def create(
 
 def create_floats(path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], window: Window) -> Any:
     """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
-    wide, tall = (
-        TILE_SIDE if step == whole else math.gcd(step, TILE_SIDE)
-        for step, whole in ((window.width, grid.width), (window.height, grid.height))
-    )
+    wide = TILE_SIDE if window.width == grid.width else math.gcd(window.width, TILE_SIDE)
+    tall = TILE_SIDE if window.height == grid.height else math.gcd(window.height, TILE_SIDE)
     return create(path, grid, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
 
 
@@ -69,9 +58,7 @@ def _require_whole(path: Path) -> None:
     with rasterio.open(path) as dataset:
         tall, wide = dataset.block_shapes[0]
         for band, row, column in np.ndindex(dataset.count, -(-dataset.height // tall), -(-dataset.width // wide)):
-            start, length = (
-                int(dataset.get_tag_item(f"BLOCK_{item}_{column}_{row}", "TIFF", band + 1) or 0)
-                for item in ("OFFSET", "SIZE")
-            )
+            items = f"BLOCK_OFFSET_{column}_{row}", f"BLOCK_SIZE_{column}_{row}"
+            start, length = (int(dataset.get_tag_item(item, "TIFF", band + 1) or 0) for item in items)
             if not 0 < start < start + length <= size:
                 raise RasterioError(tr("a part of it is missing"))

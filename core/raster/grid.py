@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,9 @@ class Grid:
             return True
         corners = np.array([[0, self.width, 0], [0, 0, self.height]], np.float64)
         shift = np.abs(np.array(self.to_pixels(*other.to_map(*corners))) - corners).max()
-        return bool(shift < 1e-3) and (
-            not (self.crs and other.crs) or CRS.from_wkt(self.crs) == CRS.from_wkt(other.crs)
-        )
+        if not shift < 1e-3:
+            return False
+        return not (self.crs and other.crs) or bool(CRS.from_wkt(self.crs) == CRS.from_wkt(other.crs))
 
     def divided(self, parts: int) -> Grid:
         """With each pixel cut into so many each way."""
@@ -118,11 +119,8 @@ class Grid:
             tall = math.lcm(tall, TILE_STEP) if tall <= TILE_STEP else tall
         columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))
         rows = _even_step(self.height, tall, pixels / columns)
-        return [
-            Window.from_slices(down, across)
-            for down in chunks(self.height, rows)
-            for across in chunks(self.width, columns)
-        ]
+        spans = product(chunks(self.height, rows), chunks(self.width, columns))
+        return [Window.from_slices(down, across) for down, across in spans]
 
     def pixel_areas(self, window: Window) -> Floats | float | None:
         """Square metres of each pixel; None without a CRS.
@@ -141,24 +139,17 @@ class Grid:
             if not (np.abs(probes / nominal - 1) > 0.01).any():
                 return nominal
         rows, columns = (np.arange(*span) for span in window.toranges())
-        knots = [np.linspace(span[0], span[-1], min(len(span), most)) for span, most in ((rows, 257), (columns, 33))]
-        down, across = (
-            np.array([np.interp(span, own, unit) for unit in np.eye(len(own))])
-            for span, own in zip((rows, columns), knots)
-        )
-        areas: Floats = down.T @ np.nan_to_num(self._ground_areas(*knots)) @ across
+        row_knots, down = _interpolation(rows, 257)
+        column_knots, across = _interpolation(columns, 33)
+        areas: Floats = down.T @ np.nan_to_num(self._ground_areas(row_knots, column_knots)) @ across
         return areas
 
     def _ground_areas(self, rows: Floats, columns: Floats) -> Floats:
         """(rows, columns): half the cross product of each pixel's diagonals."""
         column, row = np.meshgrid(columns, rows)
-        x, y = self.to_map(
-            np.array([column, column + 1, column + 1, column]),
-            np.array([row, row + 1, row, row + 1]),
-        )
-        degrees = warp.transform(
-            CRS.from_wkt(self.crs), CRS.from_proj4("+proj=longlat +datum=WGS84"), x.ravel(), y.ravel()
-        )
+        x, y = self.to_map(np.array([column, column + 1, column + 1, column]), np.array([row, row + 1, row, row + 1]))
+        wgs84 = CRS.from_proj4("+proj=longlat +datum=WGS84")
+        degrees = warp.transform(CRS.from_wkt(self.crs), wgs84, x.ravel(), y.ravel())
         with np.errstate(invalid="ignore"):
             corners = geocentric(*np.reshape(degrees, (2, *x.shape)))
         areas: Floats = np.linalg.norm(np.cross(corners[1] - corners[0], corners[3] - corners[2]), axis=-1) / 2
@@ -174,6 +165,12 @@ def slices_within(window: Window, wider: Window) -> tuple[slice, slice]:
     """Its rows and columns in an array of the wider one."""
     top, left = window.row_off - wider.row_off, window.col_off - wider.col_off
     return slice(top, top + window.height), slice(left, left + window.width)
+
+
+def _interpolation(lines: Ints, most: int) -> tuple[Floats, Floats]:
+    """At most so many knots, and their weights (knots, lines) at the rows or columns."""
+    knots = np.linspace(lines[0], lines[-1], min(len(lines), most))
+    return knots, np.array([np.interp(lines, knots, unit) for unit in np.eye(len(knots))])
 
 
 def _even_step(length: int, unit: int, wanted: float) -> int:

@@ -15,7 +15,7 @@ from ..data import NO_CLASS, Part
 from ..model import Model
 from ..model.answers import Rejection
 from ..numerics import Array, Ints
-from ..runtime import Feedback, InputError, tr
+from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
 from .classmap import Legend, write_classes
 from .filters import Filter
@@ -100,10 +100,8 @@ class Mapper:
         return tile.image(labels, count + 1, self.legend.label_type).squeeze(0)
 
     def _blank(self, window: Window) -> MappedWindow:
-        shape = window.height, window.width
-        floats = {
-            output: np.full((len(names), *shape), np.nan, np.float32) for output, names in self.band_names.items()
-        }
+        shape, bands = (window.height, window.width), self.band_names
+        floats = {output: np.full((len(bands[output]), *shape), np.nan, np.float32) for output in bands}
         return MappedWindow(np.full(shape, len(self.legend.classes) + 1, self.legend.label_type), floats)
 
 
@@ -145,17 +143,16 @@ def map_raster(
 
 def _note(totals: Ints, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:
     valid, fill, hidden = totals.tolist()
+    if masked and not valid:
+        raise InputError("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
     if not valid:
         raise InputError(
-            tr("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
-            if masked
-            else tr("Every pixel is no-data, fill or cloud in one of the model's bands, so there is nothing to map.")
+            "Every pixel is no-data, fill or cloud in one of the model's bands, so there is nothing to map."
         )
-    if fill:
-        feedback.note(
-            "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
-            "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
-            count=fill,
-            values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
-        )
+    feedback.tally(
+        "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
+        "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
+        fill,
+        values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
+    )
     feedback.tally("Pixels that a quality band hides were left as no-data: {count}.", hidden)

@@ -19,11 +19,11 @@ class Outside:
     @classmethod
     def of(cls, strips: Iterable[Bools], width: int) -> Outside:
         """The mask arrives as strips of whole rows."""
-        found, height, stride = [], 0, width + 1
+        bounds, height, stride = [], 0, width + 1
         for strip in strips:
-            found.append(np.flatnonzero(np.diff(strip, prepend=False, append=False)) + height * stride)
+            bounds.append(np.flatnonzero(np.diff(strip, prepend=False, append=False)) + height * stride)
             height += len(strip)
-        runs = np.concatenate(found).reshape(-1, 2)
+        runs = np.concatenate(bounds).reshape(-1, 2)
         starts, stops = runs.T
         # Each run touches the consecutive runs `first` to `last` of the row below.
         first, last = np.searchsorted(stops, starts + stride, "right"), np.searchsorted(starts, stops + stride)

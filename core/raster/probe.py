@@ -31,7 +31,7 @@ class Probe:
             return [part[np.ix_(rows - rows[0], columns - columns[0])] for part in read(window)]
 
         patches = [[patch(rows, columns) for columns in across] for rows in down]
-        values, missing = (np.vstack([np.hstack([own[part] for own in row]) for row in patches]) for part in (0, 1))
+        values, missing = (np.vstack([np.hstack([piece[part] for piece in row]) for row in patches]) for part in (0, 1))
         return cls(np.concatenate(down), np.concatenate(across), values, missing)
 
     def present(self, band: int) -> Array:
@@ -48,9 +48,8 @@ class Probe:
             return True
         # The commonest value says nothing: heights have patches of 0 too.
         values = self.values[..., band]
-        same = (values[:, 1:] == values[:, :-1])[
-            ~self.missing[:, 1:, band] & (values[:, 1:] != distinct[counts.argmax()])
-        ]
+        counted = ~self.missing[:, 1:, band] & (values[:, 1:] != distinct[counts.argmax()])
+        same = (values[:, 1:] == values[:, :-1])[counted]
         return bool(2 * same.sum() > len(same))
 
 
@@ -58,7 +57,6 @@ def _lines(start: int, stop: int) -> list[Ints]:
     """The rows or the columns of each patch."""
     length = stop - start
     if length <= PATCHES * PATCH_SIDE:
-        lines = np.linspace(start, stop - 1, min(length, PATCHES * LINES)).round().astype(np.int64)
-        return [lines]
+        return [np.linspace(start, stop - 1, min(length, PATCHES * LINES)).round().astype(np.int64)]
     firsts = np.linspace(start, stop - PATCH_SIDE, PATCHES)
     return list((firsts[:, None] + np.linspace(0, PATCH_SIDE - 1, LINES)).round().astype(np.int64))

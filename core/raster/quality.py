@@ -25,9 +25,8 @@ class Quality:
 
     def as_stored(self, probed: Array, scale: float, offset: float) -> Quality:
         """Also where a whole stack was divided by 10,000, and with the coding of Fmask that its values show."""
-        divided = (
-            probed.dtype.kind == "f" and (scale, offset) == (1, 0) and probed.max(initial=0) * 1e4 <= self.largest + 0.5
-        )
+        plain_floats = probed.dtype.kind == "f" and (scale, offset) == (1, 0)
+        divided = plain_floats and probed.max(initial=0) * 1e4 <= self.largest + 0.5
         kind = replace(self, scale=1e-4 if divided else scale, offset=offset)
         codes = kind._codes(probed).round()
         ends_at_five = self.name == "Fmask" and codes[codes < 255].max(initial=0) == 5

@@ -115,9 +115,8 @@ class Raster(ABC):
         """A pixel needs its middle cell or half of all. If that cell is not to be averaged, it takes its value."""
         side = self._fineness
         shape = window.height, side, window.width, side, len(bands)
-        cells, absent = (
-            part.reshape(shape) for part in self._cells(bands, Window(*(side * own for own in window.flatten())))
-        )
+        finer = Window(*(side * length for length in window.flatten()))
+        cells, absent = (part.reshape(shape) for part in self._cells(bands, finer))
         counted = ~absent
         for place, band in enumerate(bands):
             counted[..., place] &= band in self.averaged and ~np.isin(cells[..., place], self.unaveraged.get(band, ()))

@@ -61,14 +61,14 @@ class PredictorReader(Stack):
     def _prepare(self) -> None:
         verbatim = self._trained is not None and self._trained.verbatim
         roles = [Roles(file, self._feedback) for file in self.files]
-        for own in roles:
+        for role in roles:
             if not verbatim:
-                own.settle_palette(is_first=own is roles[0])
+                role.settle_palette(is_first=role is roles[0])
         settle_alpha(roles, self._numbers, self._trained)
-        for own in roles[1:]:
-            own.align(self.grid, average=not verbatim)
+        for role in roles[1:]:
+            role.align(self.grid, average=not verbatim)
         super()._prepare()
-        quality = [own.quality.get(band) for own in roles for band in own.file.bands]
+        quality = [role.quality.get(band) for role in roles for band in role.file.bands]
         self.quality = {position: kind for position, kind in enumerate(quality) if kind}
         self.names = tuple(
             file.names[band] or (kind.name if kind and not verbatim else "")
@@ -119,7 +119,7 @@ class PredictorReader(Stack):
         return list(scenes.values())
 
     def derive(self, names: Sequence[str], bands: Sequence[int], margin: int, formula: Formula) -> None:
-        """Add predictors that are worked out from others, such as a ratio or a window's mean, as further bands."""
+        """Add predictors that are worked out from others, such as a ratio or a window's mean, as bands of their own."""
 
         def compute(window: Window) -> Array:
             block, wide = self.read(bands, window, margin), widened(window, margin)
@@ -182,13 +182,12 @@ class PredictorReader(Stack):
             block.missing[hidden] = True
         if not self.corrections:
             return block
-        return replace(
-            block, values=Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)(block.values)
-        )
+        correction = Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)
+        return replace(block, values=correction(block.values))
 
     def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Positions) -> Ints:
         """Bands that are not in use are read only while some pixels are left."""
-        (first, value), *others = sorted(zip(collar.bands, collar.values), key=lambda own: own[0] not in bands)
+        (first, value), *others = sorted(zip(collar.bands, collar.values), key=lambda pair: pair[0] not in bands)
         pixels = np.flatnonzero(near(values(first), value, collar.noise))
         for band, value in others:
             if len(pixels):
@@ -201,9 +200,9 @@ class PredictorReader(Stack):
         if not any(stock) or np.fmin.reduce(values, axis=None) > max(map(max, filter(None, stock))):
             return None
         strays = np.zeros(values.shape, bool)
-        for place, own in enumerate(stock):
-            low = values[..., place] <= max(own, default=-np.inf)
-            strays[..., place][low] = np.isin(values[..., place][low], own)
+        for place, fill in enumerate(stock):
+            low = values[..., place] <= max(fill, default=-np.inf)
+            strays[..., place][low] = np.isin(values[..., place][low], fill)
         return strays
 
     def _find_fill(self) -> None:
@@ -215,22 +214,24 @@ class PredictorReader(Stack):
         strays = self._strays(self._probe.values, range(len(self.bands)))
         probe = self._probe if strays is None else replace(self._probe, missing=self._probe.missing | strays)
         for scene in self.scenes:
-            zeros = {position: self.bands[position][0].true_value(self.bands[position][1], 0) for position in scene}
-            eight_bit = all(file.is_eight_bit(band) for file, band in map(self.bands.__getitem__, scene))
-            lossy = any(self.bands[position][0].is_lossy for position in scene)
-            alone = len(self.scenes) == 1 and len(scene) < 3
-            collars = (
-                find_collars(probe, zeros, eight_bit, lossy, alone) if self._whole else zero_fill(zeros, eight_bit)
-            )
+            bands = [self.bands[position] for position in scene]
+            zeros = {position: file.true_value(band, 0) for position, (file, band) in zip(scene, bands)}
+            eight_bit = all(file.is_eight_bit(band) for file, band in bands)
+            if self._whole:
+                lossy = any(file.is_lossy for file, _ in bands)
+                alone = len(self.scenes) == 1 and len(scene) < 3
+                collars = find_collars(probe, zeros, eight_bit, lossy, alone)
+            else:
+                collars = zero_fill(zeros, eight_bit)
             for collar in collars:
                 self._adopt(collar)
 
     def _adopt(self, collar: Collar) -> None:
-        own = [(*self.bands[position], value) for position, value in zip(collar.bands, collar.values)]
-        if any(file.unset_nodata.get(band) == value for file, band, value in own):  # the user calls it data
+        fills = [(*self.bands[position], value) for position, value in zip(collar.bands, collar.values)]
+        if any(file.unset_nodata.get(band) == value for file, band, value in fills):  # the user calls it data
             return
         self.collars.append(collar)
-        for file, band, value in own:
+        for file, band, value in fills:
             file.unaveraged.setdefault(band, []).append(value)
         if collar.picture:
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data import Predictors
 from ..data.cells import name_key
-from ..runtime import Feedback, tr
+from ..runtime import Feedback
 from .grid import Grid
 from .probe import Probe
 from .quality import Quality, named_in
@@ -50,14 +50,14 @@ class Roles:
         shown = shown[shown > 0]
         return bool(2 * np.count_nonzero(shown == shown.max(initial=0)) < len(shown))
 
+    def _holds_measurements(self, band: int) -> bool:
+        file = self.file
+        return file.in_colours or not (band in self.quality or file.palette or self._probe.holds_codes(band - 1))
+
     def align(self, grid: Grid, average: bool) -> None:
         file, averaged = self.file, []
         if average and not grid.matches(file.grid) and file.cells_per_pixel(grid) > 1:
-            averaged = [
-                band
-                for band in file.bands
-                if file.in_colours or not (band in self.quality or file.palette or self._probe.holds_codes(band - 1))
-            ]
+            averaged = [band for band in file.bands if self._holds_measurements(band)]
         file.align(grid, averaged)
         if averaged:
             self.feedback.note(
@@ -72,21 +72,20 @@ def settle_alpha(roles: Sequence[Roles], numbers: Sequence[int], trained: Predic
 
     It is data if it holds an image or was chosen, and for a model if the model's bands call for it.
     """
-    tagged = [(own, band, own.holds_an_image(band)) for own in roles for band in own.file.alpha]
-    lacking = len(trained.band_names) - sum(len(own.file.bands) for own in roles) if trained else 0
-    for rank, (own, band, image) in enumerate(sorted(tagged, key=lambda found: not found[2])):
-        is_data = rank < lacking if trained else image or (own is roles[0] and band in numbers)
+    tagged = [(role, band, role.holds_an_image(band)) for role in roles for band in role.file.alpha]
+    lacking = len(trained.band_names) - sum(len(role.file.bands) for role in roles) if trained else 0
+    for rank, (role, band, image) in enumerate(sorted(tagged, key=lambda entry: not entry[2])):
+        is_data = rank < lacking if trained else image or (role is roles[0] and band in numbers)
         if is_data or image:
-            own.file.alpha.remove(band)
+            role.file.alpha.remove(band)
         if is_data:
-            own.file.bands = sorted([*own.file.bands, band])
-            text = tr(
-                "Band {number} of '{name}' is tagged as alpha, and was used as data.", number=band, name=own.title
+            role.file.bands = sorted([*role.file.bands, band])
+            role.feedback.note(
+                "Band {number} of '{name}' is tagged as alpha, and was used as data.", number=band, name=role.title
             )
-            own.feedback.note(text)
         elif not image:
-            own.feedback.note(
+            role.feedback.note(
                 "Band {number} of '{name}' is an alpha band. It is used as a mask, not as a predictor.",
                 number=band,
-                name=own.title,
+                name=role.title,
             )

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ..data import Part, Predictors, Table, band_titles, note_cap, note_constant, require_size, spread
-from ..numerics import Array, Bools, Floats, Ints, rank_within, shuffle_keys
+from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
 from ..runtime import Feedback, InputError, listing
 from .footprints import Footprints, locate
 from .reader import PredictorReader
@@ -40,7 +40,7 @@ class Sampler:
     def covered(self, feedback: Feedback) -> Iterator[tuple[Ints, Ints]]:
         """Window by window, the covered pixels and their parts."""
         # Blocks are taken one by one where they are large enough, so that none is read in vain.
-        windows = self.stack.grid.windows((self.stack.block[0], self.stack.block[1]), WINDOW_PIXELS)
+        windows = self.stack.grid.windows(self.stack.block, WINDOW_PIXELS)
         for window, _ in feedback.each(windows):
             pixels, parts = self.footprints.in_window(window)
             if len(pixels):
@@ -99,11 +99,13 @@ class Sampler:
         """
         counts: Counter[str] = Counter()
         inside, useful = np.zeros((2, len(self.parts)), bool)
-        found = [Pixels(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, len(bands))))]
+        batches = [Pixels(np.empty(0, np.int64), np.empty(0, np.int64), np.empty((0, len(bands))))]
         held = room = 0
 
-        def thinned(pixels: Ints, parts: Ints) -> Bools:
-            return spread(labels[parts], groups[parts], shuffle_keys(pixels, seed), cap or len(pixels))
+        def thinned(some: Sequence[Pixels]) -> Pixels:
+            merged = Pixels.join(some)
+            keys = shuffle_keys(merged.numbers, seed)
+            return merged[spread(labels[merged.parts], groups[merged.parts], keys, cap or len(keys))]
 
         for pixels, parts in self.covered(feedback):
             inside[parts] = True
@@ -115,23 +117,16 @@ class Sampler:
                 kept = kept[once_each(pixels[kept], labels[parts[kept]], counts)]
             counts["valid"] += len(kept)
             useful[parts[kept]] = True
-            kept = kept[
-                _least_keys(
-                    groups[parts[kept]] * (labels.max() + 1) + labels[parts[kept]],
-                    shuffle_keys(pixels[kept], seed),
-                    cap,
-                )
-            ]
-            found.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64)))
+            owners = groups[parts[kept]] * (labels.max() + 1) + labels[parts[kept]]
+            kept = kept[_least_keys(owners, shuffle_keys(pixels[kept], seed), cap)]
+            batches.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64)))
             held += len(kept)
             # What the cap drops now it would drop at the end too, so memory stays bounded.
             if held > 2 * room + 2**14:
-                merged = Pixels.join(found)
-                found = [merged[thinned(merged.numbers, merged.parts)]]
-                held = room = len(found[0].numbers)
+                batches = [thinned(batches)]
+                held = room = len(batches[0].numbers)
                 require_size(held, len(bands))
-        merged = Pixels.join(found)
-        merged = merged[thinned(merged.numbers, merged.parts)]
+        merged = thinned(batches)
         note_left_out(counts, int((~inside).sum()), feedback)
         emptied = sum(bool(self.parts[part].rings) for part in np.flatnonzero(inside & ~useful).tolist())
         feedback.tally("Lines or polygons that are left without a pixel: {count}.", emptied)
@@ -157,9 +152,8 @@ def values_under(
     values[:, ~given] = predictors.in_table(table, ~given)
     points = {part.row: Part(part.row, part.point) for part in reversed(parts)}
     bands = reader.find(predictors.only(given))
-    values[np.ix_(np.array(list(points)), given)] = Sampler(reader, list(points.values())).values_at_points(
-        bands, feedback
-    )
+    sampler = Sampler(reader, list(points.values()))
+    values[np.ix_(np.array(list(points)), given)] = sampler.values_at_points(bands, feedback)
     return values
 
 

@@ -116,7 +116,7 @@ def _require_order(cloud: Cloud, pixels: Floats, shift: Shift, places: Sequence[
             "The bands seem to be in another order than in training, and no names tell which is which. The "
             "raster is like the training scene with its bands in the order {order}. Give them in the order of "
             "training. If they already are, set MATCH_SCENE to 'Never'.",
-            order=listing((places[own] + 1 for own in order), 16),
+            order=listing((places[band] + 1 for band in order), 16),
         )
 
 

@@ -89,7 +89,7 @@ def files_under(dataset: Any) -> list[str]:
     for path in files:  # which grows on the way
         if path.lower().endswith(".vrt") and path != dataset.name:
             with Source(path).open() as inner:
-                files.extend([own for own in inner.files if own not in files])
+                files.extend([file for file in inner.files if file not in files])
     return files
 
 
@@ -105,9 +105,8 @@ def file_names(dataset: Any, path: str) -> dict[int, str]:
 def _is_cut_short(envi: Any) -> bool:
     """GDAL would read the missing end as zeros."""
     header, path = envi.tags(ns="ENVI"), Path(envi.name)
-    size = (
-        int(header.get("header_offset", 0)) + envi.width * envi.height * envi.count * np.dtype(envi.dtypes[0]).itemsize
-    )
+    pixels = envi.width * envi.height * envi.count
+    size = int(header.get("header_offset", 0)) + pixels * np.dtype(envi.dtypes[0]).itemsize
     return header.get("file_compression", "0") == "0" and path.is_file() and path.stat().st_size < size
 
 

@@ -77,15 +77,14 @@ class Stack:
             if file.onto is None:
                 file.align(self.grid)
         self.bands = [(file, band) for file in self.files for band in file.bands]
-        self.block = tuple(np.max([file.block for file in self.files if not file.onto], axis=0).tolist())
+        tall, wide = zip(*(file.block for file in self.files if not file.onto))
+        self.block: tuple[int, int] = max(tall), max(wide)
 
     def windows(self, depth: int) -> list[Window]:
         """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores."""
         shared = max(self.grid.cells // (2 * core_count()), 2**16)
         room = 2 if core_count() <= 2 else 1  # larger windows map a tenth faster, where few are held at once
-        return self.grid.windows(
-            (self.block[0], self.block[1]), min(room * min(WINDOW_PIXELS, WINDOW_VALUES // depth), shared)
-        )
+        return self.grid.windows(self.block, min(room * min(WINDOW_PIXELS, WINDOW_VALUES // depth), shared))
 
     def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
         """(rows, columns, bands), and which of them the files declare to be no-data."""
@@ -108,15 +107,11 @@ class Stack:
         return Block(values, missing, *np.zeros((2, len(values)), bool))
 
     def scan(
-        self,
-        bands: Sequence[int],
-        work: Callable[[Block, Window, Feedback], Result],
-        feedback: Feedback,
-        depth: int = 0,
+        self, bands: Sequence[int], work: Callable[[Block, Window, Feedback], Result], feedback: Feedback
     ) -> Iterator[tuple[Window, Result]]:
         """`work` on every block, on all cores. The workers are stopped before the files are closed."""
-        windows = self.windows(max(len(bands), depth))
-        results = in_parallel(lambda window, own: work(self.read(bands, window), window, own), windows, feedback)
+        windows = self.windows(len(bands))
+        results = in_parallel(lambda window, part: work(self.read(bands, window), window, part), windows, feedback)
         return zip(windows, self._open.enter_context(closing(results)))
 
     def value_range(self, bands: Sequence[int], feedback: Feedback) -> tuple[Floats, Floats]:
@@ -126,8 +121,8 @@ class Stack:
             valid = [band[~left_out] for band, left_out in zip(block.values.T, block.missing.T)]
             return np.array([(band.min(), band.max()) if len(band) else (np.nan, np.nan) for band in valid], np.float64)
 
-        found = np.array([result for _, result in self.scan(bands, extremes, feedback)])
-        return np.nanmin(found[..., 0], axis=0), np.nanmax(found[..., 1], axis=0)
+        ends = np.array([result for _, result in self.scan(bands, extremes, feedback)])
+        return np.nanmin(ends[..., 0], axis=0), np.nanmax(ends[..., 1], axis=0)
 
 
 def strips(blocks: Iterable[tuple[Window, Array]]) -> Iterator[Array]:

@@ -55,9 +55,8 @@ def suggest(
     if answer.labels is not None:
         need[answer.labels == NO_CLASS] = 1
     # Drawn in proportion to need, the candidates stand for it by their number.
-    drawn = np.argsort(np.random.default_rng(seed).exponential(size=len(need)) / need**2)[
-        : max(min(CANDIDATES, len(need) // 4), count)
-    ]
+    waits = np.random.default_rng(seed).exponential(size=len(need)) / need**2
+    drawn = np.argsort(waits)[: max(min(CANDIDATES, len(need) // 4), count)]
     xy = reader.grid.centres(numbers)
     chosen = drawn[_cover(Scaling.z_score(values)(values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1))]
     return Suggestions(xy[chosen], answer[chosen], novelty[chosen])
@@ -69,11 +68,9 @@ def _random_pixels(
     footprints = None if mask is None else Footprints(mask, reader.grid)
 
     def least(numbers: Ints) -> Ints:
-        return (
-            np.argpartition(shuffle_keys(numbers, seed), min(POOL, len(numbers)) - 1)[:POOL]
-            if len(numbers)
-            else numbers
-        )
+        if not len(numbers):
+            return numbers
+        return np.argpartition(shuffle_keys(numbers, seed), min(POOL, len(numbers)) - 1)[:POOL]
 
     def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
         valid = block.valid()

@@ -74,35 +74,27 @@ def sample_raster(
     if not parts:
         return rows[np.zeros(len(rows), bool)]
     owners = np.array([position[part.row] for part in parts])
+    labels = rows.labels[owners]
     distinct = not len(rows.predictors) and rows.task is not Task.REGRESS
     groups = np.arange(len(parts)) if distinct and not settings.group_field else rows.groups[owners]
     _refuse_tiles(reader)
-    _let_labels_overrule(reader, parts, rows.labels[owners], feedback.part(0, 0))
+    _let_labels_overrule(reader, parts, labels, feedback.part(0, 0))
     sampler = Sampler(reader, parts)
     bands = sampler.bands_with_data(bands, feedback.part(0, 0.1))
-    pixels = sampler.sample(
-        bands, rows.labels[owners], groups, settings.cap, settings.seed, distinct, feedback.part(0.1, 1)
-    )
+    pixels = sampler.sample(bands, labels, groups, settings.cap, settings.seed, distinct, feedback.part(0.1, 1))
     samples = rows[owners[pixels.parts]]
-    return replace(
-        samples,
-        values=np.hstack([pixels.values, samples.values]),
-        predictors=replace(
-            rows.predictors,
-            band_names=reader.names,
-            bands=tuple(bands),
-            nodata=reader.nodata,
-            file_words=reader.file_words,
-        ),
-        holdout=Holdout(joined(groups[pixels.parts], pixels.numbers)),
-        xy=reader.grid.centres(pixels.numbers),
+    values, xy = np.hstack([pixels.values, samples.values]), reader.grid.centres(pixels.numbers)
+    predictors = replace(
+        rows.predictors, band_names=reader.names, bands=tuple(bands), nodata=reader.nodata, file_words=reader.file_words
     )
+    holdout = Holdout(joined(groups[pixels.parts], pixels.numbers))
+    return replace(samples, values=values, predictors=predictors, holdout=holdout, xy=xy)
 
 
 def matched_to_map(
     samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None, feedback: Feedback
 ) -> Samples:
-    """The samples with a check that holds them as far apart as the pixels to be mapped lie from them."""
+    """The samples with a hold-out that keeps them as far apart as the pixels to be mapped lie from them."""
     if samples.xy is None or not bands:
         return samples
     grid = reader.grid
@@ -123,13 +115,11 @@ def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Sequence
     if not area.width * area.height:
         return np.empty(0, np.int64)
     probe, block = reader.probed(bands, None if mask is None else area)
-    rows, columns = (
-        start + (2 * np.arange(LATTICE) + 1) * (stop - start) // (2 * LATTICE) for start, stop in area.toranges()
-    )
-    nearest = [
-        np.abs(own[:, None] - lines).argmin(axis=1) for own, lines in ((rows, probe.rows), (columns, probe.columns))
-    ]
-    valid = block.valid().reshape(len(probe.rows), -1)[np.ix_(*nearest)]
+    odd = 2 * np.arange(LATTICE) + 1
+    rows, columns = (start + odd * (stop - start) // (2 * LATTICE) for start, stop in area.toranges())
+    nearest_rows = np.abs(rows[:, None] - probe.rows).argmin(axis=1)
+    nearest_columns = np.abs(columns[:, None] - probe.columns).argmin(axis=1)
+    valid = block.valid().reshape(len(probe.rows), -1)[np.ix_(nearest_rows, nearest_columns)]
     if footprints:
         valid &= [footprints.mask(Window(0, int(row), reader.grid.width, 1))[columns] for row in rows]
     numbers: Ints = (rows[:, None] * reader.grid.width + columns)[valid]
@@ -147,8 +137,8 @@ def _let_labels_overrule(reader: PredictorReader, parts: Sequence[Part], labels:
         if collar.certain:
             return False
         on_it = np.zeros(len(parts), bool)
-        for pixels, found in points.covered(feedback):
-            on_it[found] = collar.holds(points.read(collar.bands, pixels).values, collar.bands)
+        for pixels, inside in points.covered(feedback):
+            on_it[inside] = collar.holds(points.read(collar.bands, pixels).values, collar.bands)
         counts, is_beside = np.bincount(labels, on_it), len(collar.bands) < 3 <= len(reader.bands) - len(collar.bands)
         return bool(((counts > 1) & (2 * counts > np.bincount(labels))).any() or (is_beside and on_it.sum() > STRAYS))
 
