@@ -1,4 +1,4 @@
-"""The parts of a report that show agreement, for checks and assessments alike."""
+"""The parts of a report that show agreement, for validations and assessments alike."""
 
 from __future__ import annotations
 
@@ -23,32 +23,29 @@ def against_baseline(accuracy: Accuracy) -> Verdict | None:
     """None if the accuracy is above that of a guess."""
     if accuracy.overall > accuracy.baseline + 1e-12:
         return None
-    return Verdict(
-        tr(
-            "The accuracy of {found} does not beat always answering the largest class, which gives {baseline}.",
-            found=f"{accuracy.overall:.3f}",
-            baseline=f"{accuracy.baseline:.3f}",
-        ),
-        "bad",
+    text = tr(
+        "The accuracy of {found} does not beat always answering the largest class, which gives {baseline}.",
+        found=f"{accuracy.overall:.3f}",
+        baseline=f"{accuracy.baseline:.3f}",
     )
+    return Verdict(text, "bad")
 
 
 def verdict(accuracy: Accuracy) -> Verdict:
     if unbeaten := against_baseline(accuracy):
         advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or predictors.")
         return Verdict(f"{unbeaten.text} {advice}", unbeaten.tone)
-    interval, found = accuracy.interval(), f"{accuracy.overall:.{4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3}f}"
+    digits = 4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3
+    interval, shown = accuracy.interval(), f"{accuracy.overall:.{digits}f}"
     if accuracy.overall < REQUIRED:
-        return Verdict(
-            tr(
-                "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a "
-                "map is interpreted. The confusion matrix shows which classes are mixed up: add samples of them, merge "
-                "them, or add predictors.",
-                found=found,
-            ),
-            "bad",
+        missed = tr(
+            "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a "
+            "map is interpreted. The confusion matrix shows which classes are mixed up: add samples of them, merge "
+            "them, or add predictors.",
+            found=shown,
         )
-    reached = tr("The accuracy of {found} reaches the 0.90 that the authors of the PNN method ask for.", found=found)
+        return Verdict(missed, "bad")
+    reached = tr("The accuracy of {found} reaches the 0.90 that the authors of the PNN method ask for.", found=shown)
     if interval is None or interval[0] < REQUIRED:
         return Verdict(reached + " " + tr("With so few observations the true accuracy may still be lower."), "doubt")
     if interval[0] <= accuracy.baseline:
@@ -61,23 +58,15 @@ def verdict(accuracy: Accuracy) -> Verdict:
 
 
 def headline(accuracy: Accuracy) -> Headline:
-    return Headline(
-        [
-            (
-                tr("Overall accuracy"),
-                percent(accuracy.overall),
-                tr("95 % interval: {span}", span=span(accuracy.interval())),
-            ),
-            (tr("Always the largest class"), percent(accuracy.baseline), tr("the accuracy to beat")),
-            (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
-            (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
-            (
-                tr("Samples validated"),
-                number(accuracy.total),
-                tr("observations: {count}", count=len(np.unique(accuracy.groups))),
-            ),
-        ]
-    )
+    interval, observations = span(accuracy.interval()), len(np.unique(accuracy.groups))
+    items = [
+        (tr("Overall accuracy"), percent(accuracy.overall), tr("95 % interval: {span}", span=interval)),
+        (tr("Always the largest class"), percent(accuracy.baseline), tr("the accuracy to beat")),
+        (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
+        (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
+        (tr("Samples validated"), number(accuracy.total), tr("observations: {count}", count=observations)),
+    ]
+    return Headline(items)
 
 
 def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Element]:
@@ -86,19 +75,13 @@ def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Element]:
         return [tr("With more than {limit} classes the matrix is not drawn.", limit=LARGEST_MATRIX)]
     matrix, totals = accuracy.matrix, accuracy.matrix.sum(axis=0)
     headings = [*classes, *([Cell(tr("unclassified"))] if accuracy.refused else [])]
+
+    def shaded(row: int, column: int) -> Cell | str:
+        count, tone = matrix[row, column], "right" if row == column else "wrong"
+        return Cell(str(count), tone=tone, strength=0.08 + 0.5 * count / totals[column]) if count else "0"
+
     rows: list[list[object]] = [
-        [
-            heading,
-            *(
-                Cell(
-                    str(count), tone="right" if row == column else "wrong", strength=0.08 + 0.5 * count / totals[column]
-                )
-                if count
-                else "0"
-                for column, count in enumerate(matrix[row])
-            ),
-            matrix[row].sum(),
-        ]
+        [heading, *(shaded(row, column) for column in range(len(totals))), matrix[row].sum()]
         for row, heading in enumerate(headings)
     ]
     header = [tr("Predicted class ↓"), *(cell.text for cell in classes), tr("Total")]
@@ -118,12 +101,11 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
         ]
         for label, cell in enumerate(classes)
     ]
-    blocks: list[Element] = [
-        tr(
-            "Producer's accuracy is the share of a true class that was found. "
-            "User's accuracy is the share of a predicted class that is right."
-        )
-    ]
+    meaning = tr(
+        "Producer's accuracy is the share of a true class that was found. "
+        "User's accuracy is the share of a predicted class that is right."
+    )
+    blocks: list[Element] = [meaning]
     if grades:
         shares, overall = accuracy.gross_errors(np.array(grades))
         header.append(tr("Predictions wrong by two or more grades"))

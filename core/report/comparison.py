@@ -16,26 +16,18 @@ from .training import describe, error_sections, sample_sections
 
 
 def ranking_verdict(comparison: Comparison) -> Verdict:
-    best = comparison.best
+    name, accuracy = comparison.best.trainer.title, comparison.best.accuracy
     if comparison.balanced:
-        found = tr(
-            "Best: {name}, with a balanced accuracy of {share}.",
-            share=percent(best.accuracy.balanced),
-            name=best.trainer.title,
-        )
+        winner = tr("Best: {name}, with a balanced accuracy of {share}.", name=name, share=percent(accuracy.balanced))
     else:
-        found = tr(
-            "Best: {name}, with an overall accuracy of {share}.",
-            share=percent(best.accuracy.overall),
-            name=best.trainer.title,
-        )
-    if unbeaten := against_baseline(best.accuracy):
-        return Verdict(f"{found} {unbeaten.text}", unbeaten.tone)
+        winner = tr("Best: {name}, with an overall accuracy of {share}.", name=name, share=percent(accuracy.overall))
+    if unbeaten := against_baseline(accuracy):
+        return Verdict(f"{winner} {unbeaten.text}", unbeaten.tone)
     close = [entry.trainer.title for entry in comparison.entries[1:] if comparison.is_close(entry)]
     if close:
         doubt = tr("Too close to it to tell apart with these samples: {names}.", names=", ".join(close))
-        return Verdict(f"{found} {doubt}", "doubt")
-    return Verdict(found, "good")
+        return Verdict(f"{winner} {doubt}", "doubt")
+    return Verdict(winner, "good")
 
 
 def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequence[int]) -> list[Section]:
@@ -93,8 +85,7 @@ def _row(comparison: Comparison, entry: Entry) -> list[str]:
 
 
 def _by_class(comparison: Comparison) -> ReportTable:
-    shares = zip(*(entry.accuracy.producers for entry in comparison.entries))
-    return ReportTable(
-        [tr("Class"), *(entry.trainer.title for entry in comparison.entries)],
-        [[cell, *map(percent, own)] for cell, own in zip(class_cells(comparison.best.model.classes), shares)],
-    )
+    entries, cells = comparison.entries, class_cells(comparison.best.model.classes)
+    shares = zip(*(entry.accuracy.producers for entry in entries))
+    rows = [[cell, *map(percent, of_class)] for cell, of_class in zip(cells, shares)]
+    return ReportTable([tr("Class"), *(entry.trainer.title for entry in entries)], rows)

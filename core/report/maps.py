@@ -14,24 +14,17 @@ from .page import NOTHING, Cell, Element, Pictures, ReportTable, Section, Verdic
 
 
 def map_section(view: MapView) -> Section:
-    covered = view.coverage
-    rows = [
-        [
-            cell,
-            number(covered.pixels[label]),
-            NOTHING if covered.hectares is None else number(covered.hectares[label]),
-            percent(covered.sizes[label] / covered.sizes.sum()),
-        ]
-        for label, cell in map_class_cells([covered])
+    covered, rows = view.coverage, []
+    for label, cell in map_class_cells([covered]):
+        hectares = NOTHING if covered.hectares is None else number(covered.hectares[label])
+        share = percent(covered.sizes[label] / covered.sizes.sum())
+        rows.append([cell, number(covered.pixels[label]), hectares, share])
+    blocks: list[Element] = [
+        Pictures([(tr("The class map, after the filter"), view.picture)]),
+        ReportTable([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
+        tr("Rasters of confidence, probabilities and novelty describe each pixel before the filter."),
     ]
-    return Section(
-        tr("The map"),
-        [
-            Pictures([(tr("The class map, after the filter"), view.picture)]),
-            ReportTable([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
-            tr("Rasters of confidence, probabilities and novelty describe each pixel before the filter."),
-        ],
-    )
+    return Section(tr("The map"), blocks)
 
 
 def map_class_cells(maps: Sequence[Coverage]) -> list[tuple[int, Cell]]:
@@ -43,65 +36,60 @@ def area_unit(covered: Coverage) -> str:
     return tr("pixels") if covered.hectares is None else tr("ha")
 
 
-def assessment_verdict(found: Assessment) -> Verdict:
-    if not found.is_training_data:
-        judged = verdict(found.accuracy)
-        if found.strict_accuracy >= REQUIRED or judged.tone == "bad":
-            return judged
-        return Verdict(
-            tr(
-                "The accuracy is {found} where the map has a class. With its unclassified part as errors it is "
-                "{strict}, which does not reach 0.90.",
-                found=f"{found.accuracy.overall:.3f}",
-                strict=f"{found.strict_accuracy:.3f}",
-            ),
-            "bad",
-        )
-    return Verdict(
-        tr(
+def assessment_verdict(assessment: Assessment) -> Verdict:
+    if assessment.is_training_data:
+        text = tr(
             "This is no assessment: the reference data are the samples that the map was trained on. The figures show "
             "only how well it remembers them. Assess it with points that were not used for training."
-        ),
-        "bad",
-    )
-
-
-def assessment_sections(found: Assessment) -> list[Section]:
-    cells = class_cells(found.coverage.classes)
-    cells += [Cell(name) for name in found.names[len(cells) :]]
-    result: list[Element] = [assessment_verdict(found), headline(found.accuracy)]
-    if found.weighted:
-        result.append(
-            tr(
-                "All accuracies are weighted by the areas of the map's classes (Olofsson et al. 2014), and the "
-                "confusion matrix counts points. They hold only if the points were placed at random, over the map or "
-                "within each class."
-            )
         )
-    if found.unclassified.any():
-        refused, total = int(found.unclassified.sum()), found.accuracy.total + int(found.unclassified.sum())
+        return Verdict(text, "bad")
+    judged = verdict(assessment.accuracy)
+    if assessment.strict_accuracy >= REQUIRED or judged.tone == "bad":
+        return judged
+    text = tr(
+        "The accuracy is {found} where the map has a class. With its unclassified part as errors it is "
+        "{strict}, which does not reach 0.90.",
+        found=f"{assessment.accuracy.overall:.3f}",
+        strict=f"{assessment.strict_accuracy:.3f}",
+    )
+    return Verdict(text, "bad")
+
+
+def assessment_sections(assessment: Assessment) -> list[Section]:
+    cells = class_cells(assessment.coverage.classes)
+    cells += [Cell(name) for name in assessment.names[len(cells) :]]
+    result: list[Element] = [assessment_verdict(assessment), headline(assessment.accuracy)]
+    if assessment.weighted:
+        weighted = tr(
+            "All accuracies are weighted by the areas of the map's classes (Olofsson et al. 2014), and the "
+            "confusion matrix counts points. They hold only if the points were placed at random, over the map or "
+            "within each class."
+        )
+        result.append(weighted)
+    if assessment.unclassified.any():
+        refused = int(assessment.unclassified.sum())
         result += [
             tr(
                 "Reference samples on unclassified pixels are not in these figures: {count} ({share}). "
                 "Counted as errors, they would make the accuracy {accuracy}.",
                 count=refused,
-                share=percent(refused / total),
-                accuracy=percent(found.strict_accuracy),
+                share=percent(refused / (assessment.accuracy.total + refused)),
+                accuracy=percent(assessment.strict_accuracy),
             ),
-            ReportTable([tr("True class"), tr("On unclassified pixels")], list(zip(cells, found.unclassified))),
+            ReportTable([tr("True class"), tr("On unclassified pixels")], list(zip(cells, assessment.unclassified))),
         ]
     return [
         Section(tr("Result"), result),
-        Section(tr("Confusion matrix"), confusion(found.accuracy, cells)),
-        Section(tr("Accuracy by class"), by_class(found.accuracy, cells)),
-        Section(tr("Areas"), _areas(found, cells)),
+        Section(tr("Confusion matrix"), confusion(assessment.accuracy, cells)),
+        Section(tr("Accuracy by class"), by_class(assessment.accuracy, cells)),
+        Section(tr("Areas"), _areas(assessment, cells)),
     ]
 
 
-def _areas(found: Assessment, cells: list[Cell]) -> list[Element]:
-    estimate, unit = found.estimate, area_unit(found.coverage)
+def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
+    estimate, unit = assessment.estimate, area_unit(assessment.coverage)
     header = [tr("Class"), tr("Mapped, {unit}", unit=unit)]
-    rows: list[list[object]] = [[cell, number(size)] for cell, size in zip(cells, found.mapped)]
+    rows: list[list[object]] = [[cell, number(size)] for cell, size in zip(cells, assessment.mapped)]
     if estimate:
         header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval")]
         for row, area, margin in zip(rows, estimate.areas, estimate.margins):
@@ -111,12 +99,12 @@ def _areas(found: Assessment, cells: list[Cell]) -> list[Element]:
             reading += " " + tr(
                 "A missing interval does not mean an exact area: the points are too few to show how it varies."
             )
-    elif found.is_training_data:
+    elif assessment.is_training_data:
         reading = tr("Areas cannot be corrected for the map's errors with the samples that it was trained on.")
-    elif found.weighted:
+    elif assessment.weighted:
         reading = tr("Areas cannot be corrected for the map's errors, because a mapped class has no reference point.")
     else:
         reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")
-    if found.mapped[-1]:
-        rows.append([Cell(tr("unclassified"), UNCLASSIFIED), number(found.mapped[-1])])
+    if assessment.mapped[-1]:
+        rows.append([Cell(tr("unclassified"), UNCLASSIFIED), number(assessment.mapped[-1])])
     return [ReportTable(header, rows), reading]

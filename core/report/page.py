@@ -99,21 +99,14 @@ def _as_json(array: Any) -> Any:
 
 def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
     """One file that needs no network."""
-
-    environment = report.Environment(
-        loader=report.FileSystemLoader(Path(__file__).parent), autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
+    loader = report.FileSystemLoader(Path(__file__).parent)
+    environment = report.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.policies["json.dumps_kwargs"] = {"default": _as_json}
-    script = ""
-    if any(isinstance(block, Figure) for section in sections for block in section.blocks):
-        script = report.get_plotlyjs()
-    page = environment.get_template("page.html").render(
-        title=title,
-        subtitle=subtitle,
-        sections=[section for section in sections if section.blocks],
-        script=script,
-        language=language(),
-    )
+    shown = [section for section in sections if section.blocks]
+    has_figures = any(isinstance(block, Figure) for section in shown for block in section.blocks)
+    script = report.get_plotlyjs() if has_figures else ""
+    template = environment.get_template("page.html")
+    page = template.render(title=title, subtitle=subtitle, sections=shown, script=script, language=language())
     path.write_text(page, encoding="utf-8")

@@ -26,14 +26,14 @@ def _verdict(name: str, r2: float, rmse: float) -> Verdict:
             name=name,
         )
         return Verdict(useless, "bad")
-    found = tr(
+    explained = tr(
         "On held-out samples the model explains {share} of the variation in '{name}', "
         "with a typical error (RMSE) of {error}.",
         share=percent(r2),
         name=name,
         error=number(rmse),
     )
-    return Verdict(found, "good" if r2 >= GOOD_R2 else "doubt")
+    return Verdict(explained, "good" if r2 >= GOOD_R2 else "doubt")
 
 
 def error_figures(errors: Errors, names: Sequence[str]) -> Element:
@@ -68,11 +68,8 @@ def scatter_plots(errors: Errors, names: Sequence[str]) -> list[Element]:
 def _scatter(errors: Errors, place: int, name: str, step: int) -> Figure:
     observed, predicted = errors.observed[::step, place], errors.predicted[::step, place]
     ends = [observed.min(), observed.max()]
-    return figures.figure(
-        [
-            figures.guide(ends, ends, tr("perfect agreement")),
-            figures.trace(observed, predicted, tr("held-out samples"), mode="markers", opacity=0.6),
-        ],
-        tr("Observed {name}", name=name),
-        tr("Predicted {name}", name=name),
-    )
+    traces = [
+        figures.guide(ends, ends, tr("perfect agreement")),
+        figures.trace(observed, predicted, tr("held-out samples"), mode="markers", opacity=0.6),
+    ]
+    return figures.figure(traces, tr("Observed {name}", name=name), tr("Predicted {name}", name=name))

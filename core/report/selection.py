@@ -15,41 +15,38 @@ from .page import Element, Headline, ReportTable, Section, Verdict, number, perc
 
 def selection_verdict(selecting: Accuracy, with_all: Accuracy) -> Verdict:
     lead, interval = selecting.lead_over(with_all)
-    found = tr(
+    compared = tr(
         "On held-out samples the accuracy is {selected} with selection, and {whole} with all predictors.",
         selected=percent(selecting.overall),
         whole=percent(with_all.overall),
     )
     if interval is None or interval[0] <= 0 <= interval[1]:
-        return Verdict(found + " " + tr("These samples are too few to tell which is better."), "doubt")
+        return Verdict(compared + " " + tr("These samples are too few to tell which is better."), "doubt")
     if lead < 0:
-        return Verdict(found + " " + tr("Selection does harm here: keep all predictors."), "bad")
-    return Verdict(found + " " + tr("Selection helps here."), "good")
+        return Verdict(compared + " " + tr("Selection does harm here: keep all predictors."), "bad")
+    return Verdict(compared + " " + tr("Selection helps here."), "good")
 
 
 def selected_section(
-    selection: Selection, predictors: Predictors, checked: tuple[Accuracy, Accuracy] | None
+    selection: Selection, predictors: Predictors, accuracies: tuple[Accuracy, Accuracy] | None
 ) -> Section:
-    """`checked` are the held-out accuracies with selection and with all predictors."""
+    """`accuracies` are those of held-out samples, with selection and with all predictors."""
     mask = selection.found.mask
     numbers = [(tr("Predictors selected"), number(mask.sum()), tr("of {count}", count=len(mask)))]
-    if checked:
+    blocks: list[Element] = []
+    if accuracies:
+        selecting, with_all = accuracies
+        blocks.append(selection_verdict(selecting, with_all))
         numbers += [
-            (tr("Accuracy with selection"), percent(checked[0].overall), tr("on held-out samples")),
-            (tr("Accuracy with all predictors"), percent(checked[1].overall), tr("on the same samples and folds")),
+            (tr("Accuracy with selection"), percent(selecting.overall), tr("on held-out samples")),
+            (tr("Accuracy with all predictors"), percent(with_all.overall), tr("on the same samples and folds")),
         ]
-    return Section(
-        tr("Selected predictors"),
-        [
-            *([selection_verdict(*checked)] if checked else []),
-            Headline(numbers),
-            tr("Selected predictors: {names}.", names=", ".join(predictors.only(mask).names)),
-            tr(
-                "For the accuracy, the selection was made anew without the held-out samples. Quote that one: a later "
-                "validation of these predictors on these samples flatters."
-            ),
-        ],
+    selected = tr("Selected predictors: {names}.", names=", ".join(predictors.only(mask).names))
+    advice = tr(
+        "For the accuracy, the selection was made anew without the held-out samples. Quote that one: a later "
+        "validation of these predictors on these samples flatters."
     )
+    return Section(tr("Selected predictors"), [*blocks, Headline(numbers), selected, advice])
 
 
 def search_sections(selection: Selection, predictors: Predictors) -> list[Section]:
@@ -60,20 +57,20 @@ def search_sections(selection: Selection, predictors: Predictors) -> list[Sectio
     ]
 
 
-def _history(found: Search) -> list[Element]:
-    if not len(found.best):
-        return [tr("Every combination of the predictors was tried: {count} in all.", count=found.tried)]
-    generations = np.arange(1, len(found.best) + 1)
+def _history(search: Search) -> list[Element]:
+    if not len(search.best):
+        return [tr("Every combination of the predictors was tried: {count} in all.", count=search.tried)]
+    generations = np.arange(1, len(search.best) + 1)
     traces = [
-        figures.trace(generations, found.best, tr("best combination")),
-        figures.guide(generations, found.mean, tr("mean of the population")),
+        figures.trace(generations, search.best, tr("best combination")),
+        figures.guide(generations, search.mean, tr("mean of the population")),
     ]
     return [
         tr(
             "Generations: {generations}. Combinations tried: {count}. In the end, single predictors were added to the "
             "best combination or taken from it while that helped. Another seed may find another that is as good.",
             generations=len(generations),
-            count=found.tried,
+            count=search.tried,
         ),
         tr("The error below is the one that the search lowers. It is measured on the same samples, so it flatters."),
         figures.figure(traces, tr("Generation"), tr("Error plus penalty")),

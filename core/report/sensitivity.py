@@ -13,11 +13,11 @@ from .page import NOTHING, Element, ReportTable, Section
 MOST_BARS = 25
 
 
-def sensitivity_section(found: Sensitivity, samples: Samples) -> Section:
-    names, leading = samples.predictors.names, found.control or found.training
+def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
+    names, leading = samples.predictors.names, sensitivity.control or sensitivity.training
     order = np.argsort(leading.ranks, kind="stable")
     header = [tr("Predictor"), tr("Rank, training"), tr("δ, training"), tr("η, training")]
-    rankings = [found.training]
+    rankings = [sensitivity.training]
     blocks: list[Element] = [
         tr(
             "Each predictor in turn is replaced by its mean. δ is the error of the network then, and η is δ over the "
@@ -25,28 +25,21 @@ def sensitivity_section(found: Sensitivity, samples: Samples) -> Section:
             "cover for each other, so each of them may look useless."
         )
     ]
-    if found.control:
+    if sensitivity.control:
         header += [tr("Rank, control"), tr("δ, control"), tr("η, control")]
-        rankings.append(found.control)
+        rankings.append(sensitivity.control)
         blocks.append(
             tr("Trust the control columns: there each sample was answered by a network that had not learned from it.")
         )
-    if found.rows < len(samples):
-        blocks.append(
-            tr("The errors are those of {count} of the {total} samples.", count=found.rows, total=len(samples))
-        )
+    if sensitivity.rows < len(samples):
+        count, total = sensitivity.rows, len(samples)
+        blocks.append(tr("The errors are those of {count} of the {total} samples.", count=count, total=total))
     if any(np.isnan(ranking.ratios).any() for ranking in rankings):
         blocks.append(tr("Where the network makes no error with all predictors, there is no η."))
     top = order[:MOST_BARS]
-    blocks.append(
-        figures.figure(
-            [figures.bars(np.arange(len(top)), leading.errors[top] - leading.baseline)],
-            tr("Predictor"),
-            tr("Rise in the error without it"),
-            figures.named_axis([names[predictor] for predictor in top]),
-            height=320,
-        )
-    )
+    bars = figures.bars(np.arange(len(top)), leading.errors[top] - leading.baseline)
+    axis = figures.named_axis([names[predictor] for predictor in top])
+    blocks.append(figures.figure([bars], tr("Predictor"), tr("Rise in the error without it"), axis, height=320))
     whole = [cell for ranking in rankings for cell in (NOTHING, f"{ranking.baseline:.4f}", NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
     rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..data import NO_CLASS, Samples, Task, class_colours, observation_counts
+from ..data import NO_CLASS, Holdout, Samples, Task, class_colours, observation_counts
 from ..data.settings import ValidationKind
 from ..numerics import Scaling
 from ..runtime import tr
 from ..validation.accuracy import Calibration
-from ..validation.schemes import Validation
+from ..validation.schemes import Scheme, Validation
 from . import figures, regression
 from .accuracy import by_class, class_cells, confusion, headline, verdict
 from .page import Bullets, Element, ReportTable, Section, Verdict, number, percent
@@ -21,11 +21,11 @@ MOST_PROFILES = 30
 
 def result_section(validation: Validation | None) -> Section:
     if validation is None:
-        unchecked = tr(
+        unknown = tr(
             "The accuracy is unknown: nothing could be validated. That needs samples from at least two separate "
             "places, and for every class."
         )
-        return Section(tr("Result"), [Verdict(unchecked, "bad")])
+        return Section(tr("Result"), [Verdict(unknown, "bad")])
     if validation.accuracy:
         blocks: list[Element] = [verdict(validation.accuracy), headline(validation.accuracy), describe(validation)]
     elif validation.errors:
@@ -48,51 +48,45 @@ def _without_labels(validation: Validation) -> list[Element]:
     ]
     refused = 0.0 if validation.held_out.labels is None else float(np.mean(validation.held_out.labels == NO_CLASS))
     if refused:
-        blocks += [
-            tr("Of the held-out samples, {share} were left unclassified.", share=percent(refused)),
-            describe(validation),
-        ]
+        blocks.append(tr("Of the held-out samples, {share} were left unclassified.", share=percent(refused)))
+        blocks.append(describe(validation))
     return blocks
 
 
 def describe(validation: Validation) -> str:
-    scheme = validation.scheme
-    plain, holdout = (
-        tr("Leave-one-out: each observation was predicted without its own samples."),
-        validation.samples.validation_holdout,
-    )
-    method = {
-        ValidationKind.LEAVE_ONE_OUT: plain,
-        ValidationKind.PLAIN: plain,
-        ValidationKind.BUFFERED: tr(
-            "Leave-one-out with a buffer: each sample was predicted without its own "
-            "observation and without any sample within {metres} m.",
-            metres=number(None if holdout.radii is None else holdout.radii.max()),
-        ),
-        ValidationKind.K_FOLD: tr(
-            "The observations were dealt into {count} folds, and each fold was "
-            "predicted by a model trained on the others.",
-            count=scheme.folds,
-        ),
-        ValidationKind.RESAMPLING: tr(
-            "Repeated resampling: {size} observations were drawn at random, time and "
-            "again, and leave-one-out was run within each draw.",
-            size=scheme.draw_size,
-        ),
-    }[scheme.kind]
+    method = _method(validation.scheme, validation.samples.validation_holdout)
     if validation.samples.matched:
         method += " " + tr(
             "The samples lie in clusters, so near ones were held out together, to keep them as far from the rest as "
             "the raster's pixels are (Milà et al. 2022). The intervals count each cluster as one observation."
         )
-    return (
-        method
-        + " "
-        + tr(
-            "An observation is a table row, a point, a whole line or polygon, or a whole group. "
-            "The figures describe places like the labelled ones, before any filter or rejection."
-        )
+    scope = tr(
+        "An observation is a table row, a point, a whole line or polygon, or a whole group. "
+        "The figures describe places like the labelled ones, before any filter or rejection."
     )
+    return f"{method} {scope}"
+
+
+def _method(scheme: Scheme, holdout: Holdout) -> str:
+    if scheme.kind is ValidationKind.BUFFERED:
+        return tr(
+            "Leave-one-out with a buffer: each sample was predicted without its own "
+            "observation and without any sample within {metres} m.",
+            metres=number(None if holdout.radii is None else holdout.radii.max()),
+        )
+    if scheme.kind is ValidationKind.K_FOLD:
+        return tr(
+            "The observations were dealt into {count} folds, and each fold was "
+            "predicted by a model trained on the others.",
+            count=scheme.folds,
+        )
+    if scheme.kind is ValidationKind.RESAMPLING:
+        return tr(
+            "Repeated resampling: {size} observations were drawn at random, time and "
+            "again, and leave-one-out was run within each draw.",
+            size=scheme.draw_size,
+        )
+    return tr("Leave-one-out: each observation was predicted without its own samples.")
 
 
 def error_sections(validation: Validation | None, grades: Sequence[int] = ()) -> list[Section]:
@@ -113,60 +107,35 @@ def _calibration(validation: Validation) -> list[Element]:
     accuracy, probabilities = validation.accuracy, validation.held_out.probabilities
     if probabilities is None or accuracy is None or accuracy.refused == accuracy.total:
         return []
-    found = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth)
+    calibration = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth)
     reading = tr("Overall, the confidence agrees with the share correct.")
-    if abs(found.excess) > 0.05:
-        reading = (
-            tr("The model is too sure of itself.")
-            if found.excess > 0
-            else tr("The model is right more often than it claims.")
-        )
+    if calibration.excess > 0.05:
+        reading = tr("The model is too sure of itself.")
+    elif calibration.excess < -0.05:
+        reading = tr("The model is right more often than it claims.")
     if accuracy.refused:
         reading += " " + tr("Samples that were left unclassified are not in this: {count}.", count=accuracy.refused)
-    points = figures.trace(
-        found.confidence,
-        found.hit_rate,
-        tr("held-out samples"),
-        text=[tr("samples: {count}", count=count) for count in found.counts],
-    )
-    points["marker"]["size"] = 6 + 20 * np.sqrt(found.counts / found.counts.sum())
+    sizes = [tr("samples: {count}", count=count) for count in calibration.counts]
+    points = figures.trace(calibration.confidence, calibration.hit_rate, tr("held-out samples"), text=sizes)
+    points["marker"]["size"] = 6 + 20 * np.sqrt(calibration.counts / calibration.counts.sum())
+    traces = [figures.guide([0, 1], [0, 1], tr("perfect agreement")), points]
     axis = {"range": [0, 1.04], "tickformat": ".0%"}
-    return [
-        tr(
-            "Of the answers given with a confidence of 80 %, about 80 % should be right. "
-            "Among the held-out samples the mean gap is {gap}.",
-            gap=percent(found.error),
-        )
-        + " "
-        + reading,
-        figures.figure(
-            [figures.guide([0, 1], [0, 1], tr("perfect agreement")), points],
-            tr("Confidence"),
-            tr("Share correct"),
-            axis,
-            axis,
-        ),
-    ]
+    gap = tr(
+        "Of the answers given with a confidence of 80 %, about 80 % should be right. "
+        "Among the held-out samples the mean gap is {gap}.",
+        gap=percent(calibration.error),
+    )
+    return [f"{gap} {reading}", figures.figure(traces, tr("Confidence"), tr("Share correct"), axis, axis)]
 
 
 def sample_sections(samples: Samples) -> list[Section]:
-    names = samples.predictors.names
-    blocks: list[Element] = [
-        tr(
-            "Samples: {samples}. Predictors ({count}): {names}.",
-            samples=len(samples),
-            count=len(names),
-            names=", ".join(names),
-        )
-    ]
+    count, names = len(samples.predictors), ", ".join(samples.predictors.names)
+    summary = tr("Samples: {samples}. Predictors ({count}): {names}.", samples=len(samples), count=count, names=names)
+    blocks: list[Element] = [summary]
     if samples.task is Task.CLASSIFY:
-        counts = zip(
-            class_cells(samples.classes),
-            samples.classes.codes,
-            samples.class_sizes,
-            observation_counts(samples.labels, samples.groups),
-        )
-        blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], list(counts)))
+        observations = observation_counts(samples.labels, samples.groups)
+        rows = list(zip(class_cells(samples.classes), samples.classes.codes, samples.class_sizes, observations))
+        blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], rows))
     title = tr("Spectral profiles") if samples.predictors.bands else tr("Class profiles")
     return [Section(tr("Samples"), blocks), Section(title, profiles(samples))]
 
@@ -179,6 +148,7 @@ def profiles(samples: Samples) -> list[Element]:
     alike = not samples.predictors.fields and sizes.max() < 50 * sizes.min()
     values = samples.values if alike else Scaling.z_score(samples.values)(samples.values)
     x, traces = np.arange(values.shape[1]), []
+    mode = "lines+markers" if len(x) < 40 else "lines"
     for label, (title, colour) in enumerate(zip(samples.classes.titles, class_colours(samples.classes))):
         if not samples.class_sizes[label]:
             continue
@@ -186,22 +156,15 @@ def profiles(samples: Samples) -> list[Element]:
         band = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip", "legendgroup": str(label)}
         traces += [
             figures.trace(np.append(x, x[::-1]), np.append(low, high[::-1]), "", colour, "none", **band),
-            figures.trace(
-                x, middle, title, colour, "lines+markers" if len(x) < 40 else "lines", legendgroup=str(label)
-            ),
+            figures.trace(x, middle, title, colour, mode, legendgroup=str(label)),
         ]
-    return [
-        tr(
-            "The median of each class, and the range of its middle half. Classes "
-            "whose profiles overlap are hard to tell apart."
-        ),
-        figures.figure(
-            traces,
-            tr("Predictor"),
-            tr("Value") if alike else tr("z-score"),
-            figures.named_axis(samples.predictors.names),
-        ),
-    ]
+    reading = tr(
+        "The median of each class, and the range of its middle half. "
+        "Classes whose profiles overlap are hard to tell apart."
+    )
+    unit = tr("Value") if alike else tr("z-score")
+    axis = figures.named_axis(samples.predictors.names)
+    return [reading, figures.figure(traces, tr("Predictor"), unit, axis)]
 
 
 def notes_section(notes: Sequence[str]) -> Section:
