@@ -25,7 +25,7 @@ class EncoderNetwork(Network):
         if (
             not self.encoder.names
             or len(self.classifier) > 1
-            or any(own.names or len(own.scaling.offset) != len(self.encoder.names) for own in self.classifier)
+            or any(head.names or len(head.scaling.offset) != len(self.encoder.names) for head in self.classifier)
         ):
             raise ValueError("the encoder and its classifier do not agree")
 

@@ -33,12 +33,11 @@ def component_section(
         numbers.append((tr("Kept by ordinary PCA"), percent(linear), tr("with as many components")))
     blocks: list[Element] = [Headline(numbers)]
     if network.classifier:
-        blocks.append(
-            tr(
-                "The accuracy is that of a perceptron that sees only the components. They are chosen to keep the "
-                "variation of the predictors, not to separate the classes, so a direct classifier often does better."
-            )
+        caveat = tr(
+            "The accuracy is that of a perceptron that sees only the components. They are chosen to keep the "
+            "variation of the predictors, not to separate the classes, so a direct classifier often does better."
         )
+        blocks.append(caveat)
     return Section(tr("Components"), [*blocks, *_plots(components, samples, trainer.seed)])
 
 
@@ -46,16 +45,10 @@ def meaning_section(network: EncoderNetwork, samples: Samples) -> Section:
     components = np.asarray(network.encoder.predict(samples.values).values)
     predictors, codes = (Scaling.z_score(values)(values) for values in (samples.values, components))
     correlations = predictors.T @ codes / (len(samples) - 1)
-    return Section(
-        tr("What the components stand for"),
-        [
-            tr("The correlation of each predictor with each component."),
-            ReportTable(
-                [tr("Predictor"), *map(_title, range(components.shape[1]))],
-                [[name, *(f"{r:.2f}" for r in own)] for name, own in zip(samples.predictors.names, correlations)],
-            ),
-        ],
-    )
+    rows = [[name, *(f"{r:.2f}" for r in row)] for name, row in zip(samples.predictors.names, correlations)]
+    table = ReportTable([tr("Predictor"), *map(_title, range(components.shape[1]))], rows)
+    reading = tr("The correlation of each predictor with each component.")
+    return Section(tr("What the components stand for"), [reading, table])
 
 
 def _title(component: int) -> str:

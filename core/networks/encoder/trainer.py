@@ -10,20 +10,8 @@ from ...data import Samples, Task, subsample
 from ...model import Trainer
 from ...numerics import Floats, Scaling
 from ...runtime import Feedback, InputError, tr
-from ..perceptron import (
-    CONTROL_SHARE,
-    Activation,
-    DenseLayer,
-    DenseLayers,
-    Objective,
-    PerceptronNetwork,
-    PerceptronTrainer,
-    Schedule,
-    SquaredError,
-    control_set,
-    forward,
-    random_layers,
-)
+from .. import perceptron
+from ..perceptron import CONTROL_SHARE, Activation, DenseLayer, DenseLayers, Objective, Schedule, control_set, forward
 from .network import EncoderNetwork
 
 COMPONENTS = 3
@@ -49,11 +37,12 @@ class EncoderTrainer(Trainer):
         layers = self._autoassociator(samples, scaling, feedback.part(0, 0.6))
         half = _decorrelated(layers[: len(layers) // 2], scaling(samples.values).T)
         names = tuple(f"component_{number + 1}" for number in range(len(half[-1].biases)))
-        encoder = PerceptronNetwork(scaling, half, names)
+        encoder = perceptron.PerceptronNetwork(scaling, half, names)
         if samples.task is not Task.CLASSIFY:
             return EncoderNetwork(encoder)
         encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values))
-        return EncoderNetwork(encoder, (PerceptronTrainer(seed=self.seed).fit(encoded, feedback.part(0.6, 1)),))
+        classifier = perceptron.PerceptronTrainer(seed=self.seed).fit(encoded, feedback.part(0.6, 1))
+        return EncoderNetwork(encoder, (classifier,))
 
     def variation_kept(self, samples: Samples, feedback: Feedback) -> float | None:
         """The share of held-out samples' variation that comes back from the components; None if none are spare."""
@@ -79,7 +68,8 @@ class EncoderTrainer(Trainer):
             feedback.note(
                 "The components were learned from {count} of the {total} samples.", count=len(rows), total=len(samples)
             )
-        objective = Objective(_nearly_linear(axes, inputs, hidden, self.seed), SquaredError(), inputs, inputs)[rows]
+        start = _nearly_linear(axes, inputs, hidden, self.seed)
+        objective = Objective(start, perceptron.SquaredError(), inputs, inputs)[rows]
         control, decay = control_set(samples[rows], CONTROL_SHARE, self.seed), None
         if control.any():
             # The trial starts from axes that have not seen the control set either, so its step 0 stands for PCA.
@@ -127,7 +117,8 @@ def _nearly_linear(axes: Floats, inputs: Floats, hidden: int, seed: int) -> Dens
     """
     count, predictors = axes.shape
     side = (hidden, Activation.TANH)
-    layers = random_layers(predictors, (side, (count, Activation.LINEAR), side, (predictors, Activation.LINEAR)), seed)
+    architecture = side, (count, Activation.LINEAR), side, (predictors, Activation.LINEAR)
+    layers = perceptron.random_layers(predictors, architecture, seed)
     sd = np.maximum((axes @ inputs).std(axis=1), 1e-3)
     first, bottleneck, third, last = layers
     first.weights[:count], third.weights[:count] = GENTLE * axes / sd[:, None], GENTLE * np.eye(count)

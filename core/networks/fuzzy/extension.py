@@ -58,12 +58,10 @@ class Base:
         """New samples with the model's predictors and its classes. They may be few, and all of one class."""
         if not len(samples):
             raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
-        if self.network.named != (samples.task is Task.CLASSIFY):
-            raise InputError(
-                tr("The model was trained with labels, so the new samples need a class field (CLASS_FIELD).")
-                if self.network.named
-                else tr("The model was trained without labels. Leave the class field (CLASS_FIELD) empty.")
-            )
+        if self.network.named and samples.task is not Task.CLASSIFY:
+            raise InputError("The model was trained with labels, so the new samples need a class field (CLASS_FIELD).")
+        if not self.network.named and samples.task is Task.CLASSIFY:
+            raise InputError("The model was trained without labels. Leave the class field (CLASS_FIELD) empty.")
         offered, predictors = list(map(name_key, samples.predictors.names)), self.model.predictors
         missing = [name for name in predictors.names if name_key(name) not in offered]
         if missing:

@@ -1,4 +1,4 @@
-"""Competitive growth of one layer of neurons."""
+"""Competitive growth of the neurons behind one set of sibling rules."""
 
 from __future__ import annotations
 

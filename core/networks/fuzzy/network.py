@@ -22,12 +22,13 @@ class FuzzyNetwork(Network):
     least_lead: float  # P6
 
     def __post_init__(self) -> None:
-        if not (0 <= self.least_membership <= 1 and 0 <= self.least_lead <= 1) or not all(
+        rules_agree = all(
             0 <= rule.label < self.class_count
             and rule.prototype.shape == (self.rules[0].prototype.size,)
             and all(condition.predictor < len(rule.prototype) for condition in rule.conditions)
             for rule in self.numbered.values()
-        ):
+        )
+        if not (rules_agree and 0 <= self.least_membership <= 1 and 0 <= self.least_lead <= 1):
             raise ValueError("the rules do not agree with the classes or the predictors")
 
     @cached_property
@@ -49,14 +50,14 @@ class FuzzyNetwork(Network):
         while waiting:
             above, rules, rows = waiting.pop()
             winners, membership = compete(rules, values, rows, self.least_membership, self.least_lead)
-            weakest[rows] = np.minimum(
-                weakest[rows], np.where(winners == NO_CLASS, 1, membership) if above else membership
-            )
+            if above:  # a query that no child takes stays with its parent, as sure as it was
+                membership = np.where(winners == NO_CLASS, 1, membership)
+            weakest[rows] = np.minimum(weakest[rows], membership)
             for place, rule in enumerate(rules):
-                number, own = f"{above}{place + 1}", rows[winners == place]
-                reached[own] = places[number]
-                if rule.children and len(own):
-                    waiting.append((f"{number}.", rule.children, own))
+                number, taken = f"{above}{place + 1}", rows[winners == place]
+                reached[taken] = places[number]
+                if rule.children and len(taken):
+                    waiting.append((f"{number}.", rule.children, taken))
         return reached, weakest
 
     def predict(self, values: Floats) -> Prediction:

@@ -24,16 +24,13 @@ def errors_section(model: Model, samples: Samples, control: Accuracy | None, tes
     named = zip((tr("Training"), tr("Control"), tr("Test")), (training, control, test))
     sets = {title: accuracy for title, accuracy in named if accuracy}
     rows: list[list[object]] = []
-    for title, found in sets.items():
-        answered, right, refused = found.matrix[:NO_CLASS], found.matrix.diagonal(), found.matrix[NO_CLASS]
-        counts = np.array(
-            [found.matrix.sum(axis=0), right, answered.sum(axis=0) - right, answered.sum(axis=1) - right, refused]
-        )
-        rows.append([title, tr("all"), *counts.sum(axis=1), percent(found.overall)])
-        rows += [
-            ["", cell, *own, percent(share)]
-            for cell, own, share in zip(class_cells(model.classes), counts.T, found.producers)
-        ]
+    for title, accuracy in sets.items():
+        answered, right, refused = accuracy.matrix[:NO_CLASS], accuracy.matrix.diagonal(), accuracy.matrix[NO_CLASS]
+        first_kind, second_kind = answered.sum(axis=0) - right, answered.sum(axis=1) - right
+        counts = np.array([accuracy.matrix.sum(axis=0), right, first_kind, second_kind, refused])
+        rows.append([title, tr("all"), *counts.sum(axis=1), percent(accuracy.overall)])
+        for cell, of_class, share in zip(class_cells(model.classes), counts.T, accuracy.producers):
+            rows.append(["", cell, *of_class, percent(share)])
     header = [tr("Set"), tr("Class"), tr("Rows"), tr("Correct"), tr("First kind"), tr("Second kind")]
     blocks: list[Element] = [
         tr(
@@ -62,21 +59,21 @@ def unclassified_rows(network: FuzzyNetwork, samples: Samples) -> Ints:
 
 def _upper_rules(network: FuzzyNetwork, most: int) -> list[str]:
     """The numbers of at most so many rules, the deepest left out first."""
-    kept = set(sorted(network.numbered, key=lambda own: own.count("."))[:most])
-    return [own for own in network.numbered if own in kept]
+    kept = set(sorted(network.numbered, key=lambda key: key.count("."))[:most])
+    return [key for key in network.numbered if key in kept]
 
 
 def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
     numbers, cells = _upper_rules(network, MOST_RULES), class_cells(model.classes)
-    rules = [network.numbered[own] for own in numbers]
+    rules = [network.numbered[key] for key in numbers]
     premises = [wording.premise(rule, model.predictors.names) for rule in rules]
     tree = {
         "type": "icicle",
         "ids": numbers,
-        "parents": [own.rpartition(".")[0] for own in numbers],
+        "parents": [key.rpartition(".")[0] for key in numbers],
         "labels": [
-            f"{own} {figures.text(cells[rule.label].text)}" if network.named else own
-            for own, rule in zip(numbers, rules)
+            f"{key} {figures.text(cells[rule.label].text)}" if network.named else key
+            for key, rule in zip(numbers, rules)
         ],
         # The rows that no child takes, since an extension can make the children outgrow their parent.
         "values": [max(rule.size - sum(child.size for child in rule.children), 0) for rule in rules],
@@ -86,6 +83,8 @@ def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
         "tiling": {"orientation": "v"},
         "sort": False,
     }
+    indented = ["\u00a0" * 3 * key.count(".") + key for key in numbers]
+    rows = [[key, premise, cells[rule.label], rule.size] for key, premise, rule in zip(indented, premises, rules)]
     blocks: list[Element] = [
         tr(
             "Of the rules 1, 2, … the one that fits best wins, and the earliest of equals. Then its own rules, such as "
@@ -93,14 +92,7 @@ def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
             "the row is unclassified. In brackets are the values that fit at least by half."
         ),
         Figure([tree], {"height": 90 + 45 * network.depth, "margin": dict.fromkeys("tblr", 5)}),
-        ReportTable(
-            [tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")],
-            [
-                ["\u00a0" * 3 * own.count(".") + own, premise, cells[rule.label], rule.size]
-                for own, premise, rule in zip(numbers, premises, rules)
-            ],
-            prose=(1, 2),
-        ),
+        ReportTable([tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")], rows, prose=(1, 2)),
     ]
     if len(numbers) < len(network.numbered):
         blocks.append(tr("The deepest rules are not shown. OUTPUT_RULES has all {count}.", count=len(network.numbered)))
@@ -110,13 +102,13 @@ def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
 def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
     colours, names = class_colours(model.classes), model.predictors.names
     shown = [
-        (own, network.numbered[own], condition)
-        for own in _upper_rules(network, max(len(network.rules), 12))
-        for condition in network.numbered[own].conditions
+        (key, network.numbered[key], condition)
+        for key in _upper_rules(network, max(len(network.rules), 12))
+        for condition in network.numbered[key].conditions
         if condition.restricts
     ][:MOST_CONDITIONS]
     traces, titles = [], []
-    for place, (own, rule, condition) in enumerate(shown):
+    for place, (key, rule, condition) in enumerate(shown):
         ends = np.clip([condition.first - 0.5, condition.last + 0.5], LOW, HIGH)
         middle = 2 * (rule.prototype[condition.predictor] - condition.low) / (condition.high - condition.low)
         line = {"color": colours[rule.label], "width": 11}
@@ -124,20 +116,15 @@ def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
             figures.trace(ends, [place] * 2, mode="lines", line=line, hoverinfo="skip"),
             figures.trace([np.clip(middle, LOW, HIGH)], [place], "", "#1d2428", "markers", hoverinfo="skip"),
         ]
-        titles.append(figures.text(f"{own}  {names[condition.predictor][:30]}  {wording.span(condition)}"))
+        titles.append(figures.text(f"{key}  {names[condition.predictor][:30]}  {wording.span(condition)}"))
+    across = {"tickvals": [0, 1, 2], "ticktext": wording.term_names(), "range": [-0.05, 2.05], "zeroline": False}
+    down = {"tickvals": np.arange(len(titles)), "ticktext": titles, "range": [len(titles), -1], "zeroline": False}
     return [
         tr(
             "The conditions of the upper rules, in the colour of their class. The dot is the prototype. "
             "Low, medium and high are relative to the rows that a rule and its siblings divide."
         ),
-        figures.figure(
-            traces,
-            "",
-            "",
-            {"tickvals": [0, 1, 2], "ticktext": wording.term_names(), "range": [-0.05, 2.05], "zeroline": False},
-            {"tickvals": np.arange(len(titles)), "ticktext": titles, "range": [len(titles), -1], "zeroline": False},
-            height=90 + 20 * len(titles),
-        ),
+        figures.figure(traces, "", "", across, down, height=90 + 20 * len(titles)),
     ]
 
 
@@ -155,23 +142,23 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
         for prototype, title, colour in zip(prototypes, titles, colours[: len(PALETTE)])
     ]
     telling = np.argsort(-np.ptp(scaling(prototypes), axis=0), kind="stable")[:15]
+    rows = [[names[predictor], *map(number, prototypes[:, predictor])] for predictor in telling]
     return [
         tr("The mean of each top rule's rows. The table has the predictors in which the prototypes differ most."),
         figures.figure(traces, tr("Predictor"), tr("Share of the range"), figures.named_axis(names)),
-        ReportTable([tr("Predictor"), *titles], [[names[own], *map(number, prototypes[:, own])] for own in telling]),
+        ReportTable([tr("Predictor"), *titles], rows),
     ]
 
 
 def _unclassified(rows: Ints) -> list[Element]:
     if not len(rows):
         return [tr("Every training sample has a class.")]
-    return [
-        tr(
-            "Training samples that no top rule accepts (the R-set): {count}. They come from the rows {rows}.",
-            count=len(rows),
-            rows=listing(np.unique(rows) + 1, MOST_ROWS).replace("'", ""),
-        )
-    ]
+    text = tr(
+        "Training samples that no top rule accepts (the R-set): {count}. They come from the rows {rows}.",
+        count=len(rows),
+        rows=listing(np.unique(rows) + 1, MOST_ROWS).replace("'", ""),
+    )
+    return [text]
 
 
 def _settings(network: FuzzyNetwork, trainer: FuzzyTrainer) -> list[Element]:

@@ -1,14 +1,14 @@
 """One set of sibling rules: which predictors it looks at, the classes grown on them, and their rules.
 
 A rule with a condition on each of hundreds of predictors cannot be read, and refuses almost every row,
-because one stray predictor is enough. So each layer is grown on a few.
+because one stray predictor is enough. So each set is grown on a few.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,9 +22,9 @@ from .rules import Condition, Rule, compete
 
 TAIL = 0.05  # the share of rows at each end of a predictor that may not stretch its range
 ROOM = 0.5  # standard deviations beyond the extremes of a class, where its next rows may well fall
-MOST_REFUSED = 0.05  # a layer that refuses more of its rows is grown again on fewer predictors
+MOST_REFUSED = 0.05  # a set that refuses more of its rows is grown again on fewer predictors
 GROWTH_ROWS = 500  # growth takes rows one by one; so many find the classes, and all are then dealt to them
-DOUBT = 2.0  # a smaller difference in log evidence does not tell two layers apart
+DOUBT = 2.0  # a smaller difference in log evidence does not tell two sets apart
 
 
 @dataclass(frozen=True)
@@ -50,16 +50,16 @@ class Siblings:
         """On the predictors that say most about the labels; no rules if they explain the labels no better."""
         labels = np.unique(self.labels, return_inverse=True)[1]
         targets = np.eye(labels.max() + 1)[labels]
-        found = [
+        scored = [
             (_evidence(winners, targets), rules)
             for rules, winners in self._candidates(targets, np.ones(len(labels), bool))
             if len(rules) > 1
         ]
-        best = max((evidence for evidence, _ in found), default=-math.inf)
-        if not found or (not must_divide and best < _evidence(np.zeros_like(labels), targets)):
+        best = max((evidence for evidence, _ in scored), default=-math.inf)
+        if not scored or (not must_divide and best < _evidence(np.zeros_like(labels), targets)):
             return ()
         # Short rules read best, but those on a single predictor cover all its range and can refuse nothing.
-        good = [rules for evidence, rules in found if evidence >= best - DOUBT]
+        good = [rules for evidence, rules in scored if evidence >= best - DOUBT]
         return min(good, key=lambda rules: abs(len(rules[0].conditions) - 2))
 
     @cached_property
@@ -104,17 +104,15 @@ class Siblings:
         members, weights = grow(points, self.thresholds, self.feedback)
         rules = []
         for neuron in np.flatnonzero(np.bincount(members) * len(rows) >= self.thresholds.rows * len(shown)):
-            own = points[members == neuron]
-            ends = np.clip([own.min(axis=0) - ROOM * own.std(axis=0), own.max(axis=0) + ROOM * own.std(axis=0)], 0, 1)
+            taken = points[members == neuron]
+            room = ROOM * taken.std(axis=0)
+            ends = np.clip([taken.min(axis=0) - room, taken.max(axis=0) + room], 0, 1)
             first, last = np.ceil(2 * ends - 0.5 - ROUNDING).astype(int)  # the best-fitting terms; the lower on a tie
             parts = (predictors, low[predictors], high[predictors], first, last, weights[neuron])
             conditions = tuple(map(Condition, *(np.asarray(part).tolist() for part in parts)))
             rules.append(Rule(conditions, self.values[shown[members == neuron]].mean(axis=0)))
         # The earliest rule wins a tie, so a wide one would hide the narrow ones inside it.
-        return tuple(sorted(rules, key=lambda rule: math.prod(own.last - own.first + 1 for own in rule.conditions)))
-
-    def with_deviation(self, deviation: float) -> Siblings:
-        return replace(self, thresholds=replace(self.thresholds, deviation=deviation))
+        return tuple(sorted(rules, key=lambda rule: math.prod(each.last - each.first + 1 for each in rule.conditions)))
 
 
 def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Feedback) -> list[int]:
@@ -127,12 +125,11 @@ def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Fee
         if variances.max() < 1e-9:
             break
         gains = np.where(variances < 1e-9, -1, (products**2).sum(axis=1) / np.maximum(variances, 1e-9))
-        chosen.append(int(gains.round(9).argmax()))
-        shares = points[:, chosen[-1]] @ points / variances[chosen[-1]]
-        points, products = (
-            points - np.outer(points[:, chosen[-1]], shares),
-            products - np.outer(shares, products[chosen[-1]]),
-        )
+        best = int(gains.round(9).argmax())
+        chosen.append(best)
+        shares = points[:, best] @ points / variances[best]
+        points = points - np.outer(points[:, best], shares)
+        products = products - np.outer(shares, products[best])
     return chosen
 
 

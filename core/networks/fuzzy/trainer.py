@@ -37,7 +37,7 @@ class FuzzyTrainer(Trainer):
     least_lead: float = 0.0  # P6
     most_features: int = 4  # in one rule; 0 for all
     levels: int = 0  # automatic if 0
-    guided: bool = True  # labels choose each layer's predictors; otherwise they only name the classes
+    guided: bool = True  # labels choose the predictors of each set of siblings; otherwise they only name classes
     seed: int = 0
     base: Base | None = None  # a model to extend
 
@@ -102,8 +102,8 @@ class FuzzyTrainer(Trainer):
         return replace(self, least_rows=self.least_rows or (rows,), levels=levels, guided=self.guided and named)
 
     def thresholds_at(self, level: int) -> Thresholds:
-        own = (self.deviation, self.similarity, self.neuron_lead, self.least_rows)
-        deviation, similarity, lead, rows = (values[min(level, len(values) - 1)] for values in own)
+        by_level = (self.deviation, self.similarity, self.neuron_lead, self.least_rows)
+        deviation, similarity, lead, rows = (values[min(level, len(values) - 1)] for values in by_level)
         return Thresholds(deviation, similarity, lead, int(rows))
 
     def _develop(
@@ -118,37 +118,37 @@ class FuzzyTrainer(Trainer):
         shares = (np.bincount(winners + 1, minlength=len(rules) + 1).cumsum() / len(winners)).tolist()
         developed = []
         for place, rule in enumerate(rules):
-            own, is_new = lesson[winners == place], place >= len(old)
-            if is_new and not len(own.values):
-                continue
+            taken, is_new = lesson[winners == place], place >= len(old)
             if is_new:
-                label = int(np.bincount(own.labels).argmax()) if named else NO_CLASS
-                rule = replace(rule, prototype=own.values.mean(axis=0), size=len(own.values), label=label)
+                if not len(taken.values):
+                    continue
+                label = int(np.bincount(taken.labels).argmax()) if named else NO_CLASS
+                rule = replace(rule, prototype=taken.values.mean(axis=0), size=len(taken.values), label=label)
             part = feedback.part(*shares[place : place + 2])
-            children = self._develop(rule.children, own, level + 1, named, part)
+            children = self._develop(rule.children, taken, level + 1, named, part)
             idle = self.guided and not rule.children and all(child.label == rule.label for _, child in walk(children))
             developed.append(replace(rule, children=() if idle else children))
             part.step(1)
         return tuple(developed)
 
     def _new_rules(self, old: tuple[Rule, ...], lesson: Lesson, level: int, feedback: Feedback) -> tuple[Rule, ...]:
-        siblings = Siblings(
-            lesson.values, lesson.labels, self.thresholds_at(level), self.most_features, self.seed, feedback
-        )
+        thresholds = self.thresholds_at(level)
+        siblings = Siblings(lesson.values, lesson.labels, thresholds, self.most_features, self.seed, feedback)
         if old:
             strays = lesson.unexplained & (compete(old, lesson.values, np.arange(len(lesson.values)))[0] == NO_CLASS)
-            return siblings.for_strays(strays) if strays.sum() >= siblings.thresholds.rows else ()
-        if len(lesson.values) < 2 * siblings.thresholds.rows or (self.guided and level and not np.ptp(lesson.labels)):
+            return siblings.for_strays(strays) if strays.sum() >= thresholds.rows else ()
+        if len(lesson.values) < 2 * thresholds.rows or (self.guided and level and not np.ptp(lesson.labels)):
             return ()
         # With no top level there is no model at all, so a wider and a narrower P1 get a try.
         for factor in (1,) if level else (1, 2, 0.5):
-            tried = siblings.with_deviation(factor * siblings.thresholds.deviation)
+            deviation = factor * thresholds.deviation
+            tried = replace(siblings, thresholds=replace(thresholds, deviation=deviation))
             rules = tried.by_labels(must_divide=not level) if self.guided else tried.by_likeness()
             if rules and factor != 1:
                 feedback.note(
                     "With P1 = {given:g} the top level had fewer than two classes, so {used:g} was used there.",
-                    given=siblings.thresholds.deviation,
-                    used=tried.thresholds.deviation,
+                    given=thresholds.deviation,
+                    used=deviation,
                 )
             if rules:
                 break
@@ -157,9 +157,8 @@ class FuzzyTrainer(Trainer):
 
 def _numbered(rules: tuple[Rule, ...], free: Iterator[int]) -> tuple[Rule, ...]:
     """The rules that have no label yet get the next free ones, so a class keeps its code when the model grows."""
-    return tuple(
-        replace(
-            rule, label=next(free) if rule.label == NO_CLASS else rule.label, children=_numbered(rule.children, free)
-        )
-        for rule in rules
-    )
+    numbered = []
+    for rule in rules:
+        label = next(free) if rule.label == NO_CLASS else rule.label
+        numbered.append(replace(rule, label=label, children=_numbered(rule.children, free)))
+    return tuple(numbered)

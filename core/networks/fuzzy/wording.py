@@ -35,48 +35,36 @@ def span(condition: Condition) -> str:
 
 
 def premise(rule: Rule, names: Sequence[str]) -> str:
-    parts = [
-        tr("{predictor} is {terms} ({span})", predictor=names[own.predictor], terms=terms(own), span=span(own))
-        for own in rule.conditions
-        if own.restricts
-    ]
+    parts = []
+    for condition in rule.conditions:
+        if condition.restricts:
+            name = names[condition.predictor]
+            parts.append(
+                tr("{predictor} is {terms} ({span})", predictor=name, terms=terms(condition), span=span(condition))
+            )
     return f" {tr('AND')} ".join(parts) or tr("no earlier rule fits fully")
 
 
 def as_text(network: FuzzyNetwork, model: Model) -> str:
     """A line for each rule, indented under the rule whose rows it divides."""
-    return "".join(
-        "    " * number.count(".")
-        + tr(
-            "{number}  IF {premise} THEN {name}  [rows: {size}]",
-            number=number,
-            premise=premise(rule, model.predictors.names),
-            name=model.classes.titles[rule.label],
-            size=rule.size,
-        )
-        + "\n"
-        for number, rule in network.numbered.items()
-    )
+    lines = []
+    for number, rule in network.numbered.items():
+        words = {"premise": premise(rule, model.predictors.names), "name": model.classes.titles[rule.label]}
+        line = tr("{number}  IF {premise} THEN {name}  [rows: {size}]", number=number, size=rule.size, **words)
+        lines.append("    " * number.count(".") + line + "\n")
+    return "".join(lines)
 
 
 def condition_columns(network: FuzzyNetwork, model: Model) -> list[Column]:
     kinds = {"rule": str, "class": str, "rows": int, "feature": str, "terms": str}
     kinds.update(dict.fromkeys(("from", "to", "low", "high", "prototype", "weight"), float))
-    rows = [
-        (
-            *(number, model.classes.names[rule.label], rule.size),
-            *(
-                model.predictors.names[condition.predictor],
-                terms(condition),
-                *condition.span,
-                condition.low,
-                condition.high,
-            ),
-            *(rule.prototype[condition.predictor], condition.weight),
-        )
-        for number, rule in network.numbered.items()
-        for condition in rule.conditions
-    ]
+    rows = []
+    for number, rule in network.numbered.items():
+        of_rule = number, model.classes.names[rule.label], rule.size
+        for condition in rule.conditions:
+            name, prototype = model.predictors.names[condition.predictor], rule.prototype[condition.predictor]
+            limits = *condition.span, condition.low, condition.high
+            rows.append((*of_rule, name, terms(condition), *limits, prototype, condition.weight))
     return list(map(Column, kinds, kinds.values(), zip(*rows)))
 
 

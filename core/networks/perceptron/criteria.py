@@ -47,7 +47,7 @@ class Entropy(Loss):
         p = softmax(sums)
         if len(sums) == 1:
             return iter([np.sqrt(p[:1] * p[1:])])
-        return (np.sqrt(own) * (unit[:, None] - p) for own, unit in zip(p, np.eye(len(p))))
+        return (np.sqrt(share) * (unit[:, None] - p) for share, unit in zip(p, np.eye(len(p))))
 
 
 class SquaredProbabilities(Loss):
@@ -60,7 +60,7 @@ class SquaredProbabilities(Loss):
 
     def roots(self, sums: Floats) -> Iterator[Floats]:
         p = softmax(sums)
-        return ((own * (unit[:, None] - p))[-len(sums) :] for own, unit in zip(p, np.eye(len(p))))
+        return ((share * (unit[:, None] - p))[-len(sums) :] for share, unit in zip(p, np.eye(len(p))))
 
 
 class SquaredError(Loss):

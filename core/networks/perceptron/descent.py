@@ -87,9 +87,9 @@ def levenberg_marquardt(objective: Objective, steps: int, watch: Watch, feedback
                 damping *= 10
                 continue
             tried = weights - numerics.cho_solve(factor, slope, check_finite=False)
-            found, found_slope = objective(tried)
-            if found < value:
-                weights, value, slope, damping = tried, found, found_slope, max(damping / 10, 1e-10)
+            tried_value, tried_slope = objective(tried)
+            if tried_value < value:
+                weights, value, slope, damping = tried, tried_value, tried_slope, max(damping / 10, 1e-10)
             else:
                 damping *= 10
         watch(weights, value)
@@ -111,6 +111,5 @@ def quasi_newton(objective: Objective, steps: int, watch: Watch, feedback: Feedb
         watch(weights, value)  # a step ends at the point that was evaluated last
 
     options = {"maxiter": steps, "maxfun": 20 * steps, "ftol": SETTLED / 10}
-    numerics.minimize(
-        evaluate, flattened(objective.start), jac=True, method="L-BFGS-B", callback=stepped, options=options
-    )
+    start = flattened(objective.start)
+    numerics.minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=stepped, options=options)

@@ -46,24 +46,22 @@ def _network(trainer: PerceptronTrainer, trial: Trial, samples: Samples) -> list
     ]
     blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
     if trainer.reject < trainer.accept:
-        blocks.append(
-            tr(
-                "A sample is left unclassified if its probability of '{name}' is from {reject} up to {accept}.",
-                name=samples.classes.titles[1],
-                reject=number(trainer.reject),
-                accept=number(trainer.accept),
-            )
+        band = tr(
+            "A sample is left unclassified if its probability of '{name}' is from {reject} up to {accept}.",
+            name=samples.classes.titles[1],
+            reject=number(trainer.reject),
+            accept=number(trainer.accept),
         )
+        blocks.append(band)
     if trial.control.any():
-        blocks.append(
-            tr(
-                "The curves and the two sets below describe a network that learned from {training} samples and was "
-                "watched on a control set of {control}. The control set steered the training, so it is not an "
-                "independent test; the result at the top is.",
-                training=np.count_nonzero(~trial.control),
-                control=np.count_nonzero(trial.control),
-            )
+        sets = tr(
+            "The curves and the two sets below describe a network that learned from {training} samples and was "
+            "watched on a control set of {control}. The control set steered the training, so it is not an "
+            "independent test; the result at the top is.",
+            training=np.count_nonzero(~trial.control),
+            control=np.count_nonzero(trial.control),
         )
+        blocks.append(sets)
         if trainer.final_fit:
             blocks.append(tr("The saved network was then trained on both sets."))
     return [*blocks, _descent(trial.run)]
@@ -73,7 +71,7 @@ def _descent(run: Descent) -> Figure:
     steps = np.arange(len(run.training_loss))
     traces = [figures.trace(steps, run.training_loss, tr("training set"), mode="lines")]
     if len(run.control_loss):
-        best = {"color": "#d62f3a", "size": 11}
+        best = {"color": figures.ACCENT, "size": 11}
         traces += [
             figures.trace(steps, run.control_loss, tr("control set"), "#e08a1e", "lines"),
             figures.trace([run.step], [run.control_loss[run.step]], tr("best step"), mode="markers", marker=best),

@@ -115,10 +115,9 @@ def _descend(
             raise _NoBetter
 
     watch(best, objective(best)[0])
+    optimiser = levenberg_marquardt if method is Method.LEVENBERG_MARQUARDT else quasi_newton
     with suppress(_NoBetter):
-        (levenberg_marquardt if method is Method.LEVENBERG_MARQUARDT else quasi_newton)(
-            objective, steps, watch, feedback
-        )
+        optimiser(objective, steps, watch, feedback)
     layers = refilled(objective.start, best)
     return Descent(layers, method, objective.decay, best_step, np.array(training_loss), np.array(control_loss))
 

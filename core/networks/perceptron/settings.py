@@ -44,11 +44,8 @@ def read_architecture(text: str, usual: Activation) -> Architecture:
     architecture = tuple((int(size), names.get(name, usual)) for size, name in re.findall(layer, text))
     if text == "0":
         return ()
-    if (
-        re.sub(layer, "", text)
-        or not 0 < len(architecture) <= MOST_LAYERS
-        or not all(0 < n <= MOST_NEURONS for n, _ in architecture)
-    ):
+    fits = 0 < len(architecture) <= MOST_LAYERS and all(0 < size <= MOST_NEURONS for size, _ in architecture)
+    if re.sub(layer, "", text) or not fits:
         raise InputError(
             "The hidden layers (HIDDEN) cannot be '{text}'. Give up to {layers} sizes from 1 to {limit}, such as "
             "'24' or '14 logistic, 6 linear', or '0' for none. The activations are {names}.",

@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 from ...model import Model, winners
 from ...numerics import Floats
 from ...report.accuracy import class_cells
-from ...report.page import Element, ReportTable, Section, Verdict, number, percent
+from ...report.page import Cell, Element, ReportTable, Section, Verdict, number, percent
 from ...runtime import Feedback, InputError, tr
 from .network import PNNNetwork
 
@@ -32,7 +32,7 @@ class Explanation:
             raise InputError("There is nothing to explain: the place is outside the raster, or a value is missing.")
         neurons, point = network.neurons, network.in_sigmas(query[None])
         distances = np.linalg.norm(neurons.exemplars - point, axis=1)
-        log_sums = np.array([logsumexp(-(distances[own > 0] ** 2) / 2) for own in neurons.incidence.T])
+        log_sums = np.array([logsumexp(-(distances[members > 0] ** 2) / 2) for members in neurons.incidence.T])
         distance_sums = np.linalg.norm(query - network.exemplars, axis=1) @ neurons.incidence
         return cls(distances, log_sums, distance_sums, neurons.incidence.sum(axis=0), neurons.probabilities(point)[0])
 
@@ -47,72 +47,55 @@ class Explanation:
 
 
 def explanation_sections(model: Model, network: PNNNetwork, query: Floats, explanation: Explanation) -> list[Section]:
-    probabilities = explanation.probabilities
-    cells, names, scaled = class_cells(model.classes), model.predictors.names, network.scaling(query)
-    novelty = float(model.novelty(query[None], Feedback())[0])
+    cells, scaled = class_cells(model.classes), network.scaling(query)
+    columns = zip(model.predictors.names, query, scaled)
+    inputs = [[name, number(value, 6), number(scaled_value, 6)] for name, value, scaled_value in columns]
+    return [
+        Section(tr("Result"), [_verdict(model, query, explanation)]),
+        Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
+        Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
+        Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
+        Section(tr("Distance-sum classifier"), _distance_sums(cells, explanation)),
+    ]
+
+
+def _verdict(model: Model, query: Floats, explanation: Explanation) -> Verdict:
+    name, probability = model.classes.titles[explanation.label], explanation.probabilities.max()
     answer = tr(
         "The network answers '{name}', with a probability of {probability}.",
-        name=cells[explanation.label].text,
-        probability=percent(probabilities.max()),
+        name=name,
+        probability=percent(probability),
     )
+    novelty = float(model.novelty(query[None], Feedback())[0])
     if novelty > 1:
         answer += " " + tr(
             "But the query is unlike all training samples (novelty {novelty}), so do not rely on it.",
             novelty=number(novelty, 3),
         )
-    by_distance: list[Element] = [
-        tr(
-            "The simpler rule of the least mean distance, in the predictors' own units, answers '{name}'.",
-            name=cells[explanation.nearest_by_distance_sum].text,
-        ),
-        ReportTable(
-            [tr("Class"), tr("Sum of distances"), tr("Mean distance")],
-            [
-                [cell, number(total, 6), number(total / size, 6)]
-                for cell, total, size in zip(cells, explanation.distance_sums, explanation.sizes)
-            ],
-        ),
-    ]
-    sums = [
+    return Verdict(answer, "good" if novelty <= 1 and probability >= 0.8 else "doubt")
+
+
+def _sums(cells: list[Cell], priors: Floats, explanation: Explanation) -> list[Element]:
+    header = [tr("Class"), tr("Samples"), tr("Sum of kernels"), tr("Mean kernel"), tr("Prior"), tr("Probability")]
+    columns = zip(cells, explanation.sizes, explanation.log_sums, priors, explanation.probabilities)
+    rows = [
         [cell, number(size), _power(log_sum), _power(log_sum - math.log(size)), number(prior), number(probability, 6)]
-        for cell, size, log_sum, prior, probability in zip(
-            cells, explanation.sizes, explanation.log_sums, network.priors, probabilities
-        )
+        for cell, size, log_sum, prior, probability in columns
     ]
-    return [
-        Section(tr("Result"), [Verdict(answer, "good" if novelty <= 1 and probabilities.max() >= 0.8 else "doubt")]),
-        Section(
-            tr("1. Input layer"),
-            [
-                ReportTable(
-                    [tr("Predictor"), tr("Value"), tr("Scaled value")],
-                    [[name, number(value, 6), number(own, 6)] for name, value, own in zip(names, query, scaled)],
-                )
-            ],
-        ),
-        Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
-        Section(
-            tr("3. Summation layer and 4. output layer"),
-            [
-                tr(
-                    "Each class's mean kernel is multiplied by its prior. The "
-                    "probabilities are the shares of these products."
-                ),
-                ReportTable(
-                    [
-                        tr("Class"),
-                        tr("Samples"),
-                        tr("Sum of kernels"),
-                        tr("Mean kernel"),
-                        tr("Prior"),
-                        tr("Probability"),
-                    ],
-                    sums,
-                ),
-            ],
-        ),
-        Section(tr("Distance-sum classifier"), by_distance),
-    ]
+    reading = tr(
+        "Each class's mean kernel is multiplied by its prior. The probabilities are the shares of these products."
+    )
+    return [reading, ReportTable(header, rows)]
+
+
+def _distance_sums(cells: list[Cell], explanation: Explanation) -> list[Element]:
+    name = cells[explanation.nearest_by_distance_sum].text
+    reading = tr(
+        "The simpler rule of the least mean distance, in the predictors' own units, answers '{name}'.", name=name
+    )
+    columns = zip(cells, explanation.distance_sums, explanation.sizes)
+    rows = [[cell, number(total, 6), number(total / size, 6)] for cell, total, size in columns]
+    return [reading, ReportTable([tr("Class"), tr("Sum of distances"), tr("Mean distance")], rows)]
 
 
 def _patterns(model: Model, network: PNNNetwork, scaled: Floats, explanation: Explanation) -> list[Element]:

@@ -71,9 +71,8 @@ def _fixed_limits(written: Written, data: SampleSet) -> Scaling:
             names=listing(names, 20),
         )
     places = {name_key(name): place for place, name in enumerate(names)}
-    pairs = np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))[
-        [places[name_key(name)] for name in data.samples.predictors.names]
-    ]
+    used = [places[name_key(name)] for name in data.samples.predictors.names]
+    pairs = np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))[used]
     return Scaling.between(pairs[:, 0], pairs[:, 1])
 
 

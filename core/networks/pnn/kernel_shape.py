@@ -29,7 +29,7 @@ WIDTH_SIZES, BLEND_SIZES = (400, 800), (800, 1500)
 def learn_shape(
     neurons: Neurons, holdout: Holdout, per_predictor: bool, seed: int, feedback: Feedback
 ) -> tuple[Floats, float] | None:
-    """The shape and σ for exemplars in scaled units; None when no sample can be checked.
+    """The shape and σ for exemplars in scaled units; None when no sample can be validated.
 
     The shape leaves the radius of the samples as it is, so σ compares with a single width.
     """
@@ -47,17 +47,15 @@ def learn_shape(
 
     unseen = []
     for (fold, rows), part in feedback.part(0, 0.6).each(list(zip(folds, queries))):
-        found = _candidates(neurons, holdout, holdout.apart_from(fold), per_predictor, seed, part)
-        unseen.append([log_kernels(shaped(points[rows], one), shaped(points[references], one)) for one in found])
-    weights = _blend(
-        likelihood, np.concatenate(unseen, axis=1).compress(likelihood.kept, axis=1), feedback.part(0.6, 0.8)
-    )
-    found = _candidates(neurons, holdout, np.arange(len(points)), per_predictor, seed, feedback.part(0.8, 0.9))
-    shape = combined(found, weights)
+        shapes = _candidates(neurons, holdout, holdout.apart_from(fold), per_predictor, seed, part)
+        unseen.append([log_kernels(shaped(points[rows], one), shaped(points[references], one)) for one in shapes])
+    kept = np.concatenate(unseen, axis=1).compress(likelihood.kept, axis=1)
+    weights = _blend(likelihood, kept, feedback.part(0.6, 0.8))
+    shapes = _candidates(neurons, holdout, np.arange(len(points)), per_predictor, seed, feedback.part(0.8, 0.9))
+    shape = combined(shapes, weights)
     if len(references) < len(points) / 1.5:
-        shape /= _narrowing(
-            replace(neurons, exemplars=shaped(points, shape)), holdout, references, seed, feedback.part(0.9, 1)
-        )
+        under_shape = replace(neurons, exemplars=shaped(points, shape))
+        shape /= _narrowing(under_shape, holdout, references, seed, feedback.part(0.9, 1))
     sigma = rms_radius(points) / rms_radius(shaped(points, shape))
     return shape * sigma, sigma
 
@@ -71,20 +69,19 @@ def _candidates(
     if len(np.unique(labels)) < 2 or not np.ptp(points, axis=0).any():
         return [round_kernel / rms_radius(neurons.exemplars)] * (2 if per_predictor else 7)
     standard = Scaling.z_score(points).factor
-    widths = standard * _predictor_widths(
-        replace(neurons, exemplars=points * standard, labels=labels), holdout[rows], seed, feedback
-    )
-    found = [round_kernel, widths]
+    standardised = replace(neurons, exemplars=points * standard, labels=labels)
+    widths = standard * _predictor_widths(standardised, holdout[rows], seed, feedback)
+    shapes = [round_kernel, widths]
     if not per_predictor:
         scatter = _Scatter(points, labels, standard)
-        found += [
+        shapes += [
             scatter.whitening(0.1),
             scatter.class_axes(0.003),  # closely correlated bands differ in directions that hardly vary
             scatter.class_axes(0.1),
             scatter.class_axes(0.7),
             _Scatter(points, labels, widths).whitening(0.2),
         ]
-    return [shape / rms_radius(shaped(points, shape)) for shape in found]
+    return [shape / rms_radius(shaped(points, shape)) for shape in shapes]
 
 
 def _predictor_widths(neurons: Neurons, holdout: Holdout, seed: int, feedback: Feedback) -> Floats:

@@ -81,14 +81,10 @@ class Likelihood:
         def penalised(logs: Floats) -> tuple[float, Floats]:
             loss, gradient = objective(logs)
             apart, strength = logs - logs.mean(), pull / self.evidence
-            return (
-                loss + strength * (apart @ apart) / 2 + self.caution * logs.mean(),
-                gradient + strength * apart + self.caution / count,
-            )
+            penalised_loss = loss + strength * (apart @ apart) / 2 + self.caution * logs.mean()
+            return penalised_loss, gradient + strength * apart + self.caution / count
 
         options = {"maxiter": 25, "ftol": 1e-4}
-        bounds = [(-2 * reach, reach)] * count
-        logs: Floats = numerics.minimize(
-            penalised, np.zeros(count), jac=True, method="L-BFGS-B", bounds=bounds, options=options
-        ).x
-        return logs
+        start, bounds = np.zeros(count), [(-2 * reach, reach)] * count
+        best = numerics.minimize(penalised, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        return np.asarray(best.x)

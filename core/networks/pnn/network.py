@@ -70,9 +70,9 @@ class PNNNetwork(Network):
     ) -> Prediction:
         steps = cascade.plan(self.space, probabilities) if steps is None else steps
         answers = []
-        for part, own in feedback.each(chunks(len(pixels), MOST_PIXELS)):
+        for part, progress in feedback.each(chunks(len(pixels), MOST_PIXELS)):
             colours, which = distinct_colours(pixels[part])
-            ledger = cascade.settle(self.space, colours, probabilities, own, steps)
+            ledger = cascade.settle(self.space, colours, probabilities, progress, steps)
             labels, shares, ties = ledger.labels, ledger.shares, ledger.unsettled()
             for some in chunks(len(ties), TIE_DIFFERENCES // self.exemplars.size):
                 feedback.check()

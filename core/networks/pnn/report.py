@@ -35,27 +35,19 @@ def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, 
         ]
     shape: list[Element] = []
     if (network.shape != 1).any():
-        blocks.append(
-            tr(
-                "This curve uses the kernel shape that was learned from all samples, so it may flatter. For the "
-                "accuracy at the top, the shape was learned again without the held-out samples."
-            )
+        caveat = tr(
+            "This curve uses the kernel shape that was learned from all samples, so it may flatter. For the "
+            "accuracy at the top, the shape was learned again without the held-out samples."
         )
+        blocks.append(caveat)
         weights = np.abs(network.shape) if network.shape.ndim == 1 else np.linalg.norm(network.shape, axis=1)
         weights = weights * network.scaling(samples.values).std(axis=0)
-        shape = [
-            tr(
-                "How much a typical difference in each predictor counts in the distance between two samples. The mean "
-                "is 1."
-            ),
-            figures.figure(
-                [figures.bars(np.arange(len(weights)), weights / weights.mean())],
-                tr("Predictor"),
-                tr("Weight"),
-                figures.named_axis(samples.predictors.names),
-                height=300,
-            ),
-        ]
+        reading = tr(
+            "How much a typical difference in each predictor counts in the distance between two samples. The mean is 1."
+        )
+        bars = figures.bars(np.arange(len(weights)), weights / weights.mean())
+        axis = figures.named_axis(samples.predictors.names)
+        shape = [reading, figures.figure([bars], tr("Predictor"), tr("Weight"), axis, height=300)]
     return [Section(tr("Accuracy against σ"), blocks), Section(tr("The learned kernel shape"), shape)]
 
 
@@ -65,14 +57,10 @@ def sigma_figure(widths: Floats, accuracy: Floats, used: float | None = None) ->
         figures.trace(widths, accuracy, tr("leave-one-out accuracy")),
     ]
     if used:
-        traces.append(
-            figures.trace(
-                [used], accuracy[widths == used], tr("σ used"), mode="markers", marker={"color": "#d62f3a", "size": 13}
-            )
-        )
-    return figures.figure(
-        traces, "σ", tr("Accuracy"), {"type": "log", "dtick": "D2", "tickformat": ".1~g"}, {"tickformat": ".0%"}
-    )
+        marker = {"color": figures.ACCENT, "size": 13}
+        traces.append(figures.trace([used], accuracy[widths == used], tr("σ used"), mode="markers", marker=marker))
+    logarithmic = {"type": "log", "dtick": "D2", "tickformat": ".1~g"}
+    return figures.figure(traces, "σ", tr("Accuracy"), logarithmic, {"tickformat": ".0%"})
 
 
 def sigma_sections(
@@ -80,14 +68,14 @@ def sigma_sections(
 ) -> list[Section]:
     titles = [f"σ = {number(sigma)}" for sigma in sigmas]
     overall = np.array([accuracy.overall if accuracy else np.nan for accuracy in accuracies])
+    baselines = [accuracy.baseline if accuracy else None for accuracy in accuracies]
     rows = [
         [tr("Overall accuracy"), *map(percent, overall)],
-        [tr("Always the largest class"), *(percent(own.baseline if own else None) for own in accuracies)],
+        [tr("Always the largest class"), *map(percent, baselines)],
         [tr("Kappa"), *(number(accuracy.kappa if accuracy else None, 3) for accuracy in accuracies)],
     ]
-    sections = [
-        Section(tr("Accuracy against σ"), [ReportTable(["", *titles], rows), sigma_figure(np.array(sigmas), overall)])
-    ]
+    curve = sigma_figure(np.array(sigmas), overall)
+    sections = [Section(tr("Accuracy against σ"), [ReportTable(["", *titles], rows), curve])]
     if views:
         maps = [view.coverage for view in views]
         areas = [[cell, *(number(covered.sizes[label]) for covered in maps)] for label, cell in map_class_cells(maps)]

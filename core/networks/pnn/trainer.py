@@ -67,16 +67,16 @@ class PNNTrainer(Trainer):
                 shape, sigma = self._kernel(self.neurons(rest, network.scaling(rest.values)), rest, part.part(0, 0.8))
                 unseen, part = replace(network, shape=shape, sigma=sigma), part.part(0.8, 1)
             neurons = self.neurons(samples, unseen.in_sigmas(samples.values))
-            found: Floats = jackknife(neurons, samples.validation_holdout, np.intersect1d(fold, rows), part)[0]
-            return found
+            answers: Floats = jackknife(neurons, samples.validation_holdout, np.intersect1d(fold, rows), part)[0]
+            return answers
 
         probabilities = np.empty((len(samples), len(samples.classes)))
-        for found, fold in zip(in_parallel(held_out, folds, feedback), folds):
-            probabilities[np.intersect1d(fold, rows)] = found
+        for answers, fold in zip(in_parallel(held_out, folds, feedback), folds):
+            probabilities[np.intersect1d(fold, rows)] = answers
         return Prediction(winners(probabilities[rows]), probabilities[rows])
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:
-        """The check at other σ, with the network's shape."""
+        """The validation at other σ, with the network's shape."""
         points = network.in_sigmas(samples.values) * network.sigma
         grid = np.union1d(widths.width_grid(points), network.sigma)
         return widths.curve(self.neurons(samples, points), samples.validation_holdout, grid, self.seed, feedback)

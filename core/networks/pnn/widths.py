@@ -61,7 +61,7 @@ def jackknife(
 
 @dataclass(frozen=True)
 class Curve:
-    """How the leave-one-out check fares at each of several widths."""
+    """How the leave-one-out fares at each of several widths."""
 
     widths: Floats
     accuracy: Floats
@@ -82,7 +82,7 @@ def width_grid(points: Floats) -> Floats:
 
 
 def curve(neurons: Neurons, holdout: Holdout, widths: Floats, seed: int, feedback: Feedback) -> Curve | None:
-    """None when no sample can be checked. The widths are in the units of the exemplars."""
+    """None when no sample can be validated. The widths are in the units of the exemplars."""
     rows = np.flatnonzero(holdout.validatable(neurons.labels))
     if not len(rows):
         return None

@@ -21,9 +21,8 @@ class Coordinates:
 
     def __post_init__(self) -> None:
         binned = Encoding(self.encoding) is Encoding.INTERVALS
-        if len(self.cuts) != len(self.scaling.offset) * binned or not all(
-            cuts.ndim == 1 and (np.diff(cuts) > 0).all() for cuts in self.cuts
-        ):
+        rising = all(cuts.ndim == 1 and (np.diff(cuts) > 0).all() for cuts in self.cuts)
+        if len(self.cuts) != len(self.scaling.offset) * binned or not rising:
             raise ValueError("the intervals and the predictors do not agree")
 
     @classmethod
@@ -51,7 +50,7 @@ class Coordinates:
             return self.scaling(values)
         if self.encoding == Encoding.PRESENCE:
             return (values > 0).astype(np.float64)
-        return np.hstack([np.eye(len(cuts) + 1)[_interval(own, cuts)] for own, cuts in zip(values.T, self.cuts)])
+        return np.hstack([np.eye(len(cuts) + 1)[_interval(column, cuts)] for column, cuts in zip(values.T, self.cuts)])
 
     def weighted_sum(self, values: Array, weights: Floats) -> Floats:
         """`self(values) @ weights` without the coordinates, and without BLAS, whose threads would fight a map's."""

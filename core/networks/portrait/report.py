@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...data import Samples, class_colours
-from ...data.columns import Column, float_columns
+from ...data import Column, Samples, class_colours, float_columns
 from ...numerics import Floats
 from ...report import figures
 from ...report.accuracy import class_cells
@@ -30,8 +29,8 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
     edges = np.histogram_bin_edges(np.clip(index, *np.quantile(index, [0.005, 0.995])), 30)
     counts = [np.histogram(np.clip(index[samples.labels == label], edges[0], edges[-1]), edges)[0] for label in (0, 1)]
     bars = [
-        {**figures.bars((edges[1:] + edges[:-1]) / 2, own, title, colour), "opacity": 0.65}
-        for own, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
+        {**figures.bars((edges[1:] + edges[:-1]) / 2, heights, title, colour), "opacity": 0.65}
+        for heights, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
     ]
     headline = [
         (tr("Training accuracy"), percent(training_accuracy(network, samples)), tr("on its own samples")),
@@ -59,11 +58,13 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
     used = np.flatnonzero(np.isin(coordinates.predictors, coordinates.predictors[weights != 0]))
     strongest = used[np.argsort(-np.abs(weights[used]), kind="stable")[:MOST_BARS]]
     strongest = strongest[np.argsort(weights[strongest], kind="stable")]
-    titles = [f"{names[own][:40]}: {spans[own]}" if encoding is Encoding.INTERVALS else names[own] for own in strongest]
+    binned = encoding is Encoding.INTERVALS
+    titles = [f"{names[place][:40]}: {spans[place]}" if binned else names[place] for place in strongest]
     places = np.arange(len(titles))
-    bars = figures.bars(
-        weights[strongest], places, "", [FAVOURABLE if own > 0 else CRISIS for own in weights[strongest]]
-    )
+    colours = [FAVOURABLE if weight > 0 else CRISIS for weight in weights[strongest]]
+    bars = {**figures.bars(weights[strongest], places, "", colours), "orientation": "h"}
+    axis = {"tickvals": places, "ticktext": list(map(figures.text, titles))}
+    rows = [[names[place], spans[place], f"{weights[place]:+.4f}"] for place in used]
     meaning = {
         Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
         Encoding.INTERVALS: tr("Each predictor adds the weight of the interval that holds its value."),
@@ -75,20 +76,11 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
             start=number(-network.plane.threshold),
             meaning=meaning,
         ),
-        figures.figure(
-            [{**bars, "orientation": "h"}],
-            tr("The strongest weights"),
-            "",
-            y={"tickvals": places, "ticktext": list(map(figures.text, titles))},
-            height=110 + 20 * len(titles),
-        ),
-        ReportTable(
-            [tr("Predictor"), tr("Values"), tr("Weight")],
-            [[names[own], spans[own], f"{weights[own]:+.4f}"] for own in used],
-        ),
+        figures.figure([bars], tr("The strongest weights"), "", y=axis, height=110 + 20 * len(titles)),
+        ReportTable([tr("Predictor"), tr("Values"), tr("Weight")], rows),
     ]
     if stepwise:
-        kept = list(dict.fromkeys(names[own] for own in used))
+        kept = list(dict.fromkeys(names[place] for place in used))
         selected = tr(
             "Stepwise selection kept {count} of {total} predictors: {names}. Validation repeated it in every fold.",
             count=len(kept),
@@ -113,16 +105,13 @@ def dropped_section(network: PortraitNetwork, samples: Samples) -> Section:
         return Section(tr("Dropped samples"), [tr("None: the classes separate as they are.")])
     index, cells = network.index(dropped.values), class_cells(samples.classes)
     worst = np.argsort(np.where(dropped.labels == network.favourable, index, -index), kind="stable")[:MOST_ROWS]
+    rows = [[dropped.rows[sample] + 1, cells[dropped.labels[sample]], number(index[sample], 3)] for sample in worst]
     blocks: list[Element] = [
         tr(
             "These obstruct the separation, the worst first. Check their labels and values. "
             "Rows count from 1 below the header; a polygon appears once for each dropped pixel."
         ),
-        ReportTable(
-            [tr("Row"), tr("Class"), tr("Index of well-being")],
-            [[dropped.rows[own] + 1, cells[dropped.labels[own]], number(index[own], 3)] for own in worst],
-            prose=(1,),
-        ),
+        ReportTable([tr("Row"), tr("Class"), tr("Index of well-being")], rows, prose=(1,)),
     ]
     if len(dropped) > MOST_ROWS:
         blocks.append(tr("Only the first {count} are shown. OUTPUT_INDEX marks them all.", count=MOST_ROWS))
@@ -153,7 +142,8 @@ def grades_section(
     errors = {tr("Training"): scale(index) - grades}
     if validation and validation.held_out.values is not None:
         errors[tr("Control")] = validation.held_out.values[:, 1] - grades[validation.rows]
-    known = {name: np.abs(own[~np.isnan(own)]) for name, own in errors.items() if not np.isnan(own).all()}
+    known = {name: np.abs(error[~np.isnan(error)]) for name, error in errors.items() if not np.isnan(error).all()}
+    rows = [[name, *(percent(hit.mean()) for hit in (miss == 0, miss == 1, miss > 1))] for name, miss in known.items()]
     along = np.linspace(index.min(), index.max(), 400)
     traces = [
         figures.trace(index, grades, tr("known grades"), mode="markers", opacity=0.5),
@@ -164,10 +154,7 @@ def grades_section(
             "Grade = {intercept:.4g} {slope:+.4g} × index, rounded and kept within {lowest:g} to {highest:g}.",
             **vars(scale),
         ),
-        ReportTable(
-            [tr("Set"), tr("Correct"), tr("Wrong by one grade"), tr("Wrong by two or more")],
-            [[name, *(percent(hit.mean()) for hit in (own == 0, own == 1, own > 1))] for name, own in known.items()],
-        ),
+        ReportTable([tr("Set"), tr("Correct"), tr("Wrong by one grade"), tr("Wrong by two or more")], rows),
         figures.figure(traces, tr("Index of well-being"), tr("Grade")),
     ]
     return Section(tr("Calibration to the grades"), blocks)

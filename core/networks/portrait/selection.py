@@ -24,10 +24,10 @@ def stepwise(points: Floats, predictors: Ints, sides: Floats, folds: Sequence[In
 
     def cost(chosen: list[int], remember: bool = False) -> Cost:
         columns = np.append(np.isin(predictors, chosen), True)
-        own, margins = rows[:, columns], []
+        reduced, margins = rows[:, columns], []
         for fold, start in zip(folds, starts):
-            solution = soft_plane(np.delete(own, fold, axis=0), SOFTNESS, start[columns], feedback)
-            margins.append(own[fold] @ solution)
+            solution = soft_plane(np.delete(reduced, fold, axis=0), SOFTNESS, start[columns], feedback)
+            margins.append(reduced[fold] @ solution)
             if remember:
                 start[columns] = solution
         held_out = np.concatenate(margins)

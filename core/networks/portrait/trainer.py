@@ -49,10 +49,21 @@ class PortraitTrainer(Trainer):
     def fit(self, samples: Samples, feedback: Feedback) -> PortraitNetwork:
         network = self.refit(samples, feedback)
         if not network.plane.gap and samples.class_sizes.all():
-            raise InputError(self._no_plane(bool(np.ptp(network.coordinates(samples.values), axis=0).any())))
+            if not np.ptp(network.coordinates(samples.values), axis=0).any():
+                raise InputError(
+                    "With this encoding all samples look the same. Choose continuous values or intervals (ENCODING)."
+                )
+            cause = tr("The classes do not separate: no plane leaves a gap of {gap:g} (MIN_GAP).", gap=self.least_gap)
+            raise self._inseparable(cause)
         dropped = network.dropped(samples)
         if dropped.mean() > self.most_dropped:
-            raise InputError(self._too_many(float(dropped.mean())))
+            cause = tr(
+                "The classes do not separate: a share of {share:.3f} of the samples would have to be dropped, "
+                "and {limit:g} is allowed (MAX_DROPPED).",
+                share=float(dropped.mean()),
+                limit=self.most_dropped,
+            )
+            raise self._inseparable(cause)
         _note_dropped(samples, dropped, feedback)
         return network
 
@@ -70,11 +81,11 @@ class PortraitTrainer(Trainer):
         if self.stepwise and used.any():
             used[used] = self._select(samples, points[:, used], coordinates.predictors[used], feedback.part(0, 0.9))
             feedback = feedback.part(0.9, 1)
-        found = separate(points[:, used], sides, self.least_gap, feedback) if used.any() else None
+        widest = separate(points[:, used], sides, self.least_gap, feedback) if used.any() else None
         plane = Plane(np.zeros(len(used)), -1.0 if sides.sum() > 0 else 1.0, 0.0)
-        if found:
-            plane.portrait[used] = found.portrait
-            plane = replace(found, portrait=plane.portrait)
+        if widest:
+            plane.portrait[used] = widest.portrait
+            plane = replace(widest, portrait=plane.portrait)
         network = PortraitNetwork(coordinates, plane, self._positive, sided=self.favourable is not None)
         if self.grades is None:
             return network
@@ -87,30 +98,13 @@ class PortraitTrainer(Trainer):
         sides = np.where(labels == self._positive, 1.0, -1.0)
         return np.isin(predictors, stepwise(points[rows], predictors, sides, folds, feedback))
 
-    def _no_plane(self, varies: bool) -> str:
-        if not varies:
-            return tr("With this encoding all samples look the same. Choose continuous values or intervals (ENCODING).")
-        return self._advice(
-            tr("The classes do not separate: no plane leaves a gap of {gap:g} (MIN_GAP).", gap=self.least_gap)
-        )
-
-    def _too_many(self, share: float) -> str:
-        return self._advice(
-            tr(
-                "The classes do not separate: a share of {share:.3f} of the samples would have to be dropped, "
-                "and {limit:g} is allowed (MAX_DROPPED).",
-                share=share,
-                limit=self.most_dropped,
-            )
-        )
-
-    def _advice(self, cause: str) -> str:
+    def _inseparable(self, cause: str) -> InputError:
         remedy = tr(
             "Add predictors that tell the classes apart, try another encoding (ENCODING), relax that limit, or train a "
             "PNN, which needs no plane."
         )
         selection = [tr("Stepwise selection (STEPWISE) may have kept too few predictors.")] if self.stepwise else []
-        return " ".join([cause, remedy, *selection])
+        return InputError(" ".join([cause, remedy, *selection]))
 
 
 def _note_dropped(samples: Samples, dropped: Bools, feedback: Feedback) -> None:

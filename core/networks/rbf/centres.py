@@ -33,8 +33,8 @@ def k_means(points: Floats, count: int, generator: np.random.Generator, feedback
 
 
 def best_k_means(points: Floats, count: int, tries: int, generator: np.random.Generator, feedback: Feedback) -> Floats:
-    found = [k_means(points, count, generator, part) for _, part in feedback.each(range(tries))]
-    return min(found, key=lambda centres: float(squared_distances(points, centres).min(axis=1).sum()))
+    candidates = [k_means(points, count, generator, part) for _, part in feedback.each(range(tries))]
+    return min(candidates, key=lambda centres: float(squared_distances(points, centres).min(axis=1).sum()))
 
 
 def class_prototypes(
@@ -45,12 +45,8 @@ def class_prototypes(
     shares = (sizes > 0).astype(np.int64)
     for _ in range(min(count, len(points)) - shares.sum()):
         shares[np.where(shares < sizes, np.sqrt(sizes) / (shares + 1), 0).argmax()] += 1
-    return np.vstack(
-        [
-            k_means(points[labels == label], shares[label], generator, part)
-            for label, part in feedback.each(np.flatnonzero(sizes).tolist())
-        ]
-    )
+    present = feedback.each(np.flatnonzero(sizes).tolist())
+    return np.vstack([k_means(points[labels == label], shares[label], generator, part) for label, part in present])
 
 
 def neighbour_radii(points: Floats, centres: Floats, count: int, feedback: Feedback) -> Floats:

@@ -67,17 +67,12 @@ def _curves(network: RBFNetwork, samples: Samples, errors: Errors) -> list[Eleme
         return []
     grid = np.linspace(network.low, network.high, 300)
     curves, some = network.approximate(grid), slice(None, None, len(samples) // MOST_POINTS + 1)
-    return [
-        figures.figure(
-            [
-                figures.trace(samples.values[some, 0], errors.observed[some, place], tr("samples"), mode="markers"),
-                figures.trace(grid[:, 0], curves[:, place], tr("fitted curve"), "#d62f3a", "lines"),
-            ],
-            samples.predictors.names[0],
-            name,
-        )
-        for place, name in enumerate(network.targets[:MOST_PLOTS])
-    ]
+    plots: list[Element] = []
+    for place, name in enumerate(network.targets[:MOST_PLOTS]):
+        points = figures.trace(samples.values[some, 0], errors.observed[some, place], tr("samples"), mode="markers")
+        curve = figures.trace(grid[:, 0], curves[:, place], tr("fitted curve"), figures.ACCENT, "lines")
+        plots.append(figures.figure([points, curve], samples.predictors.names[0], name))
+    return plots
 
 
 def _extrapolation(validation: Validation | None) -> list[Element]:
@@ -104,28 +99,20 @@ def _settings(trainer: RBFTrainer, network: RBFNetwork, clusters: bool) -> Repor
         rows.append([tr("Radii"), trainer.radius_rule.title if trainer.radii is None else tr("given")])
     if not clusters:
         rows.append([tr("Ridge"), number(network.ridge)])
-    rows += [
-        [tr("Bias of {name}", name=name), number(bias, DIGITS)]
-        for name, bias in zip(network.targets, network.bias)
-        if bias
-    ]
+    for name, bias in zip(network.targets, network.bias):
+        if bias:
+            rows.append([tr("Bias of {name}", name=name), number(bias, DIGITS)])
     return ReportTable([tr("Setting"), tr("Value")], rows)
 
 
 def _units(network: RBFNetwork, samples: Samples, outputs: tuple[str, ...]) -> list[Element]:
     names = samples.predictors.names
-    header = [
-        tr("Unit"),
-        tr("Radius"),
-        "α",
-        *(tr("Weight for {name}", name=name) for name in outputs[:MOST_COLUMNS]),
-        *names[:MOST_COLUMNS],
-    ]
+    weight_titles = [tr("Weight for {name}", name=name) for name in outputs[:MOST_COLUMNS]]
+    header = [tr("Unit"), tr("Radius"), "α", *weight_titles, *names[:MOST_COLUMNS]]
     weights = network.weights[:, : min(len(outputs), MOST_COLUMNS)]
     cells = np.column_stack([network.radii, network.alpha, weights, network.centres[:, :MOST_COLUMNS]])
-    blocks: list[Element] = [
-        tr("Radii are in scaled units. The last columns give each centre, in the predictors' units.")
-    ]
+    reading = tr("Radii are in scaled units. The last columns give each centre, in the predictors' units.")
+    blocks: list[Element] = [reading]
     if len(cells) > MOST_ROWS or max(len(names), len(outputs)) > MOST_COLUMNS:
         blocks.append(tr("The table is cut short. The output OUTPUT_UNITS has all of it."))
     return [*blocks, ReportTable(header, _numbered(cells[:MOST_ROWS], DIGITS))]

@@ -64,20 +64,19 @@ class RBFTrainer(Trainer):
         points, places = scaling(samples.values), scaling(centres)
         radii, ridge = self._radii(some if self.searches else samples, scaling, places, feedback.part(0.3, 0.9))
 
-        wanted, bias, spans = _wanted(samples), np.empty(0), np.empty(0)
+        wanted, bias, spans, bounds = _wanted(samples), np.empty(0), np.empty(0), Bounds()
         if samples.task is Task.REGRESS:
+            # Plain least squares on radii that were not searched is the published network, whose answers are free.
+            bounds = Bounds.of(wanted) if self.searches or ridge else bounds
             # A ridge draws the outputs towards 0, so it needs a bias that makes this the mean.
             bias, spans = wanted.mean(axis=0) * (ridge > 0), np.ptp(wanted, axis=0)
             wanted = wanted - bias
-        found = (
-            np.eye(len(centres))  # the most active unit wins
-            if samples.task is Task.CLUSTER
-            else weights.least_squares(points, wanted, places, radii, ridge, feedback.part(0.9, 1))
-        )
+        if samples.task is Task.CLUSTER:
+            solved = np.eye(len(centres))  # the most active unit wins
+        else:
+            solved = weights.least_squares(points, wanted, places, radii, ridge, feedback.part(0.9, 1))
         low, high = samples.values.min(axis=0), samples.values.max(axis=0)
-        # Plain least squares on radii that were not searched is the published network, whose answers are free.
-        bounds = Bounds.of(_wanted(samples)) if samples.task is Task.REGRESS and (self.searches or ridge) else Bounds()
-        return RBFNetwork(scaling, centres, radii, found, ridge, low, high, samples.target_names, bias, spans, bounds)
+        return RBFNetwork(scaling, centres, radii, solved, ridge, low, high, samples.target_names, bias, spans, bounds)
 
     def _centres(self, samples: Samples, some: Samples, scaling: Scaling, feedback: Feedback) -> Floats:
         """Unscaled. Those that a rule gives are sorted, since the order of samples could betray their places."""
@@ -92,12 +91,11 @@ class RBFTrainer(Trainer):
         else:
             points = scaling(some.values)
             if samples.task is Task.CLASSIFY:
-                found = class_prototypes(points, some.labels, count, random, feedback)
+                means = class_prototypes(points, some.labels, count, random, feedback)
             else:
-                found = best_k_means(
-                    points, count, CLUSTERING_TRIES if samples.task is Task.CLUSTER else 1, random, feedback
-                )
-            centres = scaling.offset + np.divide(found, scaling.factor, out=found, where=scaling.factor > 0)
+                tries = CLUSTERING_TRIES if samples.task is Task.CLUSTER else 1
+                means = best_k_means(points, count, tries, random, feedback)
+            centres = scaling.offset + np.divide(means, scaling.factor, out=means, where=scaling.factor > 0)
         centres = np.unique(centres, axis=0)
         if self.units and len(centres) != self.units:
             feedback.note(
@@ -142,11 +140,9 @@ def _default_units(samples: Samples) -> int:
 
 def _wanted(samples: Samples) -> Floats:
     """Y (n, outputs): the targets, or 1 for a sample's class and 0 for the others."""
-    return (
-        samples.targets
-        if samples.task is Task.REGRESS
-        else (samples.labels[:, None] == np.arange(len(samples.classes))) * 1.0
-    )
+    if samples.task is Task.REGRESS:
+        return samples.targets
+    return np.asarray(samples.labels[:, None] == np.arange(len(samples.classes)), np.float64)
 
 
 def _few(centres: Floats) -> Floats:

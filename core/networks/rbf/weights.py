@@ -77,11 +77,8 @@ def search(
 ) -> tuple[float, float]:
     """The radius and the ridge with the least held-out error."""
     squares, radii = squared_distances(points, centres), RADII * rms_radius(points)
-    errors = np.array(
-        [
-            held_out_errors(activity(squares, radius), wanted, folds, ridges, one_hot, part)
-            for radius, part in feedback.each(radii.tolist())
-        ]
-    )
+    errors = np.empty((len(radii), len(ridges)))
+    for place, part in feedback.each(range(len(radii))):
+        errors[place] = held_out_errors(activity(squares, radii[place]), wanted, folds, ridges, one_hot, part)
     row, column = np.unravel_index(errors.argmin(), errors.shape)
     return float(radii[row]), float(ridges[column])

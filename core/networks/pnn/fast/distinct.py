@@ -6,13 +6,13 @@ import numpy as np
 
 from ....numerics import Array, Ints
 
-FEWEST_PIXELS = 2**16
+FEWEST_PIXELS, MOST_OCTETS = 2**16, 3
 
 
 def distinct_colours(pixels: Array) -> tuple[Array, Ints | slice]:
     """Some of the pixels (p, m), and the index that makes all of them from these."""
     octets = pixels.itemsize * pixels.shape[1]
-    if octets > 3 or len(pixels) < FEWEST_PIXELS:
+    if octets > MOST_OCTETS or len(pixels) < FEWEST_PIXELS:
         return pixels, slice(None)
     keys = np.zeros(len(pixels), np.int64)
     for octet in np.ascontiguousarray(pixels).view(np.uint8).T:

@@ -15,10 +15,10 @@ MULTIPLICATIONS, FEWEST_PIXELS = 2**28, 256  # between two looks at Cancel
 TRIAL_PARTS, TRIAL_PIXELS = 32, 2**13  # the first part of the pixels shows whether rough sums pay
 ROUGH_PAYS = 0.5  # the share of the pixels that they must settle
 REMOTE_DEPTH = 45  # -log of a best class sum that is about to vanish, and would prove nothing
+LEAST_SLACK = 1e-9  # so that near ties go to the formula
 
 
 def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: Exponential) -> None:
-
     space, z = ledger.space, ledger.space.exemplars
     lift = MOST_LIFT if exp.error else 0.0  # it saves a second try for most remote pixels, but adds to the rounding
     exemplars = kernel_rows(z, space.log_weights + lift) * exp.scale
@@ -42,7 +42,7 @@ def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: 
             depth[remote] = lift - largest
             sums[:, remote] = _class_sums(space, exemplars, queries, needed[:, remote], exp)
 
-        slack = space.slack(radii, depth, dtype, SLAB + len(z) // SLAB, lift) + exp.error + 1e-9
+        slack = space.slack(radii, depth, dtype, SLAB + len(z) // SLAB, lift) + exp.error + LEAST_SLACK
         settled = ledger.record(rows[part], sums, sums, slack.astype(dtype), rest=0)
         if exp.error and settled.mean() < ROUGH_PAYS:
             return  # the classes are too close for rough sums to pay
@@ -52,8 +52,8 @@ def _class_sums(space: Space, exemplars: Array, queries: Array, needed: Bools, e
     sums = np.zeros(needed.shape, queries.dtype)
     for label, members in space.members.items():
         asked = queries if needed[label].all() else queries.compress(needed[label], axis=1)
-        found = np.zeros(asked.shape[1], queries.dtype)
+        totals = np.zeros(asked.shape[1], queries.dtype)
         for part, logs in product_tiles(exemplars[members], asked):
-            found[part] += exp(logs).sum(axis=0)
-        sums[label, slice(None) if asked is queries else np.flatnonzero(needed[label])] = found
+            totals[part] += exp(logs).sum(axis=0)
+        sums[label, slice(None) if asked is queries else np.flatnonzero(needed[label])] = totals
     return sums

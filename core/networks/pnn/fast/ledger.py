@@ -8,6 +8,7 @@ from ....numerics import Array, Bools, Ints
 from .space import Space
 
 PROBABILITY_TOLERANCE = 8e-5  # with the rounding of the written raster, under the promised 1e-4
+SHARE_ROUNDING = 1e-7  # of a share near 1 in float32
 UNSETTLED = -1
 PROBED = 500  # pixels, for an estimate
 # The exponentials saturate near 1e35 and 1e-35, so sums that may be near these ends prove nothing.
@@ -56,10 +57,10 @@ class Ledger:
             # (give - 1) p (1 - p), which is greatest for the best class or for p = 1/2.
             total = lower.sum(axis=0)
             top = np.maximum(best / total, 0.5)
-            doubt = rest / total * give + (give - 1) * (top * (1 - top) + 1e-7)
+            doubt = rest / total * give + (give - 1) * (top * (1 - top) + SHARE_ROUNDING)
             settled &= np.fmin(rivals, doubt) < PROBABILITY_TOLERANCE
-            for shares, found in zip(self.shares, lower / total):  # faster than all classes at once
-                shares[rows] = found
+            for shares, of_class in zip(self.shares, lower / total):  # faster than all classes at once
+                shares[rows] = of_class
         winners = (contenders * np.arange(1, len(lower) + 1, dtype=np.int16)[:, None]).max(axis=0)
         self.labels[rows] = winners * settled - 1
         return settled

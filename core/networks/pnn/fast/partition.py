@@ -14,6 +14,7 @@ BINS = 256
 PILOTS_PER_CELL = 16
 AXES, AXIS_PILOTS, AXIS_ROUNDS = 6, 1024, 6  # the axes that are cut, and the pixels and iterations that find them
 MOST_WAYS = 3  # into which a level cuts a cell
+LEAST_RADIUS = 1e-3  # in σ, for a cell of equal pixels
 TRIAL_CELLS, TRIAL_BATCHES = 20, 12  # the first batch, which shows whether a step pays, is this many cells or 1/12
 
 
@@ -34,9 +35,8 @@ class Partition:
         per_bin = np.maximum(high - low, 1e-9) / BINS
         self._weights = (space.direction(axes) / per_bin[:, None]).astype(np.float32)
         raw = product(self._weights, pilots.astype(np.float32).T)
-        self._shift = (
-            ((positions - low[:, None]) / per_bin[:, None] - raw).mean(axis=1, keepdims=True).astype(np.float32)
-        )
+        misses = (positions - low[:, None]) / per_bin[:, None] - raw
+        self._shift = misses.mean(axis=1, keepdims=True).astype(np.float32)
 
         bins, cell = self._bins(pilots), np.zeros(len(pilots), np.int64)
         self._levels: list[tuple[int, Ints]] = []
@@ -53,7 +53,7 @@ class Partition:
 
         self.anchors: Floats = _means(points, cell, self.count).T  # (cells, m)
         distances = np.sqrt(((points - self.anchors.T[:, cell]) ** 2).sum(axis=0, keepdims=True))
-        self.radii: Floats = np.maximum(_means(distances, cell, self.count)[0], 1e-3)  # typical, not largest
+        self.radii: Floats = np.maximum(_means(distances, cell, self.count)[0], LEAST_RADIUS)  # typical, not largest
 
     def batches(self, pixels: Array, rows: Ints, length: int, most: int) -> Iterator[tuple[Floats, Floats, Ints, Ints]]:
         """At most so many cells at a time: their anchors and radii, their rows `in_runs`, and each run's cell.
@@ -63,14 +63,9 @@ class Partition:
         runs, owners = _fill_up(*self._sort(pixels, rows), length)
         count = max(-(-self.count // max(most, 1)), min(self.count // TRIAL_CELLS, TRIAL_BATCHES), 2)
         for batch in range(count):
-            own = np.flatnonzero(owners % count == batch)
-            if len(own):
-                yield (
-                    self.anchors[batch::count],
-                    self.radii[batch::count],
-                    runs[own].astype(np.int64),
-                    owners[own] // count,
-                )
+            chosen, cells = np.flatnonzero(owners % count == batch), slice(batch, None, count)
+            if len(chosen):
+                yield self.anchors[cells], self.radii[cells], runs[chosen].astype(np.int64), owners[chosen] // count
 
     def _sort(self, pixels: Array, rows: Ints) -> tuple[Array, Ints]:
         """The rows by cell, and the size of each cell."""

@@ -23,6 +23,8 @@ RUN = 64  # pixels of one cell in one matrix product
 BUNCH = 8
 NEVER = -1e25  # the log of a kernel that is not there
 BATCH_PIXELS = 2**16
+REST_ROOM = np.float32(1.01)  # for the rounding of the bound on the later rings
+LEAST_BUNCH_WORK = 128  # multiplications counted for a bunch and a pixel, so that slabs stay small with few bands
 OUTER_PIXEL = 1.5  # the distance from its anchor, in its cell's radii, of the pixel that orders the rings
 ORDER_STEPS = 16  # to a unit of log kernel, within which the order does not matter
 # Costs, in kernels of the full sums: of one in a ring, of setting it up for a cell's run, and the least for all rings.
@@ -44,14 +46,14 @@ def ring_sums(
     partition = Partition(space, pixels, rows, cell_size)
     most, tried, gain = min(PAIRS // len(space.exemplars), BATCH_PIXELS // cell_size), 0, 0.0
     for anchors, radii, runs, owners in partition.batches(pixels, rows, RUN, most):
-        rings, own = Rings(space, anchors, radii, ends, exp), runs.ravel()
-        rings.take(space.place(pixels.take(own, axis=0)), owners)
+        rings, batch = Rings(space, anchors, radii, ends, exp), runs.ravel()
+        rings.take(space.place(pixels.take(batch, axis=0)), owners)
         places = np.arange(runs.size).reshape(runs.shape)
         for ring, (start, end) in enumerate(zip([0, *rings.ends], rings.ends)):
             feedback.step(min(tried / len(rows), 1))
             unsettled = np.zeros(runs.size, bool)
             for some, *bounds in rings.add(ring, places, owners):
-                unsettled[some] = ~ledger.record(own[some], *bounds)
+                unsettled[some] = ~ledger.record(batch[some], *bounds)
             gain -= places.size * (RING_KERNEL * (end - start) + overhead / 2)
             if end == ends[0] < ends[-1] and unsettled.mean() > IDLE_RING:
                 ends = ends[1:]  # for later batches: too small a first ring only adds a round
@@ -60,7 +62,7 @@ def ring_sums(
             places, owners = in_runs(np.flatnonzero(unsettled), rings.owners, RUN, fewest)
             if not len(owners) or LAST_RING * end > full:
                 break
-        tried, gain = tried + runs.size, gain + runs.size * (full - ledger.kernels_needed(own) - overhead / 2)
+        tried, gain = tried + runs.size, gain + runs.size * (full - ledger.kernels_needed(batch) - overhead / 2)
         if gain < 0:
             return
 
@@ -109,9 +111,9 @@ class Rings:
             sums = _class_sums(exemplars, incidence, member[part], self.queries.take(some, axis=0), self.exp)
             if ring:
                 sums += self.sums.take(some, axis=1)
-            for own, added in zip(self.sums, sums):  # faster than all rows at once
-                own[some] = added
-            rest = np.exp(self.rest[ring].take(self.rungs.take(some)) + self.common.take(some)) * np.float32(1.01)
+            for kept, added in zip(self.sums, sums):  # faster than all rows at once
+                kept[some] = added
+            rest = np.exp(self.rest[ring].take(self.rungs.take(some)) + self.common.take(some)) * REST_ROOM
             depth = lift - np.log(sums.max(axis=0)).reshape(-1, RUN)
             slack = self.space.slack(self.r.take(places[part]), depth, np.float32, additions, lift)
             slack += self.floor[owners[part]]
@@ -146,7 +148,7 @@ def _class_sums(exemplars: Array, incidence: Array, cells: Ints, queries: Array,
     runs = queries.reshape(len(cells), RUN, -1).swapaxes(1, 2)
     (classes, bunches), depth = incidence.shape[1:], runs.shape[1]
     sums = np.zeros((len(cells), classes, RUN), np.float32)
-    slabs = -(-bunches // max(SERIAL_PRODUCT // (RUN * max(BUNCH * depth, classes, 128)), 1))
+    slabs = -(-bunches // max(SERIAL_PRODUCT // (RUN * max(BUNCH * depth, classes, LEAST_BUNCH_WORK)), 1))
     for slab in chunks(bunches, -(-bunches // slabs)):
         rows = exemplars[:, :, slab].reshape(len(exemplars), -1, depth)
         for part in chunks(len(cells), TILE // (RUN * rows.shape[1])):
@@ -159,9 +161,8 @@ def _class_sums(exemplars: Array, incidence: Array, cells: Ints, queries: Array,
 def _falling(values: Floats) -> Ints:
     """An argsort of each row, near enough and several times faster: value and place share 32 bits."""
     bits = values.shape[1].bit_length()
-    keys = np.clip((values.max(axis=1, keepdims=True) - values) * ORDER_STEPS, 0, 2 ** (32 - bits) - 1).astype(
-        np.uint32
-    )
+    steps = (values.max(axis=1, keepdims=True) - values) * ORDER_STEPS
+    keys = np.clip(steps, 0, 2 ** (32 - bits) - 1).astype(np.uint32)
     keys <<= np.uint32(bits)
     keys |= np.arange(values.shape[1], dtype=np.uint32)
     keys.sort(axis=1)

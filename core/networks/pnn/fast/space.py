@@ -13,13 +13,15 @@ from ..formula import Neurons
 
 NEAR_LOG = -8  # of a kernel at 4 σ
 PROBED = 50  # exemplars, for the crowding
+FARTHEST = 10  # σ beyond the nearest exemplar, past which no kernel matters
+LEAST_ERROR = 1e-5  # of a log kernel that is kept in float32
 
 
 class Space:
     """The network in units of σ, centred on its exemplars, which are sorted by class."""
 
     def __init__(self, neurons: Neurons, offset: Floats, shape: Floats) -> None:
-        """A pixel x lies at `(x - offset) × shape` among the exemplars; see `network.shaped`."""
+        """A pixel x lies at `(x - offset) × shape` among the exemplars; see `numerics.shaped`."""
         order = np.argsort(neurons.labels, kind="stable")
         self.centre = neurons.exemplars.mean(axis=0)
         self.exemplars = neurons.exemplars[order] - self.centre
@@ -53,11 +55,8 @@ class Space:
     @cached_property
     def crowding(self) -> float:
         """The share of the exemplars that lie within about 4 σ of a typical one."""
-        return float(
-            np.mean(
-                self.log_kernels(self.exemplars[:: len(self.exemplars) // PROBED + 1]) - self.log_weights > NEAR_LOG
-            )
-        )
+        some = self.exemplars[:: len(self.exemplars) // PROBED + 1]
+        return float(np.mean(self.log_kernels(some) - self.log_weights > NEAR_LOG))
 
     def distances(self, points: Floats, exemplars: slice = slice(None)) -> Floats:
         """(points, n), never too small."""
@@ -66,10 +65,8 @@ class Space:
 
     def anchor_rounding(self, anchors: Floats, gaps: Array) -> Floats:
         """The error in the log kernels that matter at anchors, which lie `gaps` from their nearest exemplars."""
-        error: Floats = (
-            1e-5
-            + kernel_rounding(anchors.shape[1], np.float64) * 4 * (np.linalg.norm(anchors, axis=1) + gaps + 10) ** 2
-        )
+        reach = np.linalg.norm(anchors, axis=1) + gaps + FARTHEST
+        error: Floats = LEAST_ERROR + kernel_rounding(anchors.shape[1], np.float64) * 4 * reach**2
         return error
 
     def slack(self, radius: Array, depth: Array, dtype: type, additions: int, lift: Array | float = 0.0) -> Array:

@@ -87,14 +87,14 @@ class Tangents:
 def _moments(space: Space, logs: Floats, radii: Floats) -> tuple[Floats, Floats, Array]:
     """For each anchor and class: the log of its sum, μ, and log E[exp(r s) - r s] at the rungs."""
     members, z = list(space.members.values()), space.exemplars
-    starts, sizes = [own.start for own in members], [own.stop - own.start for own in members]
+    starts, sizes = [span.start for span in members], [span.stop - span.start for span in members]
     top = np.maximum.reduceat(logs, starts, axis=1)
     logs -= np.repeat(top, sizes, axis=1)
     # The bounds hold for weights that are rounded, as long as μ is their own mean.
     kernels = EXACT(logs.astype(np.float32)).astype(np.float64)
     totals = np.add.reduceat(kernels, starts, axis=1)
-    means = np.stack([product(kernels[:, own], z[own]) for own in members], axis=1) / totals[:, :, None]
-    s = np.hstack([space.distances(means[:, place], own) for place, own in enumerate(members)]) * radii[:, None]
+    means = np.stack([product(kernels[:, span], z[span]) for span in members], axis=1) / totals[:, :, None]
+    s = np.hstack([space.distances(means[:, place], span) for place, span in enumerate(members)]) * radii[:, None]
     mean_s = np.add.reduceat(kernels * s, starts, axis=1) / totals
     moments = log_sums_at_rungs(logs, s, starts, EXACT) - np.log(totals).astype(np.float32)[:, :, None]
     spread = moments + np.log1p(-(mean_s[:, :, None] * RUNGS).astype(np.float32) * np.exp(-moments))
