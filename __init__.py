@@ -3,12 +3,15 @@
 import sys
 from typing import TYPE_CHECKING
 
-from .core.runtime.late import late_imports
-
 if TYPE_CHECKING:
     from .core.api.classifiers import PNN, RBF, FuzzyRules, Perceptron, Portrait, load
     from .plugin import Plugin
 else:
+    # When it reloads a plugin, QGIS forgets only the modules that it saw in import statements.
+    for stale in [name for name in list(sys.modules) if name.startswith(f"{__name__}.")]:
+        del sys.modules[stale]
+    from .core.runtime.late import late_imports
+
     __getattr__ = late_imports(__name__)
 
 __all__ = ["PNN", "RBF", "FuzzyRules", "Perceptron", "Portrait", "load"]

@@ -64,8 +64,8 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
         return QIcon(self.svgIconPath())
 
     def svgIconPath(self) -> str:
-        own = ICONS / f"{self.name()}.svg"
-        return str(own if own.exists() else ICONS / "classify.svg")
+        path = ICONS / f"{self.name()}.svg"
+        return str(path if path.exists() else ICONS / "classify.svg")
 
     def shortDescription(self) -> str:
         return self.help()[0]

@@ -67,7 +67,7 @@ class SelectFeatures(Algorithm):
         if accuracies:
             run.tell(core.selection_verdict(*accuracies))
         selection, predictors = training.network, data.samples.predictors
-        selected = predictors.only(selection.found.mask)
+        selected = predictors.only(selection.search.mask)
         feedback.info(tr("Selected predictors: {names}.", names=listing(selected.names, 100)))
         run.results.update(
             SELECTED_BANDS=_band_numbers(data.reader, selected, feedback) if data.reader else "",

@@ -52,7 +52,7 @@ def train_pnn(run: steps.Run, data: steps.TrainingData, feedback: Feedback) -> s
 
 def write_pnn_report(run: steps.Run, training: steps.Training, feedback: Feedback, *first: core.Section) -> None:
     if "OUTPUT_REPORT" in run.files:
-        own = pnn.kernel_sections(
+        sections = pnn.kernel_sections(
             cast("pnn.PNNTrainer", training.trainer), training.network, training.samples, feedback
         )
-        steps.write_training_report(run, training, own, first)
+        steps.write_training_report(run, training, sections, first)

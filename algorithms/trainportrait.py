@@ -109,10 +109,15 @@ class TrainPortrait(Algorithm):
         run.outputs.write_table("OUTPUT_WEIGHTS", portrait.weight_columns(network, samples))
         if values.given("OUTPUT_INDEX"):
             steps.write_samples(run, "OUTPUT_INDEX", data, portrait.index_columns(network, samples))
-        own = [portrait.weights_section(network, samples, trainer.stepwise), portrait.dropped_section(network, samples)]
+        sections = [
+            portrait.weights_section(network, samples, trainer.stepwise),
+            portrait.dropped_section(network, samples),
+        ]
         if stations:
             run.outputs.write_table("OUTPUT_PROFILE", portrait.profile_columns(network, samples, stations))
-            own.append(portrait.profile_section(stations, network.index(samples.values), station_field))
+            sections.append(portrait.profile_section(stations, network.index(samples.values), station_field))
         if trainer.grades is not None:
-            own.append(portrait.grades_section(network, samples, trainer.grades[samples.rows], training.validation))
-        steps.write_training_report(run, training, own, [portrait.plane_section(network, samples)])
+            sections.append(
+                portrait.grades_section(network, samples, trainer.grades[samples.rows], training.validation)
+            )
+        steps.write_training_report(run, training, sections, [portrait.plane_section(network, samples)])

@@ -93,5 +93,5 @@ class TrainRBF(Algorithm):
         steps.set_errors(run, training.validation)
         run.outputs.write_table("OUTPUT_UNITS", rbf.unit_columns(network, data.samples))
         if "OUTPUT_REPORT" in run.files:
-            own = rbf.network_sections(trainer, network, training.model.classes, data.samples, training.validation)
-            steps.write_training_report(run, training, own)
+            sections = rbf.network_sections(trainer, network, training.model.classes, data.samples, training.validation)
+            steps.write_training_report(run, training, sections)

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from pnn_classifier.algorithms.algorithm import installation_advice
+from pnn_classifier.algorithms.provider import algorithms
 
 from running import plain, qgis_process, read_table
 from support import ROOT, read_raster
@@ -168,6 +169,21 @@ def test_loading_the_plugin_imports_nothing_heavy():
     ).split()
     assert "pnn_classifier.algorithms.classify" in loaded
     assert not {"numpy", "scipy", "rasterio", "jinja2", "plotly", "pnn_classifier.core.numerics.arrays"} & set(loaded)
+
+
+def test_the_plugin_comes_back_whole_when_qgis_switches_it_off_and_on():
+    counts = python(
+        "import os, qgis.core, qgis.utils as utils\n"
+        "application = qgis.core.QgsApplication([], False)\n"
+        "utils.plugin_paths = [os.environ['QGIS_PLUGINPATH']]\n"
+        "utils.updateAvailablePlugins()\n"
+        "for _ in range(3):\n"
+        "    utils.loadPlugin('pnn_classifier'), utils.startProcessingPlugin('pnn_classifier')\n"
+        "    print(len(application.processingRegistry().providerById('pnn').algorithms()), flush=True)\n"
+        "    utils.unloadPlugin('pnn_classifier')\n"
+        "os._exit(0)"
+    )
+    assert counts.split() == [str(len(algorithms()))] * 3
 
 
 @pytest.mark.parametrize("package", ["rasterio", "scipy"])

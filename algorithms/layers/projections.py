@@ -48,8 +48,8 @@ def _moved(xy: Floats, transform: QgsCoordinateTransform) -> Floats:
     moved = np.full(xy.shape, np.nan)
     for row, point in enumerate(xy if transform.isValid() else []):
         with suppress(QgsCsException):
-            found = transform.transform(QgsPointXY(*point))
-            moved[row] = found.x(), found.y()
+            place = transform.transform(QgsPointXY(*point))
+            moved[row] = place.x(), place.y()
     return moved
 
 

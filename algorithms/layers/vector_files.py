@@ -46,7 +46,7 @@ def _meant_layer(layer: QgsVectorLayer, feedback: Feedback) -> str:
     if layer.dataProvider().subLayerCount() < 2 and layer.storageType() not in DATABASES:
         return str(layer.source())
     layers = layers_in(parts["path"], flags=Qgis.SublayerQueryFlag.CountFeatures)
-    filled = [found for found in layers if found.featureCount()]
+    filled = [sublayer for sublayer in layers if sublayer.featureCount()]
     if not filled:
         return str(layer.source())
     first, *others = filled
@@ -56,7 +56,7 @@ def _meant_layer(layer: QgsVectorLayer, feedback: Feedback) -> str:
             "'{file}' holds several layers, folders or sheets: {names}. Choose one, as in '{example}', "
             "or join them with Merge vector layers (native:mergevectorlayers).",
             file=Path(parts["path"]).name,
-            names=listing((found.name() for found in filled), 20),
+            names=listing((sublayer.name() for sublayer in filled), 20),
             example=first.uri(),
         )
     if not others:

@@ -11,13 +11,15 @@ from .run import Run
 from .training import Training
 
 
-def write_training_report(run: Run, training: Training, own: Sequence[Section], first: Sequence[Section] = ()) -> None:
-    """`own` are the network's sections. `first` come right after the result."""
+def write_training_report(
+    run: Run, training: Training, of_network: Sequence[Section], first: Sequence[Section] = ()
+) -> None:
+    """The sections `of_network` follow the errors, and the `first` come right after the result."""
     sections = [
         result_section(training.validation),
         *first,
         *error_sections(training.validation, training.scheme.grades(training.samples.classes, run.feedback)),
-        *own,
+        *of_network,
         *([sensitivity_section(training.sensitivity, training.samples)] if training.sensitivity else []),
         *sample_sections(training.samples),
     ]

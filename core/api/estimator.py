@@ -69,7 +69,9 @@ class Estimator(Maps):
         """The classes of the float64 formula, by the fast path on all cores. A refused row gets `unclassified_`."""
         rows, network = self._rows(X), self._classifier.network
         parts = chunks(len(rows), 2**20)
-        answers = in_parallel(lambda part, own: network.predict_pixels(rows[part], False, own), parts, Feedback())
+        answers = in_parallel(
+            lambda part, feedback: network.predict_pixels(rows[part], False, feedback), parts, Feedback()
+        )
         positions, labels = np.asarray(Prediction.join(list(answers)).labels), self._labels
         answered: Array = (np.append(labels, self.unclassified_) if NO_CLASS in positions else labels)[positions]
         return answered

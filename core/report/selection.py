@@ -31,7 +31,7 @@ def selected_section(
     selection: Selection, predictors: Predictors, accuracies: tuple[Accuracy, Accuracy] | None
 ) -> Section:
     """`accuracies` are those of held-out samples, with selection and with all predictors."""
-    mask = selection.found.mask
+    mask = selection.search.mask
     numbers = [(tr("Predictors selected"), number(mask.sum()), tr("of {count}", count=len(mask)))]
     blocks: list[Element] = []
     if accuracies:
@@ -50,9 +50,9 @@ def selected_section(
 
 
 def search_sections(selection: Selection, predictors: Predictors) -> list[Section]:
-    mask = [[name, int(kept)] for name, kept in zip(predictors.names, selection.found.mask)]
+    mask = [[name, int(kept)] for name, kept in zip(predictors.names, selection.search.mask)]
     return [
-        Section(tr("The search"), _history(selection.found)),
+        Section(tr("The search"), _history(selection.search)),
         Section(tr("All predictors"), [ReportTable([tr("Predictor"), tr("Selected (1) or not (0)")], mask)]),
     ]
 

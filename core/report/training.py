@@ -133,7 +133,7 @@ def sample_sections(samples: Samples) -> list[Section]:
     summary = tr("Samples: {samples}. Predictors ({count}): {names}.", samples=len(samples), count=count, names=names)
     blocks: list[Element] = [summary]
     if samples.task is Task.CLASSIFY:
-        observations = observation_counts(samples.labels, samples.groups)
+        observations = observation_counts(samples.labels, samples.groups, len(samples.classes))
         rows = list(zip(class_cells(samples.classes), samples.classes.codes, samples.class_sizes, observations))
         blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], rows))
     title = tr("Spectral profiles") if samples.predictors.bands else tr("Class profiles")

@@ -55,11 +55,11 @@ class HeldOutError:
 class Selection(Network):
     """A network on the selected predictors that takes queries with all of them. It is validated, and not saved."""
 
-    found: Search
+    search: Search
     network: Network
 
     def predict(self, values: Floats) -> Prediction:
-        return self.network.predict(values[:, self.found.mask])
+        return self.network.predict(values[:, self.search.mask])
 
 
 @dataclass(frozen=True)

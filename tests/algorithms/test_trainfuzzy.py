@@ -81,6 +81,10 @@ def test_a_saved_model_learns_a_new_class_from_its_points_alone(scene, tmp_path)
     run("predictraster", MODEL=new, INPUT=scene.raster, OUTPUT=output)
     assert np.mean(read_raster(output) == scene.truth) > 0.99
     assert len(load_model(new).novelty.samples) == len(scene.cells)
+    counts = (
+        extras["OUTPUT_REPORT"].read_text(encoding="utf-8").partition("<h2>Samples</h2>")[2].partition("</table>")[0]
+    )
+    assert all(name in counts for name in scene.names)
 
 
 def test_an_extension_takes_its_fields_from_the_model(tmp_path):

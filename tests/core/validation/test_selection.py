@@ -67,5 +67,5 @@ def test_five_planted_features_are_found_among_fifty():
     selection = SelectingTrainer(PNNTrainer(sigma=0.7), np.ones(2) / 2).fit(
         from_arrays(values, labels.tolist()), Feedback()
     )
-    assert selection.found.mask[planted].all()
-    assert selection.found.mask.sum() <= 7
+    assert selection.search.mask[planted].all()
+    assert selection.search.mask.sum() <= 7
