@@ -78,7 +78,7 @@ class TrainFuzzy(Algorithm):
         values, feedback = run.values, run.feedback
         if values.given("TEST_SAMPLES") and not values.given("CLASS_FIELD"):
             raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
-        base = fuzzy.Base.of(p.models.read(values)) if values.given("MODEL") else None
+        base = fuzzy.Base.of(core.load_model(values.read("File", "MODEL"))) if values.given("MODEL") else None
         trainer, settings = _read_trainer(values, base), p.samples.read(values)
         if base:
             data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), base.aligned)
@@ -89,9 +89,8 @@ class TrainFuzzy(Algorithm):
         if base:
             base.note_growth(network, feedback)
         if values.given("TEST_SAMPLES"):
-            layer, rows = steps.read_queries(
-                run, model, "TEST_SAMPLES", "INPUT", settings.coordinates, feedback.part(0.9, 0.95)
-            )
+            asked, part = model.with_nodata(settings.nodata), feedback.part(0.9, 0.95)
+            layer, rows = steps.read_queries(run, asked, "TEST_SAMPLES", "INPUT", settings.coordinates, part)
             test = core.accuracy_on_test(model, rows, layer.table.column(settings.class_field), feedback)
         refused = len(fuzzy.unclassified_rows(network, samples))
         feedback.tally("Training samples that no rule accepts: {count}.", refused)

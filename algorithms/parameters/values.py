@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from qgis.core import Qgis, QgsProcessingOutputLayerDefinition, QgsProperty
+from qgis.core import QgsProcessingOutputLayerDefinition, QgsProperty
 from qgis.PyQt.QtCore import QVariant
 
 from ...core.runtime.choices import Chosen
@@ -74,11 +74,13 @@ class Values:
         return among(self.read("Enum", name))
 
     def fields(self, name: str) -> list[str]:
-        names = self.read("Strings" if Qgis.QGIS_VERSION_INT >= 33200 else "Fields", name) if self.given(name) else []
-        return list(dict.fromkeys(read_words(names[0] if len(names) == 1 else names, ";")))
+        return list(dict.fromkeys(read_words(self.written(name), ";")))
 
     def written(self, name: str) -> Written:
-        """As one text, or as the filled cells of a list or a matrix. QGIS's readers would split 0,5 at its comma."""
+        """As one text, or as the filled cells of a list or a matrix.
+
+        QGIS's readers would split 0,5 at its comma, and drop an expression's array and the modeler's lists of lists.
+        """
         value = self.raw(name)
         items = value if isinstance(value, list) else [value]
         cells = [cell for item in items for cell in (item if isinstance(item, list) else [item])]

@@ -7,6 +7,7 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -51,14 +52,15 @@ def one_for_each_row(name: str, given: Any, rows: int) -> Array:
         warnings.warn(text, of_sklearn("DataConversionWarning", UserWarning), stacklevel=3)
     elif column.shape != (rows,):
         raise InputError(f"{name} should be a 1d array with one value for each of the {rows} rows of X")
-    try:
-        cells = column.ravel().tolist()
-        if any(cell is None or cell != cell or cell in (math.inf, -math.inf) for cell in set(cells)):
-            raise TypeError
-        sorted(set(cells))
-    except TypeError:
-        raise InputError(f"{name} has missing values (None or NaN), infinity, or values of several kinds") from None
     return column.ravel()
+
+
+def distinct_labels(y: Array) -> tuple[Array, Ints]:
+    """Sorted, and the place of each row's among them."""
+    with suppress(TypeError):  # what cannot be compared
+        if not any(label is None or label != label or label in (math.inf, -math.inf) for label in set(y.tolist())):
+            return np.unique(y, return_inverse=True)
+    raise InputError("y has missing values (None or NaN), infinity, or labels of several kinds")
 
 
 def classes_of(distinct: Array, rows: int) -> tuple[Classes, Ints]:
@@ -82,11 +84,8 @@ def labels_of_classes(classes: Classes, kind: str) -> Array:
     """The classes as the labels that they were made of. `kind` is that of their numpy type, if it is known."""
     if kind == "b":
         return np.array([name == "True" for name in classes.names])
-    return (
-        np.array(classes.names, {"U": str, "f": float, "i": int}[kind])
-        if kind in ("U", "f", "i")
-        else np.array(classes.values)
-    )
+    types = {"U": str, "f": float, "i": int, "u": int}
+    return np.array(classes.names, types[kind]) if kind in types else np.array(classes.values)
 
 
 def named(choices: type[Chosen], name: str) -> Chosen:

@@ -25,7 +25,7 @@ from ..runtime.outputs import Outputs, PathLike
 from ..runtime.parallel import in_parallel
 from ..validation.accuracy import Accuracy
 from ..validation.schemes import Scheme, validate
-from .arguments import classes_of, finite_rows, labels_of_classes, of_sklearn, one_for_each_row
+from .arguments import classes_of, distinct_labels, finite_rows, labels_of_classes, of_sklearn, one_for_each_row
 from .maps import Maps
 
 Loaded = TypeVar("Loaded", bound="Estimator")
@@ -45,21 +45,21 @@ class Estimator(Maps):
         """Samples that share a value of `groups`, such as a polygon's pixels, are held out together."""
         values = finite_rows(X).astype(np.float64)
         require_size(*values.shape)
-        distinct, member = np.unique(one_for_each_row("y", y, len(values)), return_inverse=True)
+        distinct, member = distinct_labels(one_for_each_row("y", y, len(values)))
         classes, positions = classes_of(distinct, len(values))
         names = getattr(X, "columns", [""] * values.shape[1]) if feature_names is None else feature_names
         if len(names) != values.shape[1]:
             raise InputError(f"feature_names needs one name for each of the {values.shape[1]} columns of X")
         bands = tuple(tidy(name) if isinstance(name, str) else "" for name in names)
         predictors = Predictors(bands, tuple(range(len(bands))), verbatim=True)
-        observations = copies(values, member) if groups is None else one_for_each_row("groups", groups, len(values))
-        samples = Samples.labelled(values, positions[member], classes, predictors, renumber(observations)).shuffled()
+        keys = copies(values, member) if groups is None else one_for_each_row("groups", groups, len(values)).astype(str)
+        samples = Samples.labelled(values, positions[member], classes, predictors, renumber(keys)).shuffled()
         for name, (low, high) in self.RANGES.items():
             if getattr(self, name) is not None and not low <= getattr(self, name) <= high:
                 raise InputError(f"{name} must be from {low} to {high}, and is {getattr(self, name)}")
         labels, feedback = distinct[np.argsort(positions)], Feedback()
         trainer, model = self._train(self._trainer(labels.tolist()), samples, feedback)
-        label_type = Setting(LABEL_TYPE, np.array(labels.tolist()).dtype.kind)
+        label_type = Setting(LABEL_TYPE, np.array(labels.tolist() if labels.dtype == object else labels).dtype.kind)
         self._adopt(replace(model, settings=(*model.settings, label_type)), labels)
         self._training: tuple[Trainer, Samples] | None = trainer, samples
         self.notes_ = feedback.notes
@@ -73,7 +73,9 @@ class Estimator(Maps):
             lambda part, feedback: network.predict_pixels(rows[part], False, feedback), parts, Feedback()
         )
         positions, labels = np.asarray(Prediction.join(list(answers)).labels), self._labels
-        answered: Array = (np.append(labels, self.unclassified_) if NO_CLASS in positions else labels)[positions]
+        if NO_CLASS in positions:
+            labels = np.array([*labels, self.unclassified_], None if labels.dtype.kind in "biufU" else object)
+        answered: Array = labels[positions]
         return answered
 
     def predict_values(self, X: Any) -> dict[str, Floats]:
@@ -112,7 +114,7 @@ class Estimator(Maps):
     def of(cls: type[Loaded], model: Model) -> Loaded:
         """With the parameters that the model was trained with."""
         settings, estimator = {setting.name: _literal(setting.value) for setting in model.settings}, cls()
-        estimator._adopt(model, labels_of_classes(model.classes, settings.get(LABEL_TYPE, "")))
+        estimator._adopt(model, labels_of_classes(model.classes, str(settings.get(LABEL_TYPE))))
         estimator._training, settings = None, {**settings, **estimator._restored(settings)}
         return estimator.set_params(
             **{name: settings[name] for name in settings.keys() & estimator.get_params().keys()}
@@ -154,8 +156,9 @@ class Estimator(Maps):
     def _adopt(self, model: Model, labels: Array) -> None:
         self.model_, self._labels, self._positions = model, labels, np.argsort(labels)
         self.classes_, self.n_features_in_ = labels[self._positions], len(model.predictors)
-        is_text = labels.dtype.kind not in "biuf" and isinstance(labels.tolist()[0], str)
-        self.unclassified_ = refusal_name(model.classes) if is_text else min([0, *map(int, labels)]) - 1
+        values = labels.tolist()
+        are_numbers = labels.dtype.kind not in "mM" and all(isinstance(label, (int, float)) for label in values)
+        self.unclassified_ = min([0, *map(int, values)]) - 1 if are_numbers else refusal_name(model.classes)
 
     def _rows(self, X: Any) -> Array:
         """The columns of a data frame are found by their names."""

@@ -48,6 +48,8 @@ class Maps(ABC):
         known = {known.name: known for known in core.FLOAT_OUTPUTS}
         if not more.keys() <= known.keys():
             raise TypeError(f"map_raster writes {list(known)}, and not {sorted(more.keys() - known.keys())}")
+        if "values" in more and not model.classes:
+            raise InputError("This model has no classes, so its values go to output. Leave out values")
         with Outputs() as outputs:
             floats = {known[name]: outputs.stage_raster(path) for name, path in more.items()}
             staged = outputs.stage_raster(output)
@@ -65,7 +67,7 @@ class Maps(ABC):
         nodata: float | None = None,
         match_scene: str = "automatic",
     ) -> Callable[[Any], Array]:
-        """A function that gives any rasterio window of the map of `map_raster`. Dask can send it to other machines."""
+        """A function that gives any rasterio window of the map of `map_raster`. It can be sent to other processes."""
         with _reader(self._classifier, _sources(raster), nodata, match_scene, Feedback(warn=warnings.warn)) as reader:
             return core.Mapper(self._model, reader, _options(filter, filter_size)).codes
 
@@ -78,6 +80,8 @@ class Maps(ABC):
         predictors, count = model.predictors, len(model.predictors)
         if image.ndim != 3 or len(image) not in (count, count if predictors.fields else len(predictors.band_names)):
             raise InputError(f"The image must be ({count} bands, rows, columns), and has the shape {image.shape}")
+        if not image.size:
+            return np.full(image.shape[1:], self.map_nodata_)
         if predictors.fields or len(image) != len(predictors.band_names):  # just the predictors, in their order
             model = replace(model, predictors=Predictors(("",) * count, tuple(range(count)), nodata=predictors.nodata))
         image = image if image.dtype.kind in "iuf" else image.astype(np.float64)

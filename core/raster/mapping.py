@@ -88,7 +88,8 @@ class Mapper:
         return MappedWindow(self._labels(tile)[inner], floats, counts)
 
     def codes(self, window: Window) -> Array:
-        """(rows, columns): this part of the finished class map."""
+        """(rows, columns): the finished class map in the whole pixels of a window, as far as it lies on the grid."""
+        window = Window(*map(round, window.flatten())).intersection(self.reader.grid.window)
         wide = widened(window, self.filter.margin).intersection(self.reader.grid.window)
         labels = self.filter(self(wide, Feedback()).labels, len(self.legend.classes))
         codes: Array = self.legend.codes[labels[slices_within(window, wide)]]

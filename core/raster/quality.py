@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -44,29 +45,29 @@ class Quality:
         return codes
 
 
-def _bits(*bits: int) -> Callable[[Ints], Bools]:
-    return lambda codes: codes & sum(1 << bit for bit in bits) != 0
+def _has_bits(bits: Sequence[int], codes: Ints) -> Bools:
+    return np.asarray(codes & sum(1 << bit for bit in bits) != 0)
 
 
-def _among(*hidden: int) -> Callable[[Ints], Bools]:
-    return lambda codes: np.isin(codes, hidden)
+def _fmask(codes: Ints) -> Bools:
+    """The bits of HLS for cloud, its border and its shadow are also set in the original's codes for shadow (2),
+    cloud (4) and fill (255). Its 3 is snow."""
+    return np.where(codes == 3, False, _has_bits((1, 2, 3), codes))
 
 
 KINDS = (
     # Sentinel-2: no data, defective, cloud shadow, cloud of medium and high probability, cirrus.
-    Quality("SCL", 11, _among(0, 1, 3, 8, 9, 10)),
+    Quality("SCL", 11, partial(np.isin, test_elements=(0, 1, 3, 8, 9, 10))),
     # Sentinel-2: opaque cloud, cirrus.
-    Quality("QA60", 2**16 - 1, _bits(10, 11)),
+    Quality("QA60", 2**16 - 1, partial(_has_bits, (10, 11))),
     # Landsat Collection 2: fill, dilated cloud, cirrus, cloud, cloud shadow.
-    Quality("QA_PIXEL", 2**16 - 1, _bits(0, 1, 2, 3, 4)),
+    Quality("QA_PIXEL", 2**16 - 1, partial(_has_bits, (0, 1, 2, 3, 4))),
     # Landsat Collection 1: fill, cloud shadow, cloud.
-    Quality("pixel_qa", 2**16 - 1, _bits(0, 3, 5)),
-    # The bits of HLS for cloud, its border and its shadow are also set in the original's codes for shadow (2),
-    # cloud (4) and fill (255). Its 3 is snow.
-    Quality("Fmask", 255, lambda codes: _bits(1, 2, 3)(codes) & (codes != 3)),
+    Quality("pixel_qa", 2**16 - 1, partial(_has_bits, (0, 3, 5))),
+    Quality("Fmask", 255, _fmask),
 )
 # Python Fmask and Digital Earth Australia: no data, cloud, cloud shadow. They alone have 5, water, as their last code.
-PYTHON_FMASK = _among(0, 2, 3, 255)
+PYTHON_FMASK = partial(np.isin, test_elements=(0, 2, 3, 255))
 
 
 def named_in(name: str) -> Quality | None:

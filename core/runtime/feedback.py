@@ -21,7 +21,7 @@ class Feedback:
     """A job's line to its user. The default one is silent and never cancels."""
 
     show_progress: Callable[[float], None] = _ignore  # 0 to 1
-    is_cancelled: Callable[[], bool] = lambda: False
+    is_cancelled: Callable[[], bool] = bool  # which is False
     info: Callable[[str], None] = _ignore
     warn: Callable[[str], None] = _ignore
     notes: list[str] = field(default_factory=list)

@@ -1,11 +1,12 @@
 """Models pass between Python and QGIS, and make the same maps in both."""
 
 import numpy as np
+import pytest
 
-from pnn_classifier import PNN
+from pnn_classifier import PNN, load
 
 from running import run
-from support import ITAIPU, read_raster, write_raster
+from support import ITAIPU, point, read_raster, write_layer, write_raster
 
 
 def test_python_makes_the_same_map_as_qgis_from_a_file_or_an_array(tmp_path):
@@ -34,3 +35,18 @@ def test_an_array_is_mapped_with_the_no_data_value_of_training(scene):
     run("train", **scene.inputs, NODATA=-9999, OUTPUT_MODEL=scene.folder / "model.pnn")
     scene.bands[1, 0, :5], pnn = -9999, PNN.load(scene.folder / "model.pnn")
     assert np.count_nonzero(pnn.map_array(scene.bands) == pnn.map_nodata_) == 5
+
+
+def test_a_model_of_numbers_from_qgis_gives_its_values_in_python(scene):
+    heights = [10.0 * scene.truth[cell] for cell in scene.cells]
+    samples = write_layer(scene.folder / "heights.geojson", [point(*cell) for cell in scene.cells], height=heights)
+    model, paths = scene.folder / "model.pnn", [scene.folder / name for name in ("qgis.tif", "python.tif")]
+    run("trainrbf", INPUT=scene.raster, SAMPLES=samples, TARGET_FIELDS=["height"], OUTPUT_MODEL=model)
+    run("predictraster", MODEL=model, INPUT=scene.raster, OUTPUT=paths[0])
+    load(model).map_raster(scene.raster, paths[1])
+    assert np.array_equal(*map(read_raster, paths))
+    assert load(model).predict_values(scene.bands[:, 0].T)["predicted_height"] == pytest.approx(
+        10 * scene.truth[0], abs=1
+    )
+    with pytest.raises(ValueError, match="go to output"):
+        load(model).map_raster(scene.raster, paths[1], values=paths[0])

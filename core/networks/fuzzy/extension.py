@@ -42,9 +42,9 @@ class Base:
         return cls(model, model.network)
 
     def completed(self, settings: SampleSettings) -> SampleSettings:
-        """With the model's no-data value, and its fields unless others are given."""
+        """With the model's fields and its no-data value, unless others are given."""
         trained = self.model.predictors
-        return replace(settings, fields=settings.fields or trained.fields, nodata=trained.nodata)
+        return replace(settings, fields=settings.fields or trained.fields, nodata=settings.nodata or trained.nodata)
 
     def note_growth(self, network: FuzzyNetwork, feedback: Feedback) -> None:
         feedback.note(

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsProcessingContext
+from qgis.core import QgsApplication, QgsProcessingContext, QgsProperty
 
 from pnn_classifier.algorithms.parameters.values import Values
 from pnn_classifier.core.model.file import load_model
@@ -83,3 +83,19 @@ def test_a_parameter_that_the_algorithm_lacks_cannot_be_asked_for(ask):
     assert values.integer("FOLDS") == 5
     with pytest.raises(KeyError, match="SCALING"):
         getattr(values, ask)("SCALING")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "a;b, c",
+        ["a;b, c"],
+        ["a", None, "b, c", "a"],
+        [["a"], ["b, c"]],
+        QgsProperty.fromExpression("array('a', 'b, c')"),
+    ],
+    ids=["text", "one item", "gaps", "two sources in the modeler", "expression"],
+)
+def test_a_list_of_fields_is_read_in_every_form(given):
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("pnn:train")
+    assert Values(algorithm, {"FIELDS": given}, QgsProcessingContext()).fields("FIELDS") == ["a", "b, c"]

@@ -182,3 +182,20 @@ def test_the_rows_of_a_group_are_held_out_together(kind):
     rows, labels = random.normal(size=(30, 8))[sites] + random.normal(0, 0.01, (180, 8)), sites % 2
     assert kind().fit(rows, labels).check().overall > 0.9
     assert kind().fit(rows, labels, groups=pd.Series(sites).map("site {}".format)).check().overall < 0.7
+
+
+@pytest.mark.parametrize(
+    "names",
+    [np.array([b"a", b"b"]), np.array([1, 2], "datetime64[ns]"), np.array([pd.Interval(0, 1), pd.Interval(1, 2)])],
+    ids=str,
+)
+def test_labels_may_be_of_any_type_that_sorts(names):
+    rows = np.linspace(-1, 1, 80)[:, None]
+    perceptron = Perceptron(hidden=(), reject=0.1, accept=0.9).fit(rows, np.repeat(names, 40))
+    assert list(perceptron.predict([[-3], [0], [3]])) == [names[0], "unclassified", names[1]]
+
+
+def test_rows_without_a_group_are_held_out_together():
+    gaps = np.where(np.arange(len(Y)) % 5, np.arange(len(Y)), np.nan)
+    with_gaps, filled = (PNN(sigma=1).fit(X, Y, groups=groups).check() for groups in (gaps, np.nan_to_num(gaps)))
+    assert np.array_equal(with_gaps.groups, filled.groups)

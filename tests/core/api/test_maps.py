@@ -1,5 +1,7 @@
 """Files, their windows and arrays go through one reader, and give one map."""
 
+import pickle
+
 import numpy as np
 import pytest
 from rasterio.windows import Window
@@ -57,3 +59,14 @@ def test_an_image_of_another_shape_is_refused(scene):
     for image in (scene.bands[:3], scene.bands[0]):
         with pytest.raises(ValueError, match="4 bands"):
             fitted(scene).map_array(image)
+
+
+def test_windows_are_cut_to_whole_pixels_of_the_raster_also_in_another_process(scene):
+    quality = np.where(np.indices(scene.truth.shape)[:1] < 2, 9, 4).astype("int16")
+    estimator, path = fitted(scene, feature_names=BANDS), scene.folder / "cloudy.tif"
+    expected = of_file(estimator, write_raster(path, np.vstack([scene.bands, quality]), [*BANDS, "SCL"]))
+    map_window = pickle.loads(pickle.dumps(estimator.map_windows(path)))
+    assert (expected[:2] == estimator.map_nodata_).all()
+    assert np.array_equal(map_window(Window(-10, -1, 40, 99)), expected[:, :30])
+    assert np.array_equal(map_window(Window(17.0, 1.9999999, 5.0, 4.0)), expected[2:6, 17:22])
+    assert estimator.map_array(np.zeros((4, 0, 6))).shape == (0, 6)
