@@ -7,6 +7,7 @@ from qgis.core import QgsProcessingOutputNumber
 from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import fuzzy
+from ..core.networks.fuzzy.settings import CONDITIONS, DEVIATION, FITS, MOST_LEVELS, SIMILARITY
 from ..core.runtime import InputError, tr
 from . import parameters as p
 from . import steps
@@ -40,18 +41,21 @@ class TrainFuzzy(Algorithm):
                     p.layer("TEST_SAMPLES", tr("Test samples"), optional=True),
                     "Further rows with the same class field, never trained on. A polygon counts as one point.",
                 ),
-                p.explained(p.text("P1", tr("P1: allowed deviation, as a share of the range"), "0.2"), by_level),
-                p.explained(p.text("P2", tr("P2: least similarity for joining a class"), "0.7"), by_level),
+                p.explained(
+                    p.text("P1", tr("P1: allowed deviation, as a share of the range"), str(DEVIATION)), by_level
+                ),
+                p.explained(p.text("P2", tr("P2: least similarity for joining a class"), str(SIMILARITY)), by_level),
                 p.explained(p.text("P3", tr("P3: least lead of the winning neuron"), "0"), by_level),
                 p.explained(
                     p.text("P4", tr("P4: least number of rows in a class")),
                     "One number, or one for each level. If empty: usually 3, and without labels 2 % of the rows.",
                 ),
-                p.number("P5", tr("P5: least membership of the winning rule"), 0.5, minValue=0, maxValue=1),
+                p.number("P5", tr("P5: least membership of the winning rule"), FITS, minValue=0, maxValue=1),
                 p.number("P6", tr("P6: least lead of the winning rule"), 0, minValue=0, maxValue=1),
-                p.integer("MAX_CONDITIONS", tr("Most predictors in a rule (0 for all)"), 4),
+                p.integer("MAX_CONDITIONS", tr("Most predictors in a rule (0 for all)"), CONDITIONS),
                 p.explained(
-                    p.integer("LEVELS", tr("Most levels"), None, 1, 30), "If empty: 10 with labels, and 2 without."
+                    p.integer("LEVELS", tr("Most levels"), None, 1, MOST_LEVELS),
+                    "If empty: 10 with labels, and 2 without.",
                 ),
                 p.explained(
                     p.switch("GUIDED", tr("Labels guide the growth"), True),

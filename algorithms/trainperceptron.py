@@ -7,6 +7,9 @@ from ..core.networks import perceptron
 from ..core.networks.perceptron.settings import (
     CONTROL_SHARE,
     HIDDEN_SIZE,
+    MOST_CONTROL_SHARE,
+    MOST_DECAY,
+    MOST_STEPS,
     STEPS,
     Activation,
     Criterion,
@@ -84,13 +87,15 @@ def _training() -> list[p.Definition]:
             "For classes. Numbers are always fitted by the squared error.",
         ),
         p.choice("METHOD", tr("Training method"), Method),
-        p.integer("STEPS", tr("Most training steps"), STEPS, 1, 100_000),
+        p.integer("STEPS", tr("Most training steps"), STEPS, 1, MOST_STEPS),
         p.explained(
-            p.number("DECAY", tr("Weight decay"), minValue=0, maxValue=1e6),
+            p.number("DECAY", tr("Weight decay"), minValue=0, maxValue=MOST_DECAY),
             "A penalty on large weights, which smooths the fit. If it is not set, the control set chooses it.",
         ),
         p.explained(
-            p.number("CONTROL_SHARE", tr("Share of the control set"), CONTROL_SHARE, minValue=0, maxValue=0.9),
+            p.number(
+                "CONTROL_SHARE", tr("Share of the control set"), CONTROL_SHARE, minValue=0, maxValue=MOST_CONTROL_SHARE
+            ),
             "Of each class's observations. With 0 there is no control set.",
         ),
         p.explained(

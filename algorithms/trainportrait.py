@@ -8,7 +8,7 @@ from qgis.core import QgsProcessingOutputNumber
 
 from ..core.data.settings import ValidationKind
 from ..core.networks import portrait
-from ..core.networks.portrait.settings import Encoding
+from ..core.networks.portrait.settings import INTERVALS, LEAST_GAP, MOST_DROPPED, MOST_INTERVALS, Encoding
 from ..core.runtime import InputError, tr
 from . import parameters as p
 from . import steps
@@ -40,16 +40,18 @@ class TrainPortrait(Algorithm):
             ),
             p.choice("ENCODING", tr("Use the predictors as"), Encoding),
             *p.advanced(
-                p.integer("INTERVALS", tr("Number of intervals"), 5, 2, 9),
+                p.integer("INTERVALS", tr("Number of intervals"), INTERVALS, 2, MOST_INTERVALS),
                 p.explained(
                     p.switch("STEPWISE", tr("Select predictors stepwise")),
                     "Keeps only the predictors that lower the cross-validated error. It takes longer.",
                 ),
                 p.explained(
-                    p.number("MIN_GAP", tr("Least gap between the sides"), 0.01, minValue=0),
+                    p.number("MIN_GAP", tr("Least gap between the sides"), LEAST_GAP, minValue=0),
                     "In units in which each predictor runs from 0 to 1. Samples are dropped until it is reached.",
                 ),
-                p.number("MAX_DROPPED", tr("Largest share of samples to drop (0 to 1)"), 0.2, minValue=0, maxValue=1),
+                p.number(
+                    "MAX_DROPPED", tr("Largest share of samples to drop (0 to 1)"), MOST_DROPPED, minValue=0, maxValue=1
+                ),
                 p.explained(
                     p.field("STATION_FIELD", tr("Station field, for a profile"), "SAMPLES"),
                     "Positions, such as kilometres along a river, or names in the order in which they first occur.",

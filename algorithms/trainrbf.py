@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import rbf
-from ..core.networks.rbf.settings import CLUSTERS, MOST_UNITS, UNITS, CentreRule, RadiusRule
+from ..core.networks.rbf.settings import CLUSTERS, MOST_RIDGE, MOST_UNITS, NEIGHBOURS, UNITS, CentreRule, RadiusRule
 from ..core.runtime import tr
 from . import parameters as p
 from . import steps
@@ -44,7 +44,7 @@ class TrainRBF(Algorithm):
                     "set, they win over the rule.",
                 ),
                 p.choice("RADIUS_RULE", tr("Radii of the units"), RadiusRule),
-                p.integer("NEIGHBOURS", tr("Nearest samples that set a radius"), 3, 1),
+                p.integer("NEIGHBOURS", tr("Nearest samples that set a radius"), NEIGHBOURS, 1),
                 p.explained(
                     p.text("RADIUS", tr("Given radius")),
                     "In scaled units: one for all, or one for each given centre. It wins over the rule.",
@@ -53,7 +53,7 @@ class TrainRBF(Algorithm):
                     p.number("ALPHA", tr("Given α"), minValue=0), "Another way to give the radius r: α = 1 / (2 r²)."
                 ),
                 p.explained(
-                    p.number("RIDGE", tr("Ridge"), minValue=0, maxValue=1e9),
+                    p.number("RIDGE", tr("Ridge"), minValue=0, maxValue=MOST_RIDGE),
                     "A penalty on large weights, which smooths the fit. If it is not set, it is searched together "
                     "with a searched radius, and is otherwise 0: plain least squares.",
                 ),

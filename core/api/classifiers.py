@@ -17,9 +17,13 @@ from ..model.kinds import kind_of
 from ..model.model import Model
 from ..model.settings import Priors, ScalingRule
 from ..networks import fuzzy, perceptron, pnn, portrait, rbf
+from ..networks.fuzzy.settings import CONDITIONS, DEVIATION, FITS, MOST_LEVELS, SIMILARITY
 from ..networks.perceptron.settings import (
     CONTROL_SHARE,
     HIDDEN_SIZE,
+    MOST_CONTROL_SHARE,
+    MOST_DECAY,
+    MOST_STEPS,
     STEPS,
     Activation,
     Criterion,
@@ -27,8 +31,8 @@ from ..networks.perceptron.settings import (
     read_architecture,
 )
 from ..networks.pnn.settings import SigmaRule
-from ..networks.portrait.settings import Encoding
-from ..networks.rbf.settings import MOST_UNITS, CentreRule, RadiusRule
+from ..networks.portrait.settings import INTERVALS, LEAST_GAP, MOST_INTERVALS, Encoding
+from ..networks.rbf.settings import MOST_RIDGE, MOST_UNITS, NEIGHBOURS, CentreRule, RadiusRule
 from ..runtime import InputError, listing
 from ..runtime.feedback import Feedback
 from ..runtime.outputs import PathLike
@@ -99,13 +103,13 @@ class RBF(Estimator):
     """
 
     KIND = "rbf"
-    RANGES: ClassVar = {"units": (1, MOST_UNITS), "neighbours": (1, math.inf), "ridge": (0, 1e9)}
+    RANGES: ClassVar = {"units": (1, MOST_UNITS), "neighbours": (1, math.inf), "ridge": (0, MOST_RIDGE)}
 
     units: int | None = None
     centre_rule: str = "k_means"
     radius: float | None = None
     radius_rule: str = "searched"
-    neighbours: int = 3
+    neighbours: int = NEIGHBOURS
     ridge: float | None = None
     standardise: bool = True
     seed: int = 0
@@ -132,7 +136,7 @@ class Perceptron(ProbabilisticEstimator):
     """
 
     KIND = "perceptron"
-    RANGES: ClassVar = {"steps": (1, 100_000), "decay": (0, 1e6), "control_share": (0, 0.9)}
+    RANGES: ClassVar = {"steps": (1, MOST_STEPS), "decay": (0, MOST_DECAY), "control_share": (0, MOST_CONTROL_SHARE)}
 
     hidden: Sequence[int] = (HIDDEN_SIZE,)
     activation: str | Sequence[str] = "relu"
@@ -173,12 +177,12 @@ class Portrait(Estimator):
     """
 
     KIND = "portrait"
-    RANGES: ClassVar = {"intervals": (2, 9), "least_gap": (0, math.inf), "most_dropped": (0, 1)}
+    RANGES: ClassVar = {"intervals": (2, MOST_INTERVALS), "least_gap": (0, math.inf), "most_dropped": (0, 1)}
 
     favourable: Any = None
     encoding: str = "continuous"
-    intervals: int = 5
-    least_gap: float = 0.01
+    intervals: int = INTERVALS
+    least_gap: float = LEAST_GAP
     most_dropped: float = 1.0  # so that a search or a cross-validation never stops at overlapping classes
     stepwise: bool = False
     seed: int = 0
@@ -221,16 +225,16 @@ class FuzzyRules(Estimator):
         "least_membership": (0, 1),
         "least_lead": (0, 1),
         "most_features": (0, math.inf),
-        "levels": (0, 30),
+        "levels": (0, MOST_LEVELS),
     }
 
-    deviation: Levels = 0.2
-    similarity: Levels = 0.7
+    deviation: Levels = DEVIATION
+    similarity: Levels = SIMILARITY
     neuron_lead: Levels = 0.0
     least_rows: Levels | None = None
-    least_membership: float = 0.5
+    least_membership: float = FITS
     least_lead: float = 0.0
-    most_features: int = 4
+    most_features: int = CONDITIONS
     levels: int = 0
     guided: bool = True
     seed: int = 0

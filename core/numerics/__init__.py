@@ -14,7 +14,19 @@ if TYPE_CHECKING:
     from scipy.spatial import cKDTree
     from scipy.spatial.distance import cdist
 
-    from .arrays import PAIRS, Array, Bools, Floats, Ints, chunks, components, rank_within, renumber, shuffle_keys
+    from .arrays import (
+        PAIRS,
+        Array,
+        Bools,
+        Floats,
+        Ints,
+        chunks,
+        components,
+        rank_within,
+        renumber,
+        row_shares,
+        shuffle_keys,
+    )
     from .distances import combined, distances_between, rms_radius, shaped, squared_by_product, squared_distances
     from .earth import geocentric
     from .products import CACHED_PIXELS, SERIAL_PRODUCT, SLAB, TILE, largest_product, product, product_tiles

@@ -57,3 +57,10 @@ def shuffle_keys(numbers: Array, seed: int) -> NDArray[np.uint64]:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
     return keys ^ (keys >> np.uint64(31))
+
+
+def row_shares(sums: Floats) -> Floats:
+    """Each row as shares of its total. A row of zeros stays so."""
+    total = sums.sum(axis=1, keepdims=True)
+    shares: Floats = sums / np.where(total > 0, total, 1)
+    return shares

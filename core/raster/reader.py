@@ -140,7 +140,7 @@ class PredictorReader(Stack):
 
     def probed(self, bands: Sequence[int], area: Window | None = None) -> tuple[Probe, Block]:
         """The probe of the whole grid or of an area, with its pixels as `read` gives them."""
-        probe = self._probe if area is None else Probe.of(partial(self.stored, range(len(self.bands))), area)
+        probe = self._probe if area is None else self._probe_of(area)
         values, missing = (part.reshape(-1, len(self.bands)) for part in (probe.values, probe.missing))
         return probe, self._measured(
             Block(values[:, list(bands)], missing[:, list(bands)], *np.zeros((2, len(values)), bool)),
@@ -156,7 +156,10 @@ class PredictorReader(Stack):
 
     @cached_property
     def _probe(self) -> Probe:
-        return Probe.of(partial(self.stored, range(len(self.bands))), self.grid.window)
+        return self._probe_of(self.grid.window)
+
+    def _probe_of(self, area: Window) -> Probe:
+        return Probe.of(partial(self.stored, range(len(self.bands))), area)
 
     def _measured(self, block: Block, bands: list[int], stored: Callable[[int], Array], places: Positions) -> Block:
         """`stored` gives a band that the block lacks."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..numerics import Array, Bools, Floats, Ints, product
+from ..numerics import Array, Bools, Floats, Ints, product, row_shares
 
 
 class LeaveOneOut:
@@ -31,10 +31,7 @@ class LeaveOneOut:
         return kernels
 
     def probabilities(self, kernels: Array) -> Floats:
-        sums = product(kernels, self._incidence) * self.weights
-        total = sums.sum(axis=1, keepdims=True)
-        probabilities: Floats = sums / np.where(total > 0, total, 1)
-        return probabilities
+        return row_shares(product(kernels, self._incidence) * self.weights)
 
 
 def log_kernels(queries: Array, exemplars: Array) -> Array:

@@ -10,9 +10,9 @@ import numpy as np
 from ...data import NO_CLASS
 from ...numerics import Array, Floats, Ints
 from .growth import ROUNDING
+from .settings import FITS
 
 LOW, MEDIUM, HIGH = range(3)
-FITS = 0.5  # every value has at least this membership in the term that fits it best
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from ...runtime import Feedback, InputError, limits, tr
 from .extension import Base, Lesson
 from .growth import Thresholds
 from .network import FuzzyNetwork
-from .rules import FITS, Rule, compete, walk
+from .rules import Rule, compete, walk
+from .settings import CONDITIONS, DEVIATION, FITS, SIMILARITY
 from .siblings import Siblings
 
 LEVELS, UNNAMED_LEVELS = 10, 2
@@ -29,13 +30,13 @@ class FuzzyTrainer(Trainer):
 
     RANK = 5
 
-    deviation: tuple[float, ...] = (0.2,)  # P1
-    similarity: tuple[float, ...] = (0.7,)  # P2
+    deviation: tuple[float, ...] = (DEVIATION,)  # P1
+    similarity: tuple[float, ...] = (SIMILARITY,)  # P2
     neuron_lead: tuple[float, ...] = (0.0,)  # P3
     least_rows: tuple[float, ...] = ()  # P4; automatic if empty
     least_membership: float = FITS  # P5
     least_lead: float = 0.0  # P6
-    most_features: int = 4  # in one rule; 0 for all
+    most_features: int = CONDITIONS  # 0 for all
     levels: int = 0  # automatic if 0
     guided: bool = True  # labels choose the predictors of each set of siblings; otherwise they only name classes
     seed: int = 0

@@ -9,8 +9,9 @@ from ...runtime.choices import Choice
 from ...runtime.lists import SEPARATOR
 
 HIDDEN_SIZE = 24
-CONTROL_SHARE = 0.25
-STEPS = 300
+CONTROL_SHARE, MOST_CONTROL_SHARE = 0.25, 0.9
+STEPS, MOST_STEPS = 300, 100_000
+MOST_DECAY = 1e6
 MOST_NEURONS = 1000
 MOST_LAYERS = 10
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...numerics import PAIRS, Floats, Ints, chunks, product, squared_distances
+from ...numerics import PAIRS, Floats, Ints, chunks, product, row_shares, squared_distances
 
 
 @dataclass(frozen=True)
@@ -21,10 +21,10 @@ class Neurons:
     priors: Floats | None = None  # (K,); None for priors in proportion to the classes' sizes
 
     def probabilities(self, queries: Floats) -> Floats:
-        """(q, K) for the queries (q, m)."""
+        """The output layer: (q, K) for the queries (q, m)."""
         result = np.empty((len(queries), self.class_count))
         for part in chunks(len(queries), PAIRS // len(self.exemplars)):
-            result[part] = output_layer(self.summation_layer(pattern_layer(self.distances(queries[part]))))
+            result[part] = row_shares(self.summation_layer(pattern_layer(self.distances(queries[part]))))
         return result
 
     def distances(self, queries: Floats) -> Floats:
@@ -60,9 +60,3 @@ def pattern_layer(squared: Floats) -> Floats:
     """A Gaussian kernel for each exemplar, never truncated."""
     kernels = squared * -0.5
     return np.exp(kernels, out=kernels)
-
-
-def output_layer(sums: Floats) -> Floats:
-    total = sums.sum(axis=1, keepdims=True)
-    probabilities: Floats = sums / np.where(total > 0, total, 1)
-    return probabilities

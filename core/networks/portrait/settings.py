@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from ...runtime.choices import Choice
 
+INTERVALS, MOST_INTERVALS = 5, 9
+LEAST_GAP = 0.01
+MOST_DROPPED = 0.2
+
 
 class Encoding(Choice):
     CONTINUOUS = 0, "Continuous values"

@@ -14,7 +14,7 @@ from .encoding import Coordinates
 from .network import GradeScale, PortraitNetwork
 from .plane import Plane, separate
 from .selection import stepwise
-from .settings import Encoding
+from .settings import INTERVALS, LEAST_GAP, MOST_DROPPED, Encoding
 
 SELECTION_ROWS, SELECTION_FOLDS = 1000, 5
 
@@ -27,9 +27,9 @@ class PortraitTrainer(Trainer):
 
     favourable: int | None = 1  # the label with a positive index; None if the sides are only to be told apart
     encoding: Encoding = Encoding.CONTINUOUS
-    intervals: int = 5
-    least_gap: float = 0.01  # ρ₀
-    most_dropped: float = 0.2  # a share of the samples
+    intervals: int = INTERVALS
+    least_gap: float = LEAST_GAP  # ρ₀
+    most_dropped: float = MOST_DROPPED  # a share of the samples
     stepwise: bool = False
     seed: int = 0
     grades: Floats | None = None  # to calibrate the index to: one for each row of the source, NaN if unknown

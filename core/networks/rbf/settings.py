@@ -6,7 +6,9 @@ from ...runtime.choices import Choice
 
 UNITS = 48  # more classified the benchmark's sets no better, and every unit costs time at every pixel
 CLUSTERS = 5
+NEIGHBOURS = 3
 MOST_UNITS = 1000
+MOST_RIDGE = 1e9
 
 
 class CentreRule(Choice):

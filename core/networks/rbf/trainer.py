@@ -13,7 +13,7 @@ from ...runtime import Feedback, InputError, tr
 from . import weights
 from .centres import best_k_means, class_prototypes, neighbour_radii
 from .network import RBFNetwork
-from .settings import CLUSTERS, MOST_UNITS, UNITS, CentreRule, RadiusRule
+from .settings import CLUSTERS, MOST_UNITS, NEIGHBOURS, UNITS, CentreRule, RadiusRule
 
 SEARCH_FOLDS = 5
 SEARCH_SAMPLES = 5000  # that stand for all in k-means and in the search
@@ -30,7 +30,7 @@ class RBFTrainer(Trainer):
     units: int | None = None
     centres: Floats | None = None  # (J, m) unscaled; they win over the rule
     radius_rule: RadiusRule = RadiusRule.SEARCHED
-    neighbours: int = 3
+    neighbours: int = NEIGHBOURS
     radii: tuple[float, ...] | None = None  # in scaled units, one for all or for each centre; they win over the rule
     ridge: float | None = None  # if not given: searched with a searched radius, and otherwise 0
     standardise: bool = True
