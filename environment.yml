@@ -4,23 +4,23 @@ channels:
   - nodefaults
 dependencies:
   - qgis=3.44
-  - python=3.11
+  - python=3.12  # the newest that QGIS is built for, and that of its Windows and macOS builds
   - numpy
   - scipy
   - rasterio
   - jinja2
-  - plotly
+  - matplotlib-base
   # For the tests, the checks and the benchmarks.
   - babel
   - bandit
   - dask-core
   - distributed
   - hypothesis
-  - mypy=2.3
   - pandas
   - pytest
-  - ruff=0.16
   - scikit-learn
   - pip
   - pip:
+      - mypy==2.5.*
       - pytest-qgis==5.0.2
+      - ruff==0.17.*
