@@ -7,7 +7,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from qgis.core import QgsProcessingAlgorithm, QgsProcessingException
 from qgis.PyQt.QtGui import QIcon
 
 from ..core.runtime import Cancelled, InputError, tr
+from ..core.runtime.packages import require
 from . import layers, steps
 
 ICONS = Path(__file__).parents[1] / "icons"
@@ -90,10 +90,9 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
         return accepted, message
 
     def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
-
         try:
             with _plain_errors():
-                import_module("scipy")
+                require("numpy", "scipy")
                 self._run = steps.Run(self, parameters, context, feedback)
         finally:
             del parameters, context  # see `_release_frames`
@@ -102,6 +101,8 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
     def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
         del parameters  # see `_release_frames`
         with _plain_errors(), self._run.running(context):
+            if "OUTPUT_REPORT" in self._run.files:
+                require("jinja2", "matplotlib")
             self.execute(self._run)
         return self._run.results
 
@@ -143,27 +144,18 @@ def _message(error: Exception) -> str:
 
 def installation_advice(error: ImportError, platform: str) -> str:
     if (Path(sys.prefix) / "conda-meta").is_dir():
-        advice = tr("In the environment of QGIS, run: conda install -c conda-forge rasterio scipy")
-    elif platform == "win32":
-        advice = tr(
-            "Run OSGeo4W Setup from the Start menu, choose Advanced Install, and "
-            "add python3-rasterio and python3-scipy. "
-            "Do not use pip: its rasterio brings a second GDAL, which can crash QGIS."
-        )
-    elif platform == "darwin":
-        advice = tr("Update to a current QGIS for macOS, which includes rasterio and scipy.")
+        advice = tr("In the environment of QGIS, run: conda install -c conda-forge scipy matplotlib-base")
+    elif platform in ("win32", "darwin"):
+        advice = tr("Install a current QGIS with its standard installer, which includes all that is needed.")
     elif Path("/.flatpak-info").exists():
-        advice = tr(
-            "The Flatpak of QGIS has neither rasterio nor scipy. Install QGIS "
-            "from your distribution or from conda-forge."
-        )
+        advice = tr("The Flatpak of QGIS has no scipy. Install QGIS from your distribution or from conda-forge.")
     else:
         advice = tr(
             "Install your distribution's packages. On Debian or Ubuntu, run: sudo "
-            "apt install python3-rasterio python3-scipy"
+            "apt install python3-scipy python3-matplotlib"
         )
     return tr(
-        "PNN Classifier needs a Python package that could not be loaded ({reason}). {advice} Then restart QGIS.",
+        "PNN Classifier needs a Python package that could not be loaded ({reason}). Add it, and restart QGIS. {advice}",
         reason=error,
         advice=advice,
     )

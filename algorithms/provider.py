@@ -6,6 +6,7 @@ import pkgutil
 from pathlib import Path
 from typing import Any
 
+import qgis.core
 from qgis.core import QgsProcessingOutputLayerDefinition, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
@@ -46,3 +47,8 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
 
     def supportedOutputRasterLayerExtensions(self) -> list[str]:
         return ["tif", "tiff"]
+
+    def supportedOutputRasterLayerFormatAndExtensions(self) -> list[Any]:
+        """What QGIS 4 asks instead. Its first releases take tuples."""
+        pair = getattr(qgis.core, "QgsProcessingFormatExtensionPair", lambda *both: both)
+        return [pair("GTiff", extension) for extension in self.supportedOutputRasterLayerExtensions()]

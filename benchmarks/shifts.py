@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
-from rasterio.windows import Window
 
 from pnn_classifier.core.model.shift import PIXELS, Cloud, some
 from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.source import Source
+from pnn_classifier.core.raster.window import Window
 from pnn_classifier.core.runtime.feedback import Feedback
 
 from sets import DATA

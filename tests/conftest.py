@@ -5,7 +5,7 @@ from importlib.util import find_spec
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import Scene
+from support import Scene, serving_with
 
 # Without QGIS, the tests of core/ are all that run.
 pytest_plugins = ["qgis_fixtures"] if find_spec("qgis") else []
@@ -19,3 +19,9 @@ settings.load_profile("seeded")
 @pytest.fixture
 def scene(tmp_path):
     return Scene(tmp_path)
+
+
+@pytest.fixture(params=["rasterio", "osgeo"] if find_spec("osgeo") else ["rasterio"])
+def each_library(request):
+    with serving_with(request.param):
+        yield

@@ -2,12 +2,15 @@
 
 import csv
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 import rasterio
 from rasterio.transform import Affine
+
+from pnn_classifier.core.raster.libraries import choice
 
 from sets import DATA
 
@@ -19,6 +22,18 @@ CRS = "EPSG:32633"
 TRANSFORM = Affine(10, 0, 500_000, 0, -10, 6_000_000)
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here (PNN_DATA)")
+on_each_library = pytest.mark.usefixtures("each_library")
+
+
+@contextmanager
+def serving_with(library):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(choice, "_choose", lambda: library)
+        choice.library.cache_clear()
+        try:
+            yield
+        finally:
+            choice.library.cache_clear()
 
 
 def write_raster(path, bands, names=(), **profile):

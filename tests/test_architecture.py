@@ -11,12 +11,10 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import numpy as np
-import pytest
 
-from pnn_classifier.algorithms.algorithm import installation_advice
 from pnn_classifier.algorithms.provider import algorithms
 
-from running import plain, qgis_process, read_table
+from running import qgis_process, read_table
 from support import ROOT, read_raster
 
 SOURCES = [
@@ -33,8 +31,8 @@ ORDER += ["algorithms.parameters", "algorithms.layers", "algorithms.steps", "alg
 LIBRARIES = {
     "qgis": ("algorithms", "desktop", "plugin"),
     "processing": ("desktop",),
-    "osgeo": ("algorithms.layers",),
-    "rasterio": ("core.raster",),
+    "osgeo": ("algorithms.layers", "core.raster.libraries.with_osgeo"),
+    "rasterio": ("core.raster.libraries.with_rasterio",),
     "jinja2": ("core.report",),
     "plotly": ("core.report",),
     **dict.fromkeys(["sklearn", "pandas", "PyQt5", "PyQt6", "pickle"], ()),
@@ -184,25 +182,6 @@ def test_the_plugin_comes_back_whole_when_qgis_switches_it_off_and_on():
         "os._exit(0)"
     )
     assert counts.split() == [str(len(algorithms()))] * 3
-
-
-@pytest.mark.parametrize("package", ["rasterio", "scipy"])
-def test_without_a_package_the_plugin_loads_and_a_run_says_how_to_install_it(scene, package):
-    (scene.folder / f"{package}.py").write_text(f"raise ModuleNotFoundError(\"No module named '{package}'\")")
-    parameters = plain({**scene.inputs, "OUTPUT": scene.folder / "map.tif"})
-    done = subprocess.run(
-        ["qgis_process", "run", "pnn:classify", "--", *map("=".join, parameters.items())],
-        env={**os.environ, "PYTHONPATH": f"{scene.folder}{os.pathsep}{os.environ['PYTHONPATH']}"},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode and not (scene.folder / "map.tif").exists()
-    assert re.search(rf"No module named '{package}'.*(conda|apt) install", done.stdout + done.stderr)
-
-
-def test_windows_users_are_sent_to_osgeo4w_and_not_to_pip(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "prefix", str(tmp_path))
-    assert "OSGeo4W" in installation_advice(ImportError("rasterio"), "win32")
 
 
 def test_every_algorithm_has_an_icon_and_help(plugin):

@@ -13,7 +13,7 @@ from qgis.core import (
 
 from pnn_classifier.core.model.file import load_model
 
-from running import Log, plain, qgis_process, run
+from running import Log, plain, run
 from support import ITAIPU, ROOT, point, read_raster, write_layer, write_raster
 
 EXAMPLES = ROOT / "examples"
@@ -67,14 +67,11 @@ def test_select_train_map(scene):
     assert np.array_equal(read_raster(results["map:classes"]), scene.truth)
 
 
-def test_train_once_and_map_two_dates_through_qgis_process(scene):
+def test_train_once_and_map_two_dates(scene):
     later = write_raster(scene.folder / "later.tif", scene.bands[:, :, ::-1])
-    names = ("train:report", "first:classes", "second:later_classes", "second:later_novelty")
-    outputs = {name: scene.folder / f"{number}.{'tif' if number else 'html'}" for number, name in enumerate(names)}
-    inputs = {"raster": scene.raster, "later_raster": later, "samples": scene.points, "class_field": "cover"}
-    qgis_process(EXAMPLES / "two_dates.model3", **inputs, **outputs)
-    assert np.array_equal(read_raster(outputs["first:classes"]), scene.truth)
-    assert np.array_equal(read_raster(outputs["second:later_classes"]), scene.truth[:, ::-1])
+    results, _ = run_model(example("two_dates"), scene, later_raster=later)
+    assert np.array_equal(read_raster(results["first:classes"]), scene.truth)
+    assert np.array_equal(read_raster(results["second:later_classes"]), scene.truth[:, ::-1])
 
 
 def test_a_number_passes_from_one_step_to_the_next(scene):

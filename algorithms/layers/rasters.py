@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,10 +34,14 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
     if layer.providerType() != "gdal":
         raise core.web_layer(layer.name())
     provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
-    path, *options = provider.dataSourceUri().split("|option:")
+    # With the login of an `authcfg`. QGIS's `decodeUri` would mangle a GeoPackage's table that has options.
+    path, *settings = re.split(r"\|(?=option:|credential:)", provider.dataSourceUri(True))
+    # QGIS has handed the credentials to GDAL, which we share with it.
+    options = [setting.removeprefix("option:") for setting in settings if setting.startswith("option:")]
     source = core.Source(
         path,
-        layer.name(),
+        # QGIS names a source that was typed after its last part, which may be a piece of a secret key.
+        "" if any(layer.name() in setting for setting in settings) else layer.name(),
         wkt(layer.crs()) if layer.crs() != provider.crs() else "",
         {band: [_closed(span) for span in provider.userNoDataValues(band)] for band in bands},
         frozenset(
@@ -69,5 +74,5 @@ def _legend(layer: QgsRasterLayer) -> Classes | None:
 
 
 def wkt(crs: QgsCoordinateReferenceSystem) -> str:
-    """Never an EPSG look-up: rasterio may have another PROJ database than QGIS."""
+    """Never a code, which a custom CRS does not have."""
     return str(crs.toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED)) if crs.isValid() else ""

@@ -9,15 +9,17 @@ from qgis.core import (
     Qgis,
     QgsCategorizedSymbolRenderer,
     QgsColorRampShader,
+    QgsFillSymbol,
     QgsGradientColorRamp,
     QgsGradientStop,
+    QgsLineSymbol,
+    QgsMarkerSymbol,
     QgsPalettedRasterRenderer,
     QgsProcessingLayerPostProcessorInterface,
     QgsRasterShader,
     QgsReadWriteContext,
     QgsRendererCategory,
     QgsSingleBandPseudoColorRenderer,
-    QgsSymbol,
     QgsWkbTypes,
 )
 from qgis.PyQt import sip
@@ -25,18 +27,20 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtXml import QDomDocument
 
 from ... import core
-from ...core.data import UNCLASSIFIED, class_colours
-from ...core.runtime import tr
 
 SEQUENTIAL = ("#440154", "#31688e", "#35b779", "#fde725")
 WARNING = ("#f7fbff", "#c6dbef", "#fdae61", "#d7191c", "#67001f")
+# Not `QgsSymbol.defaultSymbol`, which reads the project, as no worker thread may.
+SYMBOLS = {
+    QgsWkbTypes.GeometryType.LineGeometry: QgsLineSymbol,
+    QgsWkbTypes.GeometryType.PolygonGeometry: QgsFillSymbol,
+}
 
 
 def class_style(legend: core.Legend, unclassified: bool) -> str:
     """One row for each class. A colour table alone would give 256."""
-    rows = list(zip(legend.classes.codes, class_colours(legend.classes), legend.classes.titles))
-    rows += [(legend.unclassified, UNCLASSIFIED, tr("unclassified"))] * unclassified
-    classes = [QgsPalettedRasterRenderer.Class(code, QColor(colour), title) for code, colour, title in rows]
+    rows = legend.categories(unclassified)
+    classes = [QgsPalettedRasterRenderer.Class(code, QColor(*colour), title) for code, title, colour in rows]
     return _raster_style(QgsPalettedRasterRenderer(None, 1, classes))
 
 
@@ -65,7 +69,7 @@ def category_style(field: str, geometry_type: Any, categories: Sequence[tuple[st
     """Each category is (value, title, colour, size of a point). Later ones are drawn on top."""
     rows = []
     for level, (value, title, colour, size) in enumerate(categories):
-        symbol = QgsSymbol.defaultSymbol(QgsWkbTypes.geometryType(geometry_type))
+        symbol = SYMBOLS.get(QgsWkbTypes.geometryType(geometry_type), QgsMarkerSymbol)()
         symbol.setColor(QColor(colour))
         symbol.symbolLayer(0).setRenderingPass(level)
         if hasattr(symbol, "setSize"):

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import numerics
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+else:  # which numpy 1.20 lacks
+
+    class NDArray:
+        __class_getitem__ = classmethod(GenericAlias)
+
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -56,7 +64,8 @@ def shuffle_keys(numbers: Array, seed: int) -> NDArray[np.uint64]:
     keys = numbers.astype(np.uint64) + np.uint64((seed + 1) * 0x9E3779B97F4A7C15 % 2**64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         keys = (keys ^ (keys >> np.uint64(shift))) * np.uint64(factor)
-    return keys ^ (keys >> np.uint64(31))
+    keys ^= keys >> np.uint64(31)
+    return keys
 
 
 def row_shares(sums: Floats) -> Floats:

@@ -1,1 +1,1 @@
-"""Rasters, read and written a block at a time. Only this package uses rasterio."""
+"""Rasters, read and written a block at a time."""

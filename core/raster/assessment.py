@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..data import NO_CLASS, Classes
 from ..numerics import Array, Bools, Ints
@@ -24,6 +23,7 @@ from .sampling import Sampler, note_left_out, once_each
 from .settings import CLASSES_TAG
 from .source import Source
 from .stack import Block, Stack, strips
+from .window import Window
 
 UNCLASSIFIED, UNKNOWN = 2, 3  # the labels of the disagreement raster after "agrees" and "disagrees"
 
@@ -39,7 +39,8 @@ def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
         return pixels, (pixels * areas if isinstance(areas, float) else np.bincount(labels, areas.ravel(), count)) / 1e4
 
     pixels, hectares = zip(*(result for _, result in classmap.stack.scan([0], measure, feedback)))
-    return Coverage(classmap.legend.classes, sum(pixels)[:-1], None if hectares[0] is None else sum(hectares)[:-1])
+    areas = None if hectares[0] is None else np.sum(hectares, axis=0)[:-1]
+    return Coverage(classmap.legend.classes, np.sum(pixels, axis=0)[:-1], areas)
 
 
 def disagreement_legend() -> Legend:

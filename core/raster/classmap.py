@@ -12,17 +12,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from rasterio.io import MemoryFile
-from rasterio.windows import Window
 
 from ..data import LARGEST_CODE, UNCLASSIFIED, Classes, class_colours, hex_colour, rgb
 from ..numerics import Array
-from ..runtime import Feedback, InputError, limits
+from ..runtime import Feedback, InputError, limits, tr
 from . import geotiff
+from .categories import Category, write_categories
 from .filters import Filter
 from .grid import Grid
 from .settings import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG
 from .stack import Block, Stack, strips
+from .window import Window
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,10 @@ class Legend:
     def label_type(self) -> type:
         return np.uint8 if len(self.classes) < 255 else np.uint16
 
+    def categories(self, with_unclassified: bool) -> list[Category]:
+        titles = [*self.classes.titles, *[tr("unclassified")] * with_unclassified]
+        return list(map(Category, map(int, self.codes), titles, self.colours))
+
     def tags(self) -> dict[str, str]:
         # JSON, in which any text survives the XML that GDAL keeps its tags in.
         classes = zip(self.classes.codes, self.classes.names, self.classes.titles, class_colours(self.classes))
@@ -68,14 +72,15 @@ def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array])
     codes, unclassified, top = legend.codes, 0, 0
     with geotiff.create(path, grid, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
         if legend.dtype in ("uint8", "uint16"):
-            dataset.write_colormap(1, dict(zip(codes.tolist(), legend.colours)))
+            dataset.set_palette(dict(zip(codes.tolist(), legend.colours)))
         for strip in rows:
             coded = np.empty(strip.shape, codes.dtype)
             for part in range(0, len(strip), 16):  # few enough rows for the index to stay in the cache
                 codes.take(strip[part : part + 16], out=coded[part : part + 16], mode="clip")
             unclassified += int(np.count_nonzero(strip == len(legend.classes)))
-            dataset.write(coded[None], window=Window(0, top, grid.width, len(strip)))
+            dataset.write(coded[None], Window(0, top, grid.width, len(strip)))
             top += len(strip)
+    write_categories(path, legend.categories(with_unclassified=bool(unclassified)))
     return unclassified
 
 
@@ -162,21 +167,19 @@ class ClassMap:
         labels[block.missing[:, 0]] = count + 1
         return labels
 
-    def preview(self, side: int = 640) -> bytes:
-        """A PNG picture of the map, no larger than `side` pixels either way."""
+    def preview(self, side: int = 640) -> Array:
+        """(rows, columns, 3): the map in its colours, no larger than `side` pixels either way."""
         grid = self.stack.grid
-        across, down = grid.transform.column_vectors[:2]
-        width, height = math.hypot(*across) * grid.width, math.hypot(*down) * grid.height
-        shape = tuple(max(round(side * length / max(width, height)), 1) for length in (height, width))
+        t = grid.transform
+        width, height = math.hypot(t.a, t.d) * grid.width, math.hypot(t.b, t.e) * grid.height
+        rows, columns = (max(round(side * length / max(width, height)), 1) for length in (height, width))
         with self.file.source.open() as dataset:
-            codes = dataset.read(1, out_shape=shape)
+            codes = dataset.read([1], grid.window, (rows, columns))[..., 0]
         colours = np.array([*self.legend.colours, (255, 255, 255)], np.uint8)
         order = np.argsort(self.legend.codes)
         labels = order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]
-        with MemoryFile() as memory:
-            with memory.open(driver="PNG", height=shape[0], width=shape[1], count=3, dtype="uint8") as png:
-                png.write(colours[labels].transpose(2, 0, 1))
-            return bytes(memory.read())
+        picture: Array = colours[labels]
+        return picture
 
     def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> int:
         rows = strips(self.stack.scan([0], self.labels, feedback))

@@ -5,16 +5,15 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from rasterio.features import rasterize
-from rasterio.transform import Affine
-from rasterio.windows import Window
 
 from ..data import Part
 from ..numerics import Bools, Floats, Ints
 from .grid import Grid
+from .libraries.choice import library
+from .libraries.interface import Shape
+from .window import Window
 
 
 class Footprints:
@@ -38,7 +37,7 @@ class Footprints:
 
     def in_window(self, window: Window) -> tuple[Ints, Ints]:
         """Each covered pixel's number in the grid, and the part that covers it. Pixels may repeat."""
-        (top, bottom), (left, right) = window.toranges()
+        (top, bottom), (left, right) = window.ranges
         width = self.grid.width
         points = self._points[slice(*np.searchsorted(self._point_pixels, [top * width, bottom * width]))]
         points = points[(self.anchors[points] % width >= left) & (self.anchors[points] % width < right)]
@@ -52,7 +51,7 @@ class Footprints:
 
     def mask(self, window: Window) -> Bools:
         """(pixels,): which of the window's pixel centres lie in a polygon."""
-        shapes = [outline.geometry for outline in self._touching(window)]
+        shapes = [outline.shape for outline in self._touching(window)]
         inside: Bools = _burn(shapes, window).ravel() if shapes else np.zeros(window.height * window.width, bool)
         return inside
 
@@ -63,7 +62,7 @@ class Footprints:
         return Window(int(left), int(top), int(right - left), int(bottom - top))
 
     def _touching(self, window: Window) -> Iterator[_Outline]:
-        (top, bottom), (left, right) = window.toranges()
+        (top, bottom), (left, right) = window.ranges
         boxes = self._boxes.T
         touching = (boxes[0] < right) & (boxes[1] < bottom) & (boxes[2] > left) & (boxes[3] > top)
         return (self._outlines[place] for place in np.flatnonzero(touching))
@@ -74,7 +73,7 @@ class _Outline:
     """A line or polygon in pixel coordinates."""
 
     part: int
-    geometry: dict[str, Any]
+    shape: Shape
     box: tuple[int, int, int, int]  # left, top, right, bottom: whole pixels, cut to the grid
 
     @classmethod
@@ -82,16 +81,15 @@ class _Outline:
         rings: list[Floats] = [np.column_stack(grid.to_pixels(*ring.T)) for ring in part.rings]
         low, high = np.floor(rings[0].min(axis=0)), np.floor(rings[0].max(axis=0)) + 1
         corners = np.clip([low, high], 0, [grid.width, grid.height])
-        coordinates = [ring.tolist() for ring in rings]
-        geometry = {"type": "Polygon" if part.closed else "MultiLineString", "coordinates": coordinates}
         left, top, right, bottom = corners.astype(int).ravel().tolist()
-        return cls(number, geometry, (left, top, right, bottom) if left < right and top < bottom else (0, 0, 0, 0))
+        box = (left, top, right, bottom) if left < right and top < bottom else (0, 0, 0, 0)
+        return cls(number, Shape(rings, part.closed), box)
 
     def burn(self, window: Window) -> tuple[Bools, Window]:
         """The covered pixels of the part of the window that the outline can touch, and that part."""
         left, top, right, bottom = self.box
         box = window.intersection(Window(left, top, right - left, bottom - top))
-        return _burn([self.geometry], box, all_touched=self.geometry["type"] != "Polygon"), box
+        return _burn([self.shape], box, all_touched=not self.shape.closed), box
 
     def covers_a_pixel(self, grid: Grid) -> bool:
         left, top, right, bottom = self.box
@@ -99,10 +97,8 @@ class _Outline:
         return any(self.burn(Window(0, row, grid.width, step))[0].any() for row in range(top, bottom, step))
 
 
-def _burn(geometries: Sequence[dict[str, Any]], window: Window, all_touched: bool = False) -> Bools:
-    shape, transform = (window.height, window.width), Affine.translation(window.col_off, window.row_off)
-    burnt: Bools = rasterize(geometries, shape, transform=transform, all_touched=all_touched, dtype="uint8").view(bool)
-    return burnt
+def _burn(shapes: Sequence[Shape], window: Window, all_touched: bool = False) -> Bools:
+    return library().burn(shapes, window, all_touched).view(bool)
 
 
 def locate(pixels: Ints, grid: Grid) -> tuple[Window, Ints]:

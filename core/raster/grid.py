@@ -8,15 +8,18 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from rasterio import warp
-from rasterio.crs import CRS
-from rasterio.transform import Affine
-from rasterio.windows import Window
 
 from ..numerics import Floats, Ints, chunks, geocentric
+from .libraries.choice import library
+from .libraries.interface import Transform
+from .window import Window
 
 # Where QGIS draws a raster without georeferencing: from the origin, down into negative y.
-UNREFERENCED = Affine(1, 0, 0, 0, -1, 0)
+UNREFERENCED = Transform(1, 0, 0, 0, -1, 0)
+WGS84 = (
+    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],'
+    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]'
+)
 LARGEST_BLOCK = 2**22  # pixels; a larger one is worked through in parts
 TILE_STEP = 16  # the sides of a TIFF tile are multiples of this
 
@@ -25,13 +28,8 @@ TILE_STEP = 16  # the sides of a TIFF tile are multiples of this
 class Grid:
     width: int
     height: int
-    transform: Affine
+    transform: Transform
     crs: str  # WKT; "" if there is none
-
-    @classmethod
-    def of(cls, dataset: Any, crs: str = "") -> Grid:
-        transform = UNREFERENCED if dataset.transform.is_identity else dataset.transform
-        return cls(dataset.width, dataset.height, transform, crs or (dataset.crs.to_wkt() if dataset.crs else ""))
 
     @property
     def cells(self) -> int:
@@ -47,7 +45,7 @@ class Grid:
 
     @property
     def is_geographic(self) -> bool:
-        return bool(self.crs and CRS.from_wkt(self.crs).is_geographic)
+        return bool(self.crs and library().is_geographic(self.crs))
 
     def matches(self, other: Grid) -> bool:
         if (self.width, self.height) != (other.width, other.height):
@@ -56,14 +54,16 @@ class Grid:
             return True
         corners = np.array([[0, self.width, 0], [0, 0, self.height]], np.float64)
         shift = np.abs(np.array(self.to_pixels(*other.to_map(*corners))) - corners).max()
-        if not shift < 1e-3:
-            return False
-        return not (self.crs and other.crs) or bool(CRS.from_wkt(self.crs) == CRS.from_wkt(other.crs))
+        return bool(shift < 1e-3) and self.shares_crs_with(other)
+
+    def shares_crs_with(self, other: Grid) -> bool:
+        """A grid without one is taken to be in the other's."""
+        return not (self.crs and other.crs) or library().same_crs(self.crs, other.crs)
 
     def divided(self, parts: int) -> Grid:
         """With each pixel cut into so many each way."""
         t = self.transform
-        finer = Affine(t.a / parts, t.b / parts, t.c, t.d / parts, t.e / parts, t.f)
+        finer = Transform(t.a / parts, t.b / parts, t.c, t.d / parts, t.e / parts, t.f)
         return Grid(self.width * parts, self.height * parts, finer, self.crs)
 
     def cells_along_a_pixel_of(self, other: Grid) -> float:
@@ -80,8 +80,8 @@ class Grid:
     def _in_pixels(self, other: Grid, columns: Floats, rows: Floats) -> Floats:
         """(2, n): the columns and rows here of places on the other grid."""
         x, y = other.to_map(columns, rows)
-        if self.crs and other.crs:
-            x, y = np.array(warp.transform(CRS.from_wkt(other.crs), CRS.from_wkt(self.crs), x, y))
+        if not self.shares_crs_with(other):
+            x, y = library().reproject(other.crs, self.crs, np.array([x, y]))
         with np.errstate(invalid="ignore"):
             return np.array(self.to_pixels(x, y))
 
@@ -120,7 +120,7 @@ class Grid:
         columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))
         rows = _even_step(self.height, tall, pixels / columns)
         spans = product(chunks(self.height, rows), chunks(self.width, columns))
-        return [Window.from_slices(down, across) for down, across in spans]
+        return [Window.of_slices(down, across) for down, across in spans]
 
     def pixel_areas(self, window: Window) -> Floats | float | None:
         """Square metres of each pixel; None without a CRS.
@@ -128,17 +128,15 @@ class Grid:
         Where the projection keeps areas to 1 %, as UTM does, this is the nominal area that everyone
         expects. Elsewhere, as in degrees or Web Mercator, it is the area on the ellipsoid.
         """
-        if not self.crs:
+        metres = library().metres_per_unit(self.crs) if self.crs else None
+        if not (metres or self.is_geographic):
             return None
-        crs = CRS.from_wkt(self.crs)
-        if not (crs.is_projected or crs.is_geographic):
-            return None
-        if crs.is_projected:
-            nominal = float(abs(self.transform.determinant) * crs.linear_units_factor[1] ** 2)
-            probes = self._ground_areas(np.linspace(0, self.height - 1, 3), np.linspace(0, self.width - 1, 3))
+        if metres:
+            nominal = float(abs(self.transform.determinant) * metres**2)
+            probes = self._ground_areas(np.linspace(0, self.height - 1, 5), np.linspace(0, self.width - 1, 5))
             if not (np.abs(probes / nominal - 1) > 0.01).any():
                 return nominal
-        rows, columns = (np.arange(*span) for span in window.toranges())
+        rows, columns = (np.arange(*span) for span in window.ranges)
         row_knots, down = _interpolation(rows, 257)
         column_knots, across = _interpolation(columns, 33)
         areas: Floats = down.T @ np.nan_to_num(self._ground_areas(row_knots, column_knots)) @ across
@@ -148,23 +146,11 @@ class Grid:
         """(rows, columns): half the cross product of each pixel's diagonals."""
         column, row = np.meshgrid(columns, rows)
         x, y = self.to_map(np.array([column, column + 1, column + 1, column]), np.array([row, row + 1, row, row + 1]))
-        wgs84 = CRS.from_proj4("+proj=longlat +datum=WGS84")
-        degrees = warp.transform(CRS.from_wkt(self.crs), wgs84, x.ravel(), y.ravel())
+        degrees = library().reproject(self.crs, WGS84, np.array([x.ravel(), y.ravel()]))
         with np.errstate(invalid="ignore"):
             corners = geocentric(*np.reshape(degrees, (2, *x.shape)))
         areas: Floats = np.linalg.norm(np.cross(corners[1] - corners[0], corners[3] - corners[2]), axis=-1) / 2
         return areas
-
-
-def widened(window: Window, margin: int) -> Window:
-    left, top, width, height = window.flatten()
-    return Window(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
-
-
-def slices_within(window: Window, wider: Window) -> tuple[slice, slice]:
-    """Its rows and columns in an array of the wider one."""
-    top, left = window.row_off - wider.row_off, window.col_off - wider.col_off
-    return slice(top, top + window.height), slice(left, left + window.width)
 
 
 def _interpolation(lines: Ints, most: int) -> tuple[Floats, Floats]:

@@ -6,10 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..data import NO_CLASS, Part
 from ..model import Model
@@ -22,11 +20,12 @@ from .filters import Filter
 from .float_outputs import NOVELTY, FloatOutput
 from .footprints import Footprints
 from .geotiff import create_floats
-from .grid import slices_within, widened
+from .libraries.interface import NewGeoTiff
 from .reader import PredictorReader
 from .settings import ANSWER_TAG
 from .stack import strips
 from .stages import Decide, Score, Stage, Tile
+from .window import Window
 
 
 @dataclass(frozen=True)
@@ -72,11 +71,11 @@ class Mapper:
         self.margin = sum(stage.margin for stage in self.stages)
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
-        wide = widened(window, self.margin)
+        wide = window.widened(self.margin)
         inside = None if self.mask is None else self.mask.mask(wide)
         if inside is not None and not inside.any():
             return self._blank(window)
-        block, inner = self.reader.read(self.bands, window, self.margin), slices_within(window, wide)
+        block, inner = self.reader.read(self.bands, window, self.margin), window.slices_within(wide)
         kinds = [kind if inside is None else kind & inside for kind in (block.valid(), block.fill, block.hidden)]
         valid, counts = kinds[0], tuple(int(np.count_nonzero(kind.reshape(wide.height, -1)[inner])) for kind in kinds)
         if not valid.any():
@@ -89,10 +88,13 @@ class Mapper:
 
     def codes(self, window: Window) -> Array:
         """(rows, columns): the finished class map in the whole pixels of a window, as far as it lies on the grid."""
-        window = Window(*map(round, window.flatten())).intersection(self.reader.grid.window)
-        wide = widened(window, self.filter.margin).intersection(self.reader.grid.window)
+        window = Window(*(round(getattr(window, side)) for side in Window._fields))  # it may be rasterio's
+        window = window.intersection(self.reader.grid.window)
+        if not window.width * window.height:
+            return np.empty((window.height, window.width), self.legend.dtype)
+        wide = window.widened(self.filter.margin).intersection(self.reader.grid.window)
         labels = self.filter(self(wide, Feedback()).labels, len(self.legend.classes))
-        codes: Array = self.legend.codes[labels[slices_within(window, wide)]]
+        codes: Array = self.legend.codes[labels[window.slices_within(wide)]]
         return codes
 
     def _labels(self, tile: Tile) -> Array:
@@ -117,12 +119,12 @@ def map_raster(
     """Write the class map and the rasters of numbers that have a path."""
     mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
     windows = reader.windows(max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values()))))
-    ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, Any]()
+    ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
         totals[:] += mapped.counts
         for output, bands in mapped.floats.items():
-            writers[output].write(bands, window=window)
+            writers[output].write(bands, window)
             ends = np.fmin.reduce(bands[0], axis=None), np.fmax.reduce(bands[0], axis=None)
             ranges[output] = float(np.fmin(ranges[output][0], ends[0])), float(np.fmax(ranges[output][1], ends[1]))
         return window, mapped.labels

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..numerics import Array, Bools, Ints
+from .window import Window
 
 # Each way. The lines of a patch lie close together, so that few blocks of a large file are read.
 PATCHES, LINES, PATCH_SIDE = 8, 8, 64
@@ -24,10 +24,10 @@ class Probe:
 
     @classmethod
     def of(cls, read: Callable[[Window], tuple[Array, Bools]], area: Window) -> Probe:
-        down, across = (_lines(*span) for span in area.toranges())
+        down, across = (_lines(*span) for span in area.ranges)
 
         def patch(rows: Ints, columns: Ints) -> list[Array]:
-            window = Window.from_slices((int(rows[0]), int(rows[-1]) + 1), (int(columns[0]), int(columns[-1]) + 1))
+            window = Window.of_slices(*(slice(int(lines[0]), int(lines[-1]) + 1) for lines in (rows, columns)))
             return [part[np.ix_(rows - rows[0], columns - columns[0])] for part in read(window)]
 
         patches = [[patch(rows, columns) for columns in across] for rows in down]

@@ -10,13 +10,13 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..numerics import Array, Bools, chunks
 from ..runtime import InputError
 from .grid import UNREFERENCED, Grid
 from .settings import OUTPUT_TAGS
 from .source import Source
+from .window import Window
 
 LARGEST_VALUE = 1e37  # beyond it lie only infinity and no-data values that lost their tag
 FINEST = 32  # the most cells each way that are averaged into a pixel
@@ -115,7 +115,7 @@ class Raster(ABC):
         """A pixel needs its middle cell or half of all. If that cell is not to be averaged, it takes its value."""
         side = self._fineness
         shape = window.height, side, window.width, side, len(bands)
-        finer = Window(*(side * length for length in window.flatten()))
+        finer = Window(*(side * length for length in window))
         cells, absent = (part.reshape(shape) for part in self._cells(bands, finer))
         counted = ~absent
         for place, band in enumerate(bands):
@@ -166,7 +166,7 @@ class ComputedRaster(Raster):
     @classmethod
     def of_array(cls, image: Array, names: Sequence[str]) -> ComputedRaster:
         grid = Grid(image.shape[2], image.shape[1], UNREFERENCED, "")
-        return cls(grid, names, image.dtype, lambda window: image[(..., *window.toslices())])
+        return cls(grid, names, image.dtype, lambda window: image[(..., *window.slices_within(grid.window))])
 
     def _fetch(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
         image, places = self._compute(window).transpose(1, 2, 0), np.subtract(bands, 1)

@@ -11,20 +11,19 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..data import STOCK_FILL, Predictors
 from ..data.band_files import distinguishing_words
 from ..numerics import Array, Bools, Floats, Ints, Scaling
 from ..runtime import Feedback, InputError, tr
 from .collars import Collar, find_collars, near, zero_fill
-from .grid import widened
 from .outside import Outside
 from .probe import Probe
 from .raster import ComputedRaster, Raster
 from .roles import Roles, settle_alpha
 from .source import Source
 from .stack import Block, Stack, strips
+from .window import Window
 
 Positions = Callable[[Ints], tuple[Ints, Ints]]  # the rows and columns of some of a block's pixels
 Formula = Callable[[Array], Array]  # (bands, rows, columns) with a margin and NaN, to new bands without the margin
@@ -122,7 +121,7 @@ class PredictorReader(Stack):
         """Add predictors that are worked out from others, such as a ratio or a window's mean, as bands of their own."""
 
         def compute(window: Window) -> Array:
-            block, wide = self.read(bands, window, margin), widened(window, margin)
+            block, wide = self.read(bands, window, margin), window.widened(margin)
             return formula(np.where(block.missing, np.nan, block.values).T.reshape(-1, wide.height, wide.width))
 
         derived = ComputedRaster(self.grid, names, np.float32, lambda window: compute(window).astype(np.float32))

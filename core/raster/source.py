@@ -4,35 +4,30 @@ from __future__ import annotations
 
 import re
 import threading
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import rasterio
-from rasterio._err import CPLE_BaseError
-from rasterio.env import get_gdal_config, set_gdal_config
-from rasterio.errors import NotGeoreferencedWarning, RasterioError, RasterioIOError
 
 from ..runtime import InputError
+from .libraries.choice import library
+from .libraries.interface import Dataset, Header, RasterError, Transform
 
-GDAL_ERRORS = (RasterioError, RasterioIOError, CPLE_BaseError)  # before rasterio 1.4, none is a kind of another
+IDENTITY = Transform(1, 0, 0, 0, 1, 0)  # what GDAL gives for a raster that has none
 CACHE_BYTES = 2**26
 WEB_DRIVERS = ("WMS", "WMTS", "WCS", "OGCAPI")
 # Otherwise GDAL reads the missing end of a PNG, a JPEG or a raw file as if it were there.
-STRICT = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": False, "GDAL_ERROR_ON_LIBJPEG_WARNING": True, "GDAL_ONE_BIG_READ": False}
-
-warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
+STRICT = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO", "GDAL_ERROR_ON_LIBJPEG_WARNING": "YES", "GDAL_ONE_BIG_READ": "NO"}
+LOGIN = re.compile(r"(?<=://)\S+@")  # which QGIS puts into an address from its store of passwords
 
 
 @dataclass(frozen=True)
 class Source:
     """A GDAL data set, with what a user may have set for it in the layer's properties."""
 
-    path: str
+    path: str = field(repr=False)  # it may hold a password
     name: str = ""
     crs: str = ""  # WKT, in place of the file's
     nodata_ranges: Mapping[int, Sequence[tuple[float, float]]] = field(default_factory=dict)  # by band number; closed
@@ -47,19 +42,20 @@ class Source:
     def reading(self) -> Iterator[None]:
         """Name this raster in the errors of reading it."""
         try:
-            with rasterio.Env(**STRICT):
+            with library().using(STRICT):
                 yield
-        except GDAL_ERRORS as error:
+        except RasterError as error:
             raise InputError(
                 "The raster '{name}' cannot be read. The file may be damaged or incomplete, "
                 "or have an unusable CRS ({reason}).",
                 name=self.title,
-                reason=error.__cause__ or error,
-            ) from error
+                reason=LOGIN.sub("", str(error)),
+            ) from None
 
-    def open(self) -> Any:
-        with self.reading():
-            return rasterio.open(self.path, **self.options)
+    @contextmanager
+    def open(self) -> Iterator[Dataset]:
+        with self.reading(), closing(library().open_dataset(self.path, self.options)) as dataset:
+            yield dataset
 
 
 def web_layer(name: str) -> InputError:
@@ -70,56 +66,55 @@ def web_layer(name: str) -> InputError:
     )
 
 
-def require_usable(dataset: Any, name: str) -> None:
-    if dataset.driver in WEB_DRIVERS:
+def require_usable(dataset: Dataset, header: Header, name: str) -> None:
+    if header.driver in WEB_DRIVERS:
         raise web_layer(name)
-    if not dataset.count:
+    if not header.bands:
         raise InputError("'{name}' holds several rasters. Add the one you need as a layer.", name=name)
-    if any("complex" in dtype for dtype in dataset.dtypes):
+    if any("complex" in band.dtype for band in header.bands.values()):
         raise InputError("The raster '{name}' holds complex numbers. Convert it to amplitude first.", name=name)
-    if dataset.driver == "ENVI" and _is_cut_short(dataset):
+    if header.driver == "ENVI" and _is_cut_short(header, dataset.tags("ENVI"), Path(header.path)):
         raise InputError("The raster '{name}' cannot be read, as its file is incomplete.", name=name)
-    if dataset.transform.is_identity and (dataset.gcps[0] or dataset.rpcs):
+    if header.transform == IDENTITY and header.has_control_points:
         raise InputError("The raster '{name}' is placed by control points only. Warp it to a grid first.", name=name)
 
 
-def files_under(dataset: Any) -> list[str]:
+def files_under(header: Header) -> list[str]:
     """All that the raster is read from. GDAL does not list what lies under a VRT within a VRT."""
-    files: list[str] = dataset.files
+    files = list(header.files)
     for path in files:  # which grows on the way
-        if path.lower().endswith(".vrt") and path != dataset.name:
+        if path.lower().endswith(".vrt") and path != header.path:
             with Source(path).open() as inner:
-                files.extend([file for file in inner.files if file not in files])
+                files.extend([file for file in inner.header().files if file not in files])
     return files
 
 
-def file_names(dataset: Any, path: str) -> dict[int, str]:
+def file_names(dataset: Dataset, header: Header) -> dict[int, str]:
     """The name of the file that each band comes from. A VRT may stack a file for each."""
-    names = dict.fromkeys(dataset.indexes, Path(path).name)
-    for band in dataset.indexes if dataset.driver == "VRT" else ():
-        sources = re.findall("<SourceFilename[^>]*>([^<]*)", "".join(dataset.tags(band, ns="vrt_sources").values()))
+    names = dict.fromkeys(header.bands, Path(header.path).name)
+    for band in header.bands if header.driver == "VRT" else ():
+        sources = re.findall("<SourceFilename[^>]*>([^<]*)", "".join(dataset.tags("vrt_sources", band).values()))
         names[band] = Path(sources[0]).name if len(sources) == 1 else names[band]
     return names
 
 
-def _is_cut_short(envi: Any) -> bool:
+def _is_cut_short(header: Header, envi: Mapping[str, str], path: Path) -> bool:
     """GDAL would read the missing end as zeros."""
-    header, path = envi.tags(ns="ENVI"), Path(envi.name)
-    pixels = envi.width * envi.height * envi.count
-    size = int(header.get("header_offset", 0)) + pixels * np.dtype(envi.dtypes[0]).itemsize
-    return header.get("file_compression", "0") == "0" and path.is_file() and path.stat().st_size < size
+    values = header.width * header.height * len(header.bands)
+    size = int(envi.get("header_offset", 0)) + values * np.dtype(header.bands[1].dtype).itemsize
+    return envi.get("file_compression", "0") == "0" and path.is_file() and path.stat().st_size < size
 
 
-def block_shape(dataset: Any) -> tuple[int, int]:
+def block_shape(dataset: Dataset, header: Header) -> tuple[int, int]:
     """The unit in which the data are really read. A VRT's own blocks say nothing about that."""
-    if dataset.driver == "VRT" and len(dataset.files) > 1:
+    if header.driver == "VRT" and len(header.files) > 1:
         # What lies under a raw band is no raster by itself.
-        with suppress(InputError), Source(dataset.files[-1]).open() as inner:
-            if inner.count and inner.driver != "VRT":
-                tall, wide = inner.block_shapes[0]
-                return tall, dataset.width if wide == inner.width else wide
-    block: tuple[int, int] = dataset.block_shapes[0]
-    return block
+        with suppress(InputError), Source(header.files[-1]).open() as inner:
+            under = inner.header()
+            if under.bands and under.driver != "VRT":
+                tall, wide = inner.block()
+                return tall, header.width if wide == under.width else wide
+    return dataset.block()
 
 
 class _SmallCache:
@@ -134,15 +129,15 @@ class _SmallCache:
     def __enter__(self) -> None:
         with self._lock:
             if not self._runs:
-                self._before = get_gdal_config("GDAL_CACHEMAX")
-                set_gdal_config("GDAL_CACHEMAX", CACHE_BYTES)
+                self._before = library().cache_bytes()
+                library().set_cache_bytes(CACHE_BYTES)
             self._runs += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._runs -= 1
             if not self._runs:
-                set_gdal_config("GDAL_CACHEMAX", self._before)
+                library().set_cache_bytes(self._before)
 
 
 small_cache = _SmallCache()

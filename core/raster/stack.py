@@ -9,15 +9,14 @@ from itertools import groupby
 from typing import TypeVar
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..numerics import Array, Bools, Floats
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
-from .grid import slices_within, widened
 from .raster import Raster
 from .source import Source, small_cache
+from .window import Window
 
 WINDOW_PIXELS, WINDOW_VALUES = 2**20, 2**24
 Result = TypeVar("Result")
@@ -40,7 +39,7 @@ class Block:
 
         def padded(part: Array, blank: bool) -> Array:
             whole = np.full((wider.height, wider.width, *part.shape[1:]), blank, part.dtype)
-            whole[slices_within(window, wider)] = part.reshape(window.height, window.width, *part.shape[1:])
+            whole[window.slices_within(wider)] = part.reshape(window.height, window.width, *part.shape[1:])
             return whole.reshape(-1, *part.shape[1:])
 
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
@@ -97,7 +96,7 @@ class Stack:
 
     def read(self, bands: Sequence[int], window: Window, margin: int = 0) -> Block:
         """The window with so many more pixels on every side. Those beyond the edge of the grid are missing."""
-        wide = widened(window, margin)
+        wide = window.widened(margin)
         inner = wide.intersection(self.grid.window)
         block = self._block(bands, inner)
         return block if inner == wide else block.within(inner, wide)

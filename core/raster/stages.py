@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..model import Model, Prediction
 from ..model.answers import Rejection
 from ..numerics import Array, Bools
 from ..runtime import Feedback
+from .window import Window
 
 
 @dataclass(frozen=True)

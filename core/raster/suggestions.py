@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..data import NO_CLASS, Column, Part, class_column
 from ..model import Model, Prediction
@@ -15,6 +14,7 @@ from ..runtime import Feedback, InputError
 from .footprints import Footprints
 from .reader import PredictorReader
 from .stack import Block
+from .window import Window
 
 POOL, CANDIDATES = 30_000, 2500
 

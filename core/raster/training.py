@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from rasterio.windows import Window
 
 from ..data import Holdout, Part, Predictors, Samples, Task, require_size
 from ..data.labels import Labels
@@ -21,6 +20,7 @@ from .footprints import Footprints, digest_of_places
 from .reader import PredictorReader
 from .sampling import Sampler
 from .scenes import remember_scene
+from .window import Window
 
 LATTICE = 64
 STRAYS = 2
@@ -116,7 +116,7 @@ def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Sequence
         return np.empty(0, np.int64)
     probe, block = reader.probed(bands, None if mask is None else area)
     odd = 2 * np.arange(LATTICE) + 1
-    rows, columns = (start + odd * (stop - start) // (2 * LATTICE) for start, stop in area.toranges())
+    rows, columns = (start + odd * (stop - start) // (2 * LATTICE) for start, stop in area.ranges)
     nearest_rows = np.abs(rows[:, None] - probe.rows).argmin(axis=1)
     nearest_columns = np.abs(columns[:, None] - probe.columns).argmin(axis=1)
     valid = block.valid().reshape(len(probe.rows), -1)[np.ix_(nearest_rows, nearest_columns)]

@@ -97,11 +97,21 @@ def _as_json(array: Any) -> Any:
     return np.where(np.isfinite(array), np.asarray(array, object), np.array(None)).tolist()
 
 
+def _png(picture: Any) -> str:
+    import io
+
+    from PIL import Image
+
+    content = io.BytesIO()
+    Image.fromarray(picture).quantize().save(content, "PNG")
+    return base64.b64encode(content.getvalue()).decode()
+
+
 def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
     """One file that needs no network."""
     loader = report.FileSystemLoader(Path(__file__).parent)
     environment = report.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["base64"] = _png
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.policies["json.dumps_kwargs"] = {"default": _as_json}
     shown = [section for section in sections if section.blocks]

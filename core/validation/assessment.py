@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..data import Classes
-from ..numerics import Floats, Ints
+from ..numerics import Array, Floats, Ints
 from .accuracy import Accuracy
 from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
 
@@ -29,7 +29,7 @@ class Coverage:
 @dataclass(frozen=True)
 class MapView:
     coverage: Coverage
-    picture: bytes  # PNG
+    picture: Array  # (rows, columns, 3)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Assessment:
     @property
     def strict_accuracy(self) -> float:
         """With the unclassified part as errors."""
-        refused, classified = self.unclassified.sum(), self.accuracy.total
+        refused, classified = float(self.unclassified.sum()), float(self.accuracy.total)
         if self.weighted and refused:
             refused, classified = self.mapped[-1], self.mapped[:-1].sum()
         return float(self.accuracy.overall * classified / (classified + refused))

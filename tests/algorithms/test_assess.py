@@ -6,10 +6,13 @@ from rasterio.transform import Affine
 from pnn_classifier.core.data.geometry import Part
 from pnn_classifier.core.raster.footprints import digest_of_places
 from pnn_classifier.core.raster.grid import Grid
+from pnn_classifier.core.raster.libraries.interface import Transform
 from pnn_classifier.core.raster.settings import TRAINING_TAG
 
 from running import Log, read_table, refusal, run
-from support import TRANSFORM, box, point, read_raster, write_layer, write_raster, write_table
+from support import TRANSFORM, box, on_each_library, point, read_raster, write_layer, write_raster, write_table
+
+pytestmark = on_each_library
 
 
 def test_the_example_of_olofsson_and_others(tmp_path):
@@ -87,7 +90,7 @@ def test_a_map_class_without_points_is_not_vouched_for(scene):
 
 def test_the_training_points_are_not_passed_off_as_an_assessment(scene):
     parts = [Part(0, tuple(np.add(point(*cell)["coordinates"], 2))) for cell in scene.cells[::-1] * 2]
-    tags = {TRAINING_TAG: digest_of_places(parts, Grid(60, 40, TRANSFORM, ""))}
+    tags = {TRAINING_TAG: digest_of_places(parts, Grid(60, 40, Transform(*TRANSFORM[:6]), ""))}
     results, areas, log, page = assessed(scene, scene.truth, **tags)
     assert (results["WEIGHTED_ACCURACY"], areas["estimated_ha"]) == (None, [None] * 3)
     assert all("no assessment" in text and "0.90" not in text for text in (log, page))

@@ -26,7 +26,9 @@ from pnn_classifier.core.runtime import parallel
 from oracle import log_scores
 from running import Log, plain, qgis_process, refusal, run
 from sets import DATA, SCENES
-from support import ITAIPU, box, needs_data, point, read_raster, write_layer, write_raster
+from support import ITAIPU, box, needs_data, on_each_library, point, read_raster, write_layer, write_raster
+
+pytestmark = on_each_library
 
 
 def legend(path):

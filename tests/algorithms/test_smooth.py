@@ -6,7 +6,9 @@ from qgis.PyQt.QtGui import QColor
 from scipy.ndimage import median_filter
 
 from running import refusal, run
-from support import read_raster, write_raster
+from support import on_each_library, read_raster, write_raster
+
+pytestmark = on_each_library
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,9 @@ from qgis.core import QgsVectorLayer
 from scipy.spatial.distance import pdist
 
 from running import read_table, run
-from support import CRS, write_raster
+from support import CRS, on_each_library, write_raster
+
+pytestmark = on_each_library
 
 
 def test_suggestions_start_with_what_was_never_labelled_and_keep_apart(scene):

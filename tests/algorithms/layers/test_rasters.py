@@ -11,7 +11,9 @@ from rasterio.transform import Affine
 
 from outcomes import cells_of, classified, expected, refused
 from running import refusal, run
-from support import CRS, TRANSFORM, read_raster, write_layer, write_raster, write_table
+from support import CRS, TRANSFORM, on_each_library, read_raster, write_layer, write_raster, write_table
+
+pytestmark = on_each_library
 
 HOLE = np.s_[:5, :7]  # over the first sample
 NAMES = ["blue", "red", "nir", "swir"]

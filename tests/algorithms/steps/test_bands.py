@@ -10,7 +10,9 @@ from rasterio.transform import Affine
 
 from outcomes import cells_of, classified, expected, refused
 from running import run
-from support import TRANSFORM, write_raster
+from support import TRANSFORM, on_each_library, write_raster
+
+pytestmark = on_each_library
 
 NAMES = ["blue", "red", "nir", "swir"]
 # The codes of clear pixels, and those that hide one.

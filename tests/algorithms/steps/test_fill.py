@@ -8,7 +8,9 @@ from rasterio.transform import Affine
 from outcomes import cells_of, classified, expected
 from running import Log, read_table, run
 from sets import DATA
-from support import TRANSFORM, needs_data, point, read_raster, write_layer, write_raster, write_table
+from support import TRANSFORM, needs_data, on_each_library, point, read_raster, write_layer, write_raster, write_table
+
+pytestmark = on_each_library
 
 COLLAR = np.s_[:5]  # over the first six samples
 

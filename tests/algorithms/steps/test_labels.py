@@ -17,7 +17,9 @@ from pnn_classifier.core.model.file import load_model
 
 from outcomes import cells_of, classified, expected, memory_layer, refused, wkt
 from running import read_table, refusal, run
-from support import write_raster, write_table
+from support import on_each_library, write_raster, write_table
+
+pytestmark = on_each_library
 
 
 def labelled(scene, labels, label_type="string", cells=None):

@@ -163,7 +163,7 @@ def test_a_refused_row_gets_a_label_of_its_own(names, refused):
 
 def test_the_columns_of_a_data_frame_are_found_by_name():
     frame = load_wine(as_frame=True).frame.assign(
-        target=lambda rows: pd.Categorical(np.array(list("cab"))[rows.target])
+        target=lambda rows: pd.Categorical(np.array(list("cab"), object)[rows.target])
     )
     pnn = PNN(sigma=0.5).fit(frame.drop(columns="target"), frame["target"])
     shuffled = frame[frame.columns[::-1]].rename(columns=str.upper)

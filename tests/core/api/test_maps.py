@@ -8,7 +8,9 @@ from rasterio.windows import Window
 
 from pnn_classifier import PNN, RBF, FuzzyRules, Perceptron
 
-from support import read_raster, write_raster
+from support import on_each_library, read_raster, write_raster
+
+pytestmark = on_each_library
 
 BANDS = ["blue", "red", "nir", "swir"]
 
@@ -69,4 +71,5 @@ def test_windows_are_cut_to_whole_pixels_of_the_raster_also_in_another_process(s
     assert (expected[:2] == estimator.map_nodata_).all()
     assert np.array_equal(map_window(Window(-10, -1, 40, 99)), expected[:, :30])
     assert np.array_equal(map_window(Window(17.0, 1.9999999, 5.0, 4.0)), expected[2:6, 17:22])
+    assert map_window(Window(70, 0, 5, 4)).shape == (4, 0)
     assert estimator.map_array(np.zeros((4, 0, 6))).shape == (0, 6)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-from rasterio.windows import Window
 from scipy.ndimage import uniform_filter
 
 from pnn_classifier import PNN
@@ -16,9 +15,12 @@ from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.sampling import Sampler
 from pnn_classifier.core.raster.source import Source
 from pnn_classifier.core.raster.stages import Stage
+from pnn_classifier.core.raster.window import Window
 from pnn_classifier.core.runtime import Feedback
 
-from support import point, read_raster, write_raster
+from support import on_each_library, point, read_raster, write_raster
+
+pytestmark = on_each_library
 
 IMAGE = np.random.default_rng(0).normal(100, 10, (2, 300, 420)).astype(np.float32)
 IMAGE[:, 150:160, 200:230] = np.nan
@@ -80,4 +82,6 @@ def test_a_stage_sees_the_probabilities_of_its_neighbours_in_other_windows(reade
     plain[:, ~np.isnan(IMAGE[0])] = pnn.predict_proba(IMAGE[:, ~np.isnan(IMAGE[0])].T).T
     assert np.allclose(read_raster(paths[1]), window_means(window_means(plain, 3), 5), atol=1e-4, equal_nan=True)
     part = Window(190, 140, 50, 30)
-    assert np.array_equal(Mapper(pnn.model_, reader, options).codes(part), read_raster(paths[0])[part.toslices()])
+    assert np.array_equal(
+        Mapper(pnn.model_, reader, options).codes(part), read_raster(paths[0])[part.slices_within(reader.grid.window)]
+    )
