@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import codecs
-import locale
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,6 +36,8 @@ from .vector_files import address, as_meant, encoding_named, is_latin_by_default
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+# What QGIS calls "System". The locale's encoding would not do: OSGeo4W runs Python in its UTF-8 mode.
+SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else "utf-8"
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class VectorInput:
         if _is_plain_text(layer, path) and not (is_part and _takes_some(value)):
             with suppress(LookupError):  # an encoding that only Qt knows
                 encoding = layer.dataProvider().encoding() or "UTF-8"
-                self._text_file = Path(path), "" if encoding == "System" else codecs.lookup(encoding).name
+                self._text_file = Path(path), SYSTEM_ENCODING if encoding == "System" else codecs.lookup(encoding).name
         if by_path and layer.project() is None and not layer.renderer():
             layer.loadDefaultStyle()  # Processing opens files without their styles
         self.legend = field_legend(layer, class_field)
@@ -186,7 +188,7 @@ def _decoded(path: Path, encoding: str) -> str:
     """As in Qt, a byte-order mark wins over the layer's encoding."""
     data = path.read_bytes()
     marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
-    return data.decode(next(marked, encoding or locale.getpreferredencoding()), "replace")
+    return data.decode(next(marked, encoding), "replace")
 
 
 def _takes_some(source: QgsProcessingFeatureSourceDefinition) -> bool:
