@@ -13,6 +13,7 @@ from qgis.core import QgsProcessingContext, QgsProcessingOutputLayerDefinition, 
 from ...core.data import Column
 from ...core.runtime import Feedback
 from ...core.runtime.outputs import Outputs
+from ...core.runtime.sidecars import style_of
 from ..parameters.values import Values
 from .addresses import PACKAGES, DatabaseTable, FileTable, read_destination
 from .databases import replace_table
@@ -96,8 +97,9 @@ class Destinations:
     def set_style(self, name: str, style: str) -> None:
         """For when the output is loaded now, and beside the file for when it is opened later."""
         self._styles[name] = style
-        if name in self.files:
-            self.files[name].with_suffix(".qml").write_text(style, encoding="utf-8")
+        # QGIS would give the style beside a file to each of its layers.
+        if name in self.files and not self._table_files.has_other_layers(self.files[name]):
+            style_of(self.files[name]).write_text(style, encoding="utf-8")
 
     def style_loaded_layers(self, context: Any) -> None:
         """Those that Processing is about to load, and those of the project that show what was replaced."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 from ...core.runtime import InputError
@@ -26,7 +25,6 @@ class TableFiles:
 
     def stage(self, table: FileTable) -> Path:
         """The file to write it in, which the run's other layers for the same package share."""
-
         target, layer = Path(table.path).resolve(), table.layer.casefold()
         if table.driver not in PACKAGES or (target.exists() and not packages.is_package(target)):
             staged = self._outputs.stage(table.path)
@@ -38,21 +36,17 @@ class TableFiles:
                 raise also_an_input(packages.source_of(table))
             packages.require_free_name(table)
         if target not in self._packages:
-            self._packages[target] = self._outputs.stage(table.path, shared=True), []
-            self._outputs.defer(partial(_deliver, target, *self._packages[target]))
+            self._packages[target] = self._outputs.stage(table.path, merge=packages.add_layers), []
         staged, layers = self._packages[target]
         if layer in layers:
             raise InputError("Two outputs have the same name, '{path}'.", path=packages.source_of(table))
         layers.append(layer)
         return staged
 
-
-def _deliver(target: Path, staged: Path, layers: list[str]) -> None:
-    """Into the package if there is one by now. Otherwise the staged file is left to become it."""
-
-    adds = staged.exists() and packages.is_package(target)
-    if adds:
-        packages.add_layers(staged, target)
-        staged.unlink()
-    if len(layers) > 1 or (adds and packages.other_tables(target, layers[0])):
-        staged.with_suffix(".qml").unlink(missing_ok=True)  # QGIS would give this style to every layer of the file
+    def has_other_layers(self, staged: Path) -> bool:
+        """Whether the file will hold more than one, of this run or from before."""
+        return any(
+            len(layers) > 1 or (target.exists() and packages.other_tables(target, layers[0]))
+            for target, (file, layers) in self._packages.items()
+            if file == staged
+        )

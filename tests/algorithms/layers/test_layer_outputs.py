@@ -114,6 +114,7 @@ def test_a_package_that_another_program_locks_meanwhile_is_left_alone(scene, pac
         log.progressChanged.connect(lambda _: other.in_transaction or other.execute("BEGIN EXCLUSIVE"))
         assert "locked" in refusal("train", log=log, **scene.inputs, SIGMA=1, OUTPUT_SAMPLES=package)
     assert tables(package) == before
+    assert read_table(*scene.folder.glob("pnn-finished-*/work.gpkg"))["predicted"] == scene.labels
 
 
 def test_cancel_leaves_the_older_layer(scene, package):
@@ -148,9 +149,11 @@ def test_a_package_of_one_layer_is_named_by_its_path_and_has_its_style_beside_it
 
 def test_a_database_that_cannot_be_reached_fails_the_run_and_no_file_is_replaced(tmp_path):
     table = f"postgres://dbname='plots' host={tmp_path} table=\"checked\""  # a folder without a server's socket
-    with untouched(tmp_path):
-        message = refusal("train", **VIPERS, OUTPUT_SAMPLES=table, OUTPUT_MODEL=tmp_path / "model.pnn")
-    assert "'checked' could not be written" in message
+    (tmp_path / "model.pnn").write_text("older")
+    message = refusal("train", **VIPERS, OUTPUT_SAMPLES=table, OUTPUT_MODEL=tmp_path / "model.pnn")
+    [kept] = tmp_path.glob("pnn-finished-*/model.pnn")
+    assert "'checked' could not be written" in message and str(kept.parent) in message
+    assert (tmp_path / "model.pnn").read_text() == "older"
 
 
 def test_a_workbook_with_other_sheets_is_refused(scene):
