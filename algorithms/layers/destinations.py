@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from .addresses import PACKAGES, DatabaseTable, FileTable, read_destination
 from .databases import replace_table
 from .geometry import Geometries
 from .inputs import Inputs
-from .loaded import Replaced, show_anew
+from .loaded import Replaced, closable_files, closed, show_anew
 from .packages import source_of
 from .sinks import as_features, file_writer, fill, require_written
 from .styles import style_on_loading
@@ -33,7 +33,8 @@ class Destinations:
         self._values, self._feedback, self._transforms = values, feedback, inputs.locator.transforms
         self.results: dict[str, Any] = {}
         self.files: dict[str, Path] = {}  # where each output that was asked for is to be written
-        self.staged = Outputs()
+        self._loaded = closable_files()
+        self.staged = Outputs(self._loaded)
         self._table_files = TableFiles(self.staged)
         self._tables: dict[str, FileTable | DatabaseTable] = {}  # those that do not stay in memory
         self._styles: dict[str, str] = {}
@@ -52,7 +53,7 @@ class Destinations:
     def written_aside(self) -> Iterator[None]:
         """The outputs are moved into place if the block ends without an error."""
         values = self._values
-        with self.staged:
+        with ExitStack() as during_the_move, self.staged:
             for name, definition in values.definitions.items():
                 if definition.type() == "fileDestination" and (path := values.read("FileOutput", name)):
                     self.files[name], self.results[name] = self.staged.stage(path), path
@@ -62,6 +63,9 @@ class Destinations:
                 elif isinstance(table := self._tables.get(name), FileTable):
                     self.files[name] = self._table_files.stage(table)
             yield
+            # Any of them, since the user may have loaded one during the run. Without layers, no user is there.
+            if self._loaded and (older := list(filter(Path.exists, self.staged.replaced))):
+                during_the_move.enter_context(closed(older))
         for name, table in self._tables.items():
             self._announce(name, source_of(table) if isinstance(table, FileTable) else table.source)
 

@@ -1,17 +1,25 @@
-"""Layers of the project whose data a run has replaced."""
+"""Layers of the project whose data a run replaces."""
 
 from __future__ import annotations
 
+import os
+from collections.abc import Collection, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsDataProvider, QgsProject, QgsRasterLayer
-from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
+from qgis.core import QgsDataProvider, QgsProject
 
 from ...core.runtime import InputError
+from ...core.runtime.moves import patiently
+from .main_thread import on_main_thread
 from .styles import apply_style
 from .vector_files import address
+
+PATIENCE = 10  # seconds, for a main thread that may itself be waiting for the run
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,7 @@ class Replaced:
     style: str | None
 
     def shares_file_with(self, layer: Any) -> bool:
-        return Path(address(layer).get("path") or "").resolve() == self.path.resolve()
+        return _file_of(layer) == self.path.resolve()
 
     def is_shown_by(self, layer: Any) -> bool:
         name = address(layer).get("layerName") or self.path.stem
@@ -37,41 +45,91 @@ class Replaced:
                 )
 
 
-class _Refresher(QObject):  # type: ignore[misc]
-    """It lives on the main thread, because a step of a model may finish on a worker."""
-
-    asked = pyqtSignal(object)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.moveToThread(QCoreApplication.instance().thread())
-        self.asked.connect(self._refresh)
-
-    @pyqtSlot(object)  # type: ignore[untyped-decorator]
-    def _refresh(self, replaced: Replaced) -> None:
-        for layer in filter(replaced.shares_file_with, QgsProject.instance().mapLayers().values()):
-            if replaced.is_shown_by(layer):
-                _reopen(layer, replaced)
-            else:  # QGIS keeps one connection to the file, which does not know of the new layer
-                layer.reload()
+def closable_files() -> set[Path]:
+    """Those that the project has open and can let go of. On the main thread."""
+    return {file for layer in _layers() if not layer.isEditable() and (file := _file_of(layer))}
 
 
-def _reopen(layer: Any, replaced: Replaced) -> None:
-    statistics = Path(f"{replaced.path}.aux.xml")
-    is_new = statistics.exists()
-    layer.reload()
-    if isinstance(layer, QgsRasterLayer) and not is_new:
-        statistics.unlink(missing_ok=True)  # of the older raster, which GDAL saved as it closed it
-    if not layer.isEditable():  # or the unsaved edits would be lost
-        # A reload keeps the older size, extent, CRS and fields.
-        layer.setDataSource(layer.source(), layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions())
-    if replaced.style:
-        apply_style(layer, replaced.style)
-    layer.triggerRepaint()
+@contextmanager
+def closed(files: Collection[Path]) -> Iterator[None]:
+    """The project lets go of these files for a moment, since Windows replaces no open file."""
+    closing: Future[None] = Future()
+    before: dict[str, tuple[Any, str]] = {}  # the CRS and the source by id, as a layer may be removed meanwhile
 
+    def close() -> None:
+        if closing.set_running_or_notify_cancel():
+            try:
+                for layer in _layers():
+                    if _file_of(layer) in files and not layer.isEditable():
+                        before[layer.id()] = layer.crs(), _close(layer)
+            finally:
+                closing.set_result(None)
 
-_refresher = _Refresher()
+    def reopen() -> None:
+        for layer in _layers():
+            if layer.id() in before:
+                crs, source = before[layer.id()]
+                _point(layer, source)
+                layer.setCrs(crs)  # the move may have failed, and the older file be back
+
+    on_main_thread(close)
+    wait([closing], PATIENCE)
+    if not closing.cancel():
+        closing.result()
+    try:
+        yield
+    finally:
+        on_main_thread(reopen)
 
 
 def show_anew(replaced: Replaced) -> None:
-    _refresher.asked.emit(replaced)
+    on_main_thread(partial(_refresh, replaced))  # a step of a model may finish on a worker
+
+
+def _refresh(replaced: Replaced) -> None:
+    for layer in filter(replaced.shares_file_with, _layers()):
+        if replaced.is_shown_by(layer) and not layer.isEditable():  # or the unsaved edits would be lost
+            _point(layer, _close(layer))  # a reload keeps the older size, extent, CRS and fields
+        else:  # QGIS keeps one connection to the file, which does not know of the new layer
+            layer.reload()
+        if replaced.style and replaced.is_shown_by(layer):
+            apply_style(layer, replaced.style)
+        layer.triggerRepaint()
+
+
+def _close(layer: Any) -> str:
+    """Gives the source that it had."""
+    source: str = layer.source()
+    with _unchanged(Path(f"{_file_of(layer)}.aux.xml")):
+        layer.reload()  # it drops the idle connections, which would outlive the layer's own
+        _point(layer, "")
+    return source
+
+
+def _point(layer: Any, source: str) -> None:
+    layer.setDataSource(source, layer.name(), layer.providerType(), QgsDataProvider.ProviderOptions())
+
+
+@contextmanager
+def _unchanged(sidecar: Path) -> Iterator[None]:
+    """GDAL saves a raster's statistics as it closes it, even if another raster has taken its name."""
+
+    def content() -> bytes | None:
+        return patiently(Path.read_bytes, sidecar) if sidecar.is_file() else None
+
+    before = content()
+    yield
+    with suppress(OSError):
+        if before is None:
+            patiently(os.unlink, sidecar)
+        elif content() != before:
+            sidecar.write_bytes(before)
+
+
+def _layers() -> list[Any]:
+    return list(QgsProject.instance().mapLayers().values())
+
+
+def _file_of(layer: Any) -> Path | None:
+    # Not `resolve`, which on Windows before Python 3.10 fails on a path such as /vsicurl/https://…
+    return Path(os.path.realpath(path)) if (path := address(layer).get("path")) else None
