@@ -7,6 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import blas
+
 import accuracy
 import checks
 import networks
@@ -22,6 +24,7 @@ PARTS = {
     "checks": lambda _: checks.main(),
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
+    "blas": blas.main,
     "toolbox": toolbox.main,  # last, since it ends QGIS, and GDAL with it
 }
 

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from .. import numerics
-from ..numerics import Array, Floats, Ints, Scaling, product, squared_by_product
+from ..numerics import Array, Floats, Ints, Scaling, eigh, matmul, product, squared_by_product
 
 AXES, FAINTEST = 12, 0.002  # the strongest directions are compared, the faint ones magnified up to this variance
 PIXELS, SEARCHED = 1000, 400
@@ -64,7 +64,7 @@ class Cloud:
     def __init__(self, pixels: Floats) -> None:
         self.pixels, self._z_score = some(pixels, PIXELS), Scaling.z_score(pixels)
         standard = self._z_score(pixels)
-        variances, axes = np.linalg.eigh(standard.T @ standard / len(pixels))
+        variances, axes = eigh(matmul(standard.T, standard) / len(pixels))
         self._whitening = axes[:, -AXES:] / np.sqrt(variances[-AXES:] + FAINTEST)
         self._points, self._unit = self._place(self.pixels), 1.0
         apart = self._squared(self.pixels)
@@ -124,7 +124,7 @@ class Cloud:
             there, weights_there = _likes(squared, self.pixels, self._points.shape[1])
             back, weights_back = _likes(squared.T, pixels, self._points.shape[1])
             weights = np.append(weights_there / len(there), weights_back / len(back))
-            offset = weights @ np.vstack([pixels - there, back - self.pixels]) / weights.sum()
+            offset = matmul(weights, np.vstack([pixels - there, back - self.pixels])) / weights.sum()
         return offset
 
     def _place(self, pixels: Floats) -> Floats:

@@ -6,6 +6,8 @@ import numpy as np
 
 from .. import numerics
 from .arrays import Floats
+from .blas import matmul
+from .lapack import eigh
 from .products import product
 
 FEW = 2**17  # differences that are not worth importing scipy.spatial for, which would add a tenth to a map's time
@@ -42,13 +44,12 @@ def combined(shapes: list[Floats], weights: Floats) -> Floats:
     """The one shape whose squared distances are the weighted sum of the shapes' own."""
     if all(shape.ndim == 1 for shape in shapes):
         return np.sqrt(weights @ np.square(shapes))
-    metrics = (np.diag(shape**2) if shape.ndim == 1 else shape @ shape.T for shape in shapes)
+    metrics = (np.diag(shape**2) if shape.ndim == 1 else matmul(shape, shape.T) for shape in shapes)
     metric = sum(weight * part for part, weight in zip(metrics, weights))
     # Factored on a unit diagonal, so that predictors in very different units lose no precision.
     units = np.sqrt(np.where(np.diag(metric) > 0, np.diag(metric), 1))
-    values, axes = np.linalg.eigh(metric / np.outer(units, units))
-    root: Floats = units[:, None] * (axes * np.sqrt(np.maximum(values, 0))) @ axes.T
-    return root
+    values, axes = eigh(metric / np.outer(units, units))
+    return matmul(units[:, None] * (axes * np.sqrt(np.maximum(values, 0))), axes.T)
 
 
 def rms_radius(points: Floats) -> float:

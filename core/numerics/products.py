@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .arrays import Array, chunks
+from .blas import matmul
 
 # OpenBLAS starts its own threads for a product of more multiplications than this.
 SERIAL_PRODUCT = 2**18
@@ -28,11 +29,11 @@ def product(left: Array, right: Array, out: Array | None = None) -> Array:
     whole = columns - columns % width
     for part in chunks(rows, SERIAL_PRODUCT // (width * max(depth, 1))):
         if whole:
-            tiles = right[:, :whole].reshape(depth, -1, width).swapaxes(0, 1)
+            tiles = right[:, :whole].reshape(depth, whole // width, width).swapaxes(0, 1)
             target = out[part, :whole].reshape(part.stop - part.start, -1, width).swapaxes(0, 1)
-            np.matmul(left[part], tiles, out=target)
+            matmul(left[part], tiles, out=target)
         if whole < columns:
-            np.matmul(left[part], right[:, whole:], out=out[part, whole:])
+            matmul(left[part], right[:, whole:], out=out[part, whole:])
     return out
 
 

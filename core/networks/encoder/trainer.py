@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data import Samples, Task, subsample
 from ...model import Trainer
-from ...numerics import Floats, Scaling
+from ...numerics import Floats, Scaling, matmul, svd
 from ...runtime import Feedback, InputError, tr
 from .. import perceptron
 from ..perceptron import CONTROL_SHARE, Activation, DenseLayer, DenseLayers, Objective, Schedule, control_set, forward
@@ -105,7 +105,7 @@ class EncoderTrainer(Trainer):
 
 def _principal_axes(centred: Floats, count: int) -> Floats:
     """(count, m) for points (m, n), each with its largest loading positive. Those that n cannot give are 0."""
-    axes = np.linalg.svd(centred, full_matrices=False)[0].T[:count]
+    axes = svd(centred)[0].T[:count]
     axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
     return np.pad(axes, ((0, count - len(axes)), (0, 0)))
 
@@ -119,7 +119,7 @@ def _nearly_linear(axes: Floats, inputs: Floats, hidden: int, seed: int) -> Dens
     side = (hidden, Activation.TANH)
     architecture = side, (count, Activation.LINEAR), side, (predictors, Activation.LINEAR)
     layers = perceptron.random_layers(predictors, architecture, seed)
-    sd = np.maximum((axes @ inputs).std(axis=1), 1e-3)
+    sd = np.maximum(matmul(axes, inputs).std(axis=1), 1e-3)
     first, bottleneck, third, last = layers
     first.weights[:count], third.weights[:count] = GENTLE * axes / sd[:, None], GENTLE * np.eye(count)
     first.biases[:count] = third.biases[:count] = bottleneck.biases[:] = last.biases[:] = 0
@@ -138,5 +138,5 @@ def _decorrelated(layers: DenseLayers, inputs: Floats) -> DenseLayers:
     mean = codes.mean(axis=1)
     centred = codes - mean[:, None]
     fit = np.linalg.lstsq(centred.T, inputs.T, rcond=1e-9)[0].T
-    turn = _principal_axes(fit @ centred, len(codes)) @ fit
+    turn = _principal_axes(matmul(fit, centred), len(codes)) @ fit
     return (*layers[:-1], DenseLayer(turn @ last.weights, turn @ (last.biases - mean)))

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from ...data import NO_CLASS, subsample
-from ...numerics import Array, Bools, Floats, Ints, Scaling
+from ...numerics import Array, Bools, Floats, Ints, Scaling, matmul
 from ...runtime import Feedback
 from .growth import ROUNDING, Thresholds, grow
 from .rules import Condition, Rule, compete
@@ -118,7 +118,7 @@ class Siblings:
 def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Feedback) -> list[int]:
     """Predictors in turn, each adding most to a linear fit of the targets. So near copies of one are passed over."""
     points = points - points.mean(axis=0)
-    products, chosen = points.T @ targets, list[int]()
+    products, chosen = matmul(points.T, targets), list[int]()
     for _ in range(most):
         feedback.check()
         variances = np.einsum("nm,nm->m", points, points)
@@ -127,7 +127,7 @@ def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Fee
         gains = np.where(variances < 1e-9, -1, (products**2).sum(axis=1) / np.maximum(variances, 1e-9))
         best = int(gains.round(9).argmax())
         chosen.append(best)
-        shares = points[:, best] @ points / variances[best]
+        shares = matmul(points[:, best], points) / variances[best]
         points = points - np.outer(points[:, best], shares)
         products = products - np.outer(shares, products[best])
     return chosen

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ... import numerics
-from ...numerics import Floats, Ints, chunks
+from ...numerics import Floats, Ints, chunks, matmul
 from ...runtime import Feedback
 from .criteria import Loss
 from .layers import DenseLayers, flattened, forward, gradient, jacobian, refilled
@@ -40,7 +40,8 @@ class Objective:
     @cached_property
     def decays(self) -> Floats:
         shares = [np.repeat([1, BIAS_DECAY], [layer.weights.size, len(layer.biases)]) for layer in self.start]
-        return self.decay * np.concatenate(shares)
+        decays: Floats = self.decay * np.concatenate(shares)
+        return decays
 
     def penalty(self, weights: Floats) -> float:
         return float(self.decays @ weights**2) / 2
@@ -67,7 +68,7 @@ class Objective:
             for root in self.loss.roots(signals[-1]):
                 feedback.check()
                 rows = jacobian(layers, signals, root)
-                total += rows @ rows.T
+                total += matmul(rows, rows.T)
         return total
 
 

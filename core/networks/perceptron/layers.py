@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics import Array, Floats, Scaling
+from ...numerics import Array, Floats, Scaling, matmul
 from .settings import Activation, Architecture
 
 
@@ -65,11 +65,11 @@ def random_layers(inputs: int, architecture: Architecture, seed: int) -> DenseLa
     return tuple(layers)
 
 
-def forward(layers: DenseLayers, inputs: Floats) -> list[Floats]:
+def forward(layers: DenseLayers, inputs: Floats, times: Callable[[Array, Array], Array] = matmul) -> list[Floats]:
     """The inputs (m, n), and then each layer's outputs."""
     signals = [inputs]
     for layer in layers:
-        sums = layer.weights @ signals[-1]
+        sums = times(layer.weights, signals[-1])
         sums += layer.biases[:, None]
         signals.append(layer.fire(sums))
     return signals
@@ -77,7 +77,8 @@ def forward(layers: DenseLayers, inputs: Floats) -> list[Floats]:
 
 def gradient(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> Floats:
     """(weights,): the derivative of a sum over the samples, from its derivatives (outputs, n) by the outputs."""
-    parts = [np.append(by_sum @ inputs.T, by_sum.sum(axis=1)) for by_sum, inputs in _back(layers, signals, by_output)]
+    back = _back(layers, signals, by_output)
+    parts = [np.append(matmul(by_sum, inputs.T), by_sum.sum(axis=1)) for by_sum, inputs in back]
     return np.concatenate(parts[::-1])
 
 
@@ -97,7 +98,7 @@ def _back(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> Iter
         by_sum = by_output * layers[depth].slope(signals[depth + 1])
         yield by_sum, signals[depth]
         if depth:
-            by_output = layers[depth].weights.T @ by_sum
+            by_output = matmul(layers[depth].weights.T, by_sum)
 
 
 def flattened(layers: DenseLayers) -> Floats:

@@ -42,7 +42,7 @@ class PerceptronNetwork(Network):
         return (*self.names, "extrapolated") if len(self.bounds) else self.names
 
     def predict(self, values: Floats) -> Prediction:
-        sums = forward(self.layers, self.scaling(values).T)[-1]
+        sums = forward(self.layers, self.scaling(values).T, product)[-1]  # a map's workers call this too
         if self.names:
             return self._numbers(sums)
         p = softmax(sums).T

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...data import Holdout, subsample
-from ...numerics import Array, Floats, Ints, Scaling, combined, product, rms_radius, shaped
+from ...numerics import Array, Floats, Ints, Scaling, combined, eigh, matmul, product, rms_radius, shaped, svd
 from ...runtime import Feedback
 from ...validation.leave_one_out import log_kernels
 from .formula import Neurons
@@ -112,7 +112,7 @@ class _Scatter:
         present, member = np.unique(labels, return_inverse=True)
         means = np.array([points[labels == label].mean(axis=0) for label in present])
         residuals = (points - means[member]) * factors
-        variances, self.axes = np.linalg.eigh(residuals.T @ residuals)
+        variances, self.axes = eigh(matmul(residuals.T, residuals))
         self.variances = variances / variances.mean() if variances.mean() > 0 else np.ones(len(factors))
         self.means, self.factors = means - means.mean(axis=0), factors
 
@@ -124,9 +124,8 @@ class _Scatter:
     def class_axes(self, shrinkage: float) -> Floats:
         """Keeps, of the whitened space, only the directions in which class means differ (Fisher's)."""
         whitening = self.whitening(shrinkage)
-        directions = np.linalg.svd(self.means @ whitening, full_matrices=False)[2]
-        axes: Floats = whitening @ directions[: len(self.means) - 1].T
-        return axes
+        directions = svd(matmul(self.means, whitening))[2]
+        return matmul(whitening, directions[: len(self.means) - 1].T)
 
 
 def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:

@@ -81,7 +81,7 @@ class Likelihood:
         def penalised(logs: Floats) -> tuple[float, Floats]:
             loss, gradient = objective(logs)
             apart, strength = logs - logs.mean(), pull / self.evidence
-            penalised_loss = loss + strength * (apart @ apart) / 2 + self.caution * logs.mean()
+            penalised_loss = loss + strength * float(apart @ apart) / 2 + self.caution * float(logs.mean())
             return penalised_loss, gradient + strength * apart + self.caution / count
 
         options = {"maxiter": 25, "ftol": 1e-4}

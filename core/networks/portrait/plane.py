@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics import Floats
+from ...numerics import Floats, matmul, solve
 from ...runtime import Feedback
 
 SOFTNESS = 1e-3  # ε: with ε·Σa² added to ‖v‖², overlapping sides have a solution too, and a unique one
@@ -32,7 +32,7 @@ class Plane:
     def across(cls, direction: Floats, points: Floats, sides: Floats) -> Plane:
         """The plane that halves the gap between the sides in this direction."""
         portrait = direction / (np.linalg.norm(direction) or 1)
-        heights = points @ portrait
+        heights = matmul(points, portrait)
         above, below = heights[sides > 0].min(), heights[sides < 0].max()
         return cls(portrait, float(above + below) / 2, float(above - below))
 
@@ -48,7 +48,7 @@ def separate(points: Floats, sides: Floats, least_gap: float, feedback: Feedback
         if plane:
             return plane
         # Rounded, so that of equal rows the earliest goes on every machine.
-        worst = np.argsort((rows @ solution).round(9), kind="stable")[: math.ceil(count / ROWS_PER_DROP)]
+        worst = np.argsort(matmul(rows, solution).round(9), kind="stable")[: math.ceil(count / ROWS_PER_DROP)]
         points, sides = np.delete(points, worst, axis=0), np.delete(sides, worst)
     return None
 
@@ -65,12 +65,12 @@ def soft_plane(rows: Floats, softness: float, start: Floats, feedback: Feedback)
     This is the dual of the problem above: w is parallel to v, and a is proportional to the shortfall.
     It is least squares on the rows that fall short, so Newton's method ends exactly once these are known.
     """
-    solution, shortfall = start, 1 - rows @ start
+    solution, shortfall = start, 1 - matmul(rows, start)
     for _ in range(NEWTON_STEPS):
         feedback.check()
         short = shortfall > 0
         step = (_least_squares(rows[short], softness) if short.any() else np.zeros(len(start))) - solution
-        fall = rows @ step
+        fall = matmul(rows, step)
         if ((shortfall > fall) == short).all():
             return solution + step
         slope, curvature = softness * np.array([solution[:-1], step[:-1]]) @ step[:-1]
@@ -86,12 +86,12 @@ def _widest(points: Floats, sides: Floats, solution: Floats, least_gap: float, f
     rows = signed_rows(points, sides)
     for softness in HARDENING:
         # Any a give a segment between the hulls, and none is shorter than the gap.
-        shortfall = np.maximum(1 - rows @ solution, 0)
+        shortfall = np.maximum(1 - matmul(rows, solution), 0)
         totals = np.where(sides > 0, shortfall[sides > 0].sum(), shortfall[sides < 0].sum())
-        if totals.min() > 0 and np.linalg.norm(shortfall / totals @ rows[:, :-1]) < least_gap * (1 - 1e-6):
+        if totals.min() > 0 and np.linalg.norm(matmul(shortfall / totals, rows[:, :-1])) < least_gap * (1 - 1e-6):
             return None
         solution = soft_plane(rows, softness, solution, feedback)
-        if (rows @ solution).min() > 1 - 1e-7:
+        if matmul(rows, solution).min() > 1 - 1e-7:
             break
     plane = Plane.across(solution[:-1], points, sides)
     return plane if plane.gap >= max(least_gap * (1 - 1e-6), 1e-9) else None
@@ -104,9 +104,10 @@ def _least_squares(rows: Floats, softness: float) -> Floats:
     centre = points.mean(axis=0)
     points, wanted = points - centre, sides - sides.mean()
     wide = len(points) <= points.shape[1]
-    products = points @ points.T if wide else points.T @ points
+    products = matmul(points, points.T) if wide else matmul(points.T, points)
     products[np.diag_indices_from(products)] += max(softness, 1e-15 * products.trace())  # never lost in rounding
-    weights = np.linalg.solve(products, wanted) @ points if wide else np.linalg.solve(products, wanted @ points)
+    solved = solve(products, wanted if wide else matmul(wanted, points))
+    weights = matmul(solved, points) if wide else solved
     return np.append(weights, sides.mean() - centre @ weights)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...numerics import Floats, Ints
+from ...numerics import Floats, Ints, matmul
 from ...runtime import Feedback
 from .plane import SOFTNESS, signed_rows, soft_plane
 
@@ -27,7 +27,7 @@ def stepwise(points: Floats, predictors: Ints, sides: Floats, folds: Sequence[In
         reduced, margins = rows[:, columns], []
         for fold, start in zip(folds, starts):
             solution = soft_plane(np.delete(reduced, fold, axis=0), SOFTNESS, start[columns], feedback)
-            margins.append(reduced[fold] @ solution)
+            margins.append(matmul(reduced[fold], solution))
             if remember:
                 start[columns] = solution
         held_out = np.concatenate(margins)

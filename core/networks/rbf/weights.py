@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from ...numerics import Floats, Ints, chunks, rms_radius, squared_distances
+from ...numerics import (
+    Floats,
+    Ints,
+    chunks,
+    eigh,
+    matmul,
+    qr_triangle,
+    rms_radius,
+    singular_values,
+    squared_distances,
+    svd,
+)
 from ...runtime import Feedback, InputError
 from .network import activity
 
@@ -26,11 +36,11 @@ def least_squares(
     HᵀH would square the condition number, so [H Y] is reduced to a triangle by QR, some rows at a time.
     """
     units = len(centres)
-    triangle: Any = np.empty((0, units + wanted.shape[1]))
+    triangle: Floats = np.empty((0, units + wanted.shape[1]))
     for part, _ in feedback.each(chunks(len(points), ROWS)):
         design = activity(squared_distances(points[part], centres), radii)
-        triangle = np.linalg.qr(np.vstack([triangle, np.hstack([design, wanted[part]])]), mode="r")
-    left, sizes, right = np.linalg.svd(triangle[:units, :units], full_matrices=False)
+        triangle = qr_triangle(np.vstack([triangle, np.hstack([design, wanted[part]])]))
+    left, sizes, right = svd(triangle[:units, :units])
     if not sizes[0] > 1 / SINGULAR:
         raise InputError(
             "No unit reaches any sample. Use a larger radius, and give centres in the units of the predictors."
@@ -40,27 +50,26 @@ def least_squares(
             "The weights cannot be found, because the design matrix is singular: some units are nearly alike, or "
             "reach no sample. Use fewer units or another radius, or set a small ridge (RIDGE), such as 0.001."
         )
-    weights: Floats = (right.T * (sizes / (sizes**2 + ridge))) @ (left.T @ triangle[:units, units:])
-    return weights
+    return matmul(right.T * (sizes / (sizes**2 + ridge)), matmul(left.T, triangle[:units, units:]))
 
 
 def held_out_errors(
     design: Floats, wanted: Floats, folds: Sequence[Ints], ridges: Floats, one_hot: bool, feedback: Feedback
 ) -> Floats:
     """For each ridge, the squared error of every fold under the weights that the others give."""
-    gram, moments = design.T @ design, design.T @ wanted
+    gram, moments = matmul(design.T, design), matmul(design.T, wanted)
     if not ridges.all():
         # Without a ridge, a radius serves only if the design of all samples can be solved.
-        sizes = np.linalg.svd(design, compute_uv=False)
+        sizes = singular_values(design)
         if not sizes[-1] > 1e-7 * sizes[0]:
             return np.full(len(ridges), np.inf)
     errors = np.zeros(len(ridges))
     for fold, _ in feedback.each(folds):
         held = design[fold]
-        values, vectors = np.linalg.eigh(gram - held.T @ held)
-        turned, aims = held @ vectors, vectors.T @ (moments - held.T @ wanted[fold])
+        values, vectors = eigh(gram - matmul(held.T, held))
+        turned, aims = matmul(held, vectors), matmul(vectors.T, moments - matmul(held.T, wanted[fold]))
         for place, ridge in enumerate(np.maximum(ridges, 1e-13 * (gram.trace() + 1))):
-            outputs = turned @ (aims / (values[:, None] + ridge))
+            outputs = matmul(turned, aims / (values[:, None] + ridge))
             # An output beyond 0 or 1 names its class no worse.
             errors[place] += (((outputs.clip(0, 1) if one_hot else outputs) - wanted[fold]) ** 2).sum()
     return errors

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....numerics import Array, Floats, Ints
+from ....numerics import Array, Floats, Ints, product
 from ....numerics.exponentials import Exponential
 
 # A table is worked out at the knots, and interpolated to the rungs. That errs upwards, because the
@@ -31,8 +31,8 @@ def log_sums_at_rungs(logs: Array, slopes: Array, starts: Sequence[int], exp: Ex
     sums = np.stack([np.add.reduceat(exp(exp.capped(slopes * knot + logs)), starts, axis=1) for knot in KNOTS], axis=-1)
     # A sum that reached the cap becomes a finite but hopeless bound, which leaves the smaller radii usable.
     at_knots = np.where(sums < CAPPED_SUM, np.log(sums) + exp.error + SUM_ROUNDING, HOPELESS)
-    at_rungs: Array = at_knots.astype(np.float32) @ INTERPOLATION
-    return at_rungs
+    at_rungs = product(at_knots.astype(np.float32).reshape(-1, len(KNOTS)), INTERPOLATION)
+    return at_rungs.reshape(len(logs), len(starts), len(RUNGS))
 
 
 def rungs(r: Array, radii: Floats, owners: Ints) -> Ints:

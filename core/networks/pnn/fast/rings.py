@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ....numerics import CACHED_PIXELS, PAIRS, SERIAL_PRODUCT, TILE, Array, Floats, Ints, chunks
+from ....numerics import CACHED_PIXELS, PAIRS, SERIAL_PRODUCT, TILE, Array, Floats, Ints, chunks, matmul
 from ....numerics.exponentials import MOST_LIFT, ROUGH, Exponential
 from ....runtime import Feedback
 from .ledger import Ledger
@@ -152,9 +152,9 @@ def _class_sums(exemplars: Array, incidence: Array, cells: Ints, queries: Array,
     for slab in chunks(bunches, -(-bunches // slabs)):
         rows = exemplars[:, :, slab].reshape(len(exemplars), -1, depth)
         for part in chunks(len(cells), TILE // (RUN * rows.shape[1])):
-            kernels = exp(rows[cells[part]] @ runs[part])
+            kernels = exp(matmul(rows[cells[part]], runs[part]))
             bunched = kernels.reshape(len(kernels), BUNCH, -1).sum(axis=1)
-            sums[part] += incidence[cells[part], :, slab] @ bunched.reshape(len(kernels), -1, RUN)
+            sums[part] += matmul(incidence[cells[part], :, slab], bunched.reshape(len(kernels), -1, RUN))
     return sums.swapaxes(0, 1).reshape(classes, -1)
 
 

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ....numerics import PAIRS, TILE, Array, Floats, Ints, chunks, product
+from ....numerics import PAIRS, TILE, Array, Floats, Ints, chunks, matmul, product
 from ....numerics.exponentials import EXACT, ROUGH
 from ....numerics.rounding import kernel_rounding
 from ....runtime import Feedback
@@ -73,7 +73,7 @@ class Tangents:
         offsets[-1] = 1
         r = np.sqrt(np.einsum("mbp,mbp->bp", offsets[:-1], offsets[:-1]))
         lower = np.empty((len(self.spread), len(owners), RUN), np.float32)
-        np.matmul(self.planes[owners], offsets.swapaxes(0, 1), out=lower.swapaxes(0, 1))
+        matmul(self.planes[owners], offsets.swapaxes(0, 1), out=lower.swapaxes(0, 1))
         upper = self.spread.reshape(len(lower), -1).take(rungs(r, self.radii, owners), axis=1, mode="clip")
         upper += lower
         lower, upper = (ROUGH(ROUGH.capped(logs.reshape(len(logs), -1))) for logs in (lower, upper))

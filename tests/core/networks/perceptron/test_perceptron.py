@@ -62,6 +62,7 @@ def test_the_gradient_equals_finite_differences(loss, outputs, activation):
     assert objective(weights)[1] == pytest.approx(differences(lambda w: objective(w)[0], weights), abs=1e-6)
 
 
+@pytest.mark.usefixtures("each_blas")
 @pytest.mark.parametrize(("loss", "outputs"), LOSSES)
 def test_the_curvature_is_the_sum_of_jacobians_around_the_published_matrix(loss, outputs):
     objective = objective_for(loss, outputs, Activation.LOGISTIC)
@@ -158,6 +159,7 @@ def test_the_refusal_band_includes_its_lower_limit_but_not_its_upper():
         assert network.predict_pixels(queries, False, Feedback()).labels.tolist() == expected
 
 
+@pytest.mark.usefixtures("each_blas")
 @pytest.mark.parametrize("activation", Activation)
 @pytest.mark.parametrize(("outputs", "band"), [(1, (0.5, 0.5)), (1, (0.49, 0.51)), (5, (0.5, 0.5))])
 def test_pixels_get_the_float64_class_even_right_at_a_boundary(activation, outputs, band):

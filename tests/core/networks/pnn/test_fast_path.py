@@ -57,6 +57,7 @@ def assert_exact(network, queries, answer):
         assert np.abs(answer.probabilities - softmax(scores, axis=1))[resolved].max() <= 1e-4
 
 
+@pytest.mark.usefixtures("each_blas")
 @pytest.mark.parametrize("step", STEPS)
 @settings(max_examples=25)
 @given(

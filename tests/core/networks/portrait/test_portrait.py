@@ -61,6 +61,7 @@ def test_the_worked_overlap_drops_one_row():
     assert (*network.plane.portrait, network.plane.threshold, network.plane.gap) == pytest.approx((1, 0.4, 0.4))
 
 
+@pytest.mark.usefixtures("each_blas")
 @pytest.mark.parametrize("encoding", Encoding)
 @pytest.mark.parametrize(("count", "predictors"), [(40, 30), (25, 200), (60, 45)])
 def test_it_is_the_hard_margin_svm_on_separable_data(encoding, count, predictors):

@@ -52,6 +52,7 @@ def plain_design(network, queries):
     return np.exp(-(differences**2).sum(axis=2) / (2 * network.radii**2))
 
 
+@pytest.mark.usefixtures("each_blas")
 def test_a_unit_on_every_row_interpolates_exactly_though_the_design_is_ill_conditioned():
     network = fit(with_targets(X, Y), centre_rule=CentreRule.ALL_SAMPLES, radii=np.array([1.5]), standardise=False)
     assert np.linalg.cond(network.design(X)) == pytest.approx(9.4e7, rel=0.01)
@@ -138,6 +139,7 @@ def test_a_fold_may_lack_a_class_and_have_a_constant_feature():
     assert np.array_equal(fit(samples).predict(samples.values).labels, samples.labels)
 
 
+@pytest.mark.usefixtures("each_blas")
 @given(st.integers(0, 99), st.sampled_from(list(RadiusRule)), st.booleans(), st.sampled_from(["int16", "float32"]))
 def test_pixels_get_the_class_of_the_float64_formula(seed, rule, standardise, dtype):
     samples = blobs(45, 3.0, seed=seed)

@@ -1,0 +1,37 @@
+"""The one function that all large products go through, fast whether or not numpy was built with a BLAS.
+
+That of QGIS for Windows was not, and multiplies some 30 times slower. scipy always has one.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .arrays import Array
+from .scipy_blas import multiply
+
+FEWEST_MULTIPLICATIONS = 2**14  # fewer take numpy's own loops no longer than the way to scipy's BLAS
+
+
+def numpy_has_blas() -> bool:
+    try:
+        libraries = np.show_config(mode="dicts")["Build Dependencies"]
+    except (TypeError, KeyError):  # older builds have no such record, and those of QGIS all had a BLAS
+        return True
+    return bool(libraries.get("blas", {}).get("found"))  # numpy leaves out the entries that are false
+
+
+BY_NUMPY = numpy_has_blas()
+
+
+def matmul(left: Array, right: Array, out: Array | None = None) -> Array:
+    """`left @ right`, without the interpreter lock. A large one starts BLAS's threads, so workers call `product`."""
+    if BY_NUMPY or _multiplications(left, right) < FEWEST_MULTIPLICATIONS:
+        result: Array = np.matmul(left, right, out=out)
+        return result
+    return multiply(left, right, out)
+
+
+def _multiplications(left: Array, right: Array) -> int:
+    stacked = left.ndim == right.ndim == 3
+    return left.size * right.size // max(left.shape[-1] * (len(left) if stacked else 1), 1)

@@ -1,0 +1,12 @@
+import pytest
+import scipy.linalg  # noqa: F401  (scipy before 1.9 does not load it on first use)
+
+from pnn_classifier.core.numerics import blas, lapack
+
+
+@pytest.fixture(params=["numpy", "scipy"])
+def each_blas(request, monkeypatch):
+    """Products and decompositions of any size by that library, whichever way numpy was built."""
+    monkeypatch.setattr(blas, "BY_NUMPY", request.param == "numpy")
+    monkeypatch.setattr(blas, "FEWEST_MULTIPLICATIONS", 0)
+    monkeypatch.setattr(lapack, "SHORTEST_SIDE", 0)
