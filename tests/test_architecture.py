@@ -36,7 +36,7 @@ LIBRARIES = {
     "osgeo": ("algorithms.layers",),
     "rasterio": ("core.raster",),
     "jinja2": ("core.report",),
-    "plotly": ("core.report",),
+    "matplotlib": ("core.report",),
     **dict.fromkeys(["sklearn", "pandas", "PyQt5", "PyQt6", "pickle"], ()),
 }
 
@@ -168,7 +168,9 @@ def test_loading_the_plugin_imports_nothing_heavy():
         "import os; os._exit(0)"
     ).split()
     assert "pnn_classifier.algorithms.classify" in loaded
-    assert not {"numpy", "scipy", "rasterio", "jinja2", "plotly", "pnn_classifier.core.numerics.arrays"} & set(loaded)
+    assert not {"numpy", "scipy", "rasterio", "jinja2", "matplotlib", "pnn_classifier.core.numerics.arrays"} & set(
+        loaded
+    )
 
 
 def test_the_plugin_comes_back_whole_when_qgis_switches_it_off_and_on():

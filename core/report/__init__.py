@@ -6,6 +6,7 @@ from ..runtime.late import late_imports
 
 if TYPE_CHECKING:
     from jinja2 import Environment, FileSystemLoader
-    from plotly.offline import get_plotlyjs
+
+    from .drawing import as_svg
 else:
     __getattr__ = late_imports(__name__)

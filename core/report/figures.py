@@ -1,54 +1,149 @@
-"""Plotly figures as plain data, which spares a run the slow import of Plotly's classes."""
+"""Figures as plain data: marks on two axes. `drawing.py` turns them into SVG."""
 
 from __future__ import annotations
 
-import html
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Union
+
+import numpy as np
 
 from ..data import PALETTE
-from .page import Figure
+from ..numerics import Array
+from ..runtime import tr
+from .lettering import shortened
 
-Trace = dict[str, Any]
-Axis = dict[str, Any]
-MAIN, GUIDE, ACCENT = PALETTE[0], "#7b878e", PALETTE[3]
+Numbers = Union[Array, Sequence[float]]
 
-
-def text(value: object) -> str:
-    """Plotly reads tags in names and titles. Users' text must pass through here."""
-    return html.escape(str(value), quote=False)
-
-
-def _series(kind: str, x: Any, y: Any, name: str) -> Trace:
-    return {"type": kind, "x": x, "y": y, "name": text(name), "showlegend": bool(name)}
+MAIN, SECOND, ACCENT, GUIDE, INK = PALETTE[0], PALETTE[1], PALETTE[3], "#7b878e", "#1d2428"
+MOST_POINTS = 3000  # in a figure; more would only hide each other
+MOST_IN_LEGEND = 40  # more colours cannot be told apart
+WIDEST_NAME = 600  # pixels, in a legend
+ROW = 20  # pixels for a name on the vertical axis
+TALLEST = 900  # pixels that fit on a printed page
 
 
-def trace(x: Any, y: Any, name: str = "", colour: str = MAIN, mode: str = "lines+markers", **more: Any) -> Trace:
-    colours = {"marker": {"color": colour}, "line": {"color": colour}}
-    return {**_series("scatter", x, y, name), "mode": mode, **colours, **more}
+@dataclass(frozen=True)
+class Line:
+    """`x` rises. A NaN leaves a gap."""
+
+    x: Numbers
+    y: Numbers
+    name: str = ""  # in the legend, which leaves out marks without one
+    colour: str = MAIN
+    dashed: bool = False
+    marked: bool = False  # with a dot for each value, if there is room
 
 
-def guide(x: Any, y: Any, name: str) -> Trace:
+@dataclass(frozen=True)
+class Dots:
+    x: Numbers
+    y: Numbers
+    name: str = ""
+    colour: str = MAIN
+    size: float = 6  # pixels across
+    opacity: float = 1
+
+
+@dataclass(frozen=True)
+class Ribbon:
+    """The pale area between two lines."""
+
+    x: Numbers
+    low: Numbers
+    high: Numbers
+    colour: str = MAIN
+
+
+@dataclass(frozen=True)
+class Bars:
+    """They lie at their `places` on the vertical axis, unless they are `upright`."""
+
+    places: Numbers
+    lengths: Numbers
+    name: str = ""
+    colour: str = MAIN
+    starts: Numbers | float = 0
+    thickness: Numbers | float = 0.7
+    upright: bool = False
+    opacity: float = 1
+    captions: Sequence[str] = ()  # each is written in its bar, if there is room
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """Texts at points. One that would cover an earlier one is left out."""
+
+    x: Numbers
+    y: Numbers
+    texts: Sequence[str]
+
+
+Mark = Union[Line, Dots, Ribbon, Bars, Annotations]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    # Of the positions 0, 1, …, from the left or from the top. Of many, only some are written.
+    names: Sequence[str] | None = None
+    covers: Sequence[float] = ()  # values that are in view besides those of the marks; with names, the two ends
+    percent: bool = False
+    whole: bool = False  # ticks only at whole numbers
+    logarithmic: bool = False
+    grid: bool = True
+
+
+@dataclass(frozen=True)
+class Figure:
+    marks: Sequence[Mark]  # later ones are drawn over earlier ones
+    x: Axis
+    y: Axis
+    height: float = 280  # pixels between the ends of the vertical axis
+
+    @property
+    def legend(self) -> list[tuple[str, str, str]]:
+        """(name, colour, shape), which the page sets as text, and wraps."""
+        named = [mark for mark in self.marks if isinstance(mark, (Line, Dots, Bars)) and mark.name]
+        return [(shortened(mark.name, WIDEST_NAME), visible(mark.colour), _shape(mark)) for mark in named]
+
+
+def _shape(mark: Mark) -> str:
+    return "dashes" if isinstance(mark, Line) and mark.dashed else type(mark).__name__.lower()
+
+
+def guide(x: Numbers, y: Numbers, name: str = "") -> Line:
     """A dashed line to compare with."""
-    return trace(x, y, name, mode="lines", line={"color": GUIDE, "dash": "dash"})
+    return Line(x, y, name, GUIDE, dashed=True)
 
 
-def bars(x: Any, y: Any, name: str = "", colour: Any = MAIN) -> Trace:
-    return {**_series("bar", x, y, name), "marker": {"color": colour}}
+def cloud(x: Numbers, y: Numbers, name: str = "", colour: str = MAIN) -> Dots:
+    """Samples, which show through each other."""
+    return Dots(x, y, name, colour, size=5, opacity=0.6)
 
 
-def named_axis(names: Sequence[str]) -> Axis:
-    """For positions 0, 1, … that stand for names. Of many, only some are written."""
-    ticks = range(0, len(names), len(names) // 25 + 1)
-    return {"tickvals": list(ticks), "ticktext": [text(names[tick][:28]) for tick in ticks], "zeroline": False}
+def figure_of_rows(marks: Sequence[Mark], x: Axis, names: Sequence[str], row: float = ROW) -> Figure:
+    """With a `row` of so many pixels for each name, if a page has room for that."""
+    return Figure(marks, x, Axis(names=names, grid=False), min(row * len(names) + ROW, TALLEST))
 
 
-def figure(
-    data: Sequence[Trace], x_title: str, y_title: str, x: Axis | None = None, y: Axis | None = None, **layout: Any
-) -> Figure:
-    axes = {
-        name: {"title": {"text": text(title)}, "automargin": True, "gridcolor": "#e3e8eb", **(options or {})}
-        for name, title, options in (("xaxis", x_title, x), ("yaxis", y_title, y))
-    }
-    usual = {"height": 380, "margin": {"t": 25, "r": 10}, "font": {"family": "system-ui, sans-serif"}}
-    return Figure(data, {**usual, **axes, **layout})
+def ranking(names: Sequence[str], values: Array, title: str) -> Figure:
+    return figure_of_rows([Bars(np.arange(len(names)), values)], Axis(title), names)
+
+
+def thinned(count: int) -> tuple[slice, list[str]]:
+    """Which of so many samples to draw, and the words that tell the reader."""
+    step = (count - 1) // MOST_POINTS + 1
+    return slice(None, None, max(step, 1)), [tr("One sample in {count} is drawn.", count=step)] if step > 1 else []
+
+
+def lightness(colour: str) -> float:
+    """Of "#rrggbb", from 0 to 1."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return (0.3 * red + 0.59 * green + 0.11 * blue) / 255
+
+
+def visible(colour: str) -> str:
+    """Darkened if it would be lost on white paper, as the colour of a class "snow" would."""
+    factor = 0.8 / max(lightness(colour), 0.8)
+    return "#" + bytes(round(factor * part) for part in bytes.fromhex(colour[1:])).hex()

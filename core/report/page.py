@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import base64
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, Union
-
-import numpy as np
+from typing import Union
 
 from .. import report
 from ..runtime import language
+from .figures import Figure
 
 NOTHING = "–"
+LONG, WRAPPED = 40, 22  # letters: a cell with more than the first is wrapped, to as few as the second
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,9 @@ class Cell:
     tone: str = ""  # "right" or "wrong", in a confusion matrix
     strength: float = 0.0
 
+    def __str__(self) -> str:
+        return self.text
+
 
 @dataclass(frozen=True)
 class ReportTable:
@@ -52,13 +58,19 @@ class ReportTable:
     over: str = ""  # a heading over all columns but the first
     prose: Sequence[int] = ()  # the columns of words, which are set flush left
 
+    @property
+    def crowded(self) -> bool:
+        """Whether it is a matrix of so many columns that their names are set upright."""
+        return bool(self.over) and len(self.header) > 12 and max(map(len, self.header[1:-1])) > 3
 
-@dataclass(frozen=True)
-class Figure:
-    """A Plotly figure as plain data. Build it with `figures.figure`."""
-
-    data: Sequence[dict[str, Any]]
-    layout: dict[str, Any]
+    @property
+    def letters(self) -> int:
+        """About how many it needs across, from which a print takes the size of its type."""
+        words = [0 if self.crowded else max(map(len, name.split()), default=0) for name in self.header]
+        columns = zip_longest(*self.rows, fillvalue="")
+        cells = [max(len(str(cell)) for cell in column) for column in columns]
+        widths = [max(*lengths, 2) for lengths in zip_longest(words, cells, fillvalue=0)]
+        return sum(2 + (WRAPPED if width > LONG else width) for width in widths)
 
 
 @dataclass(frozen=True)
@@ -92,21 +104,14 @@ def number(value: float | None, digits: int = 4) -> str:
     return f"{value:,.0f}".replace(",", "\u202f") if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
 
 
-def _as_json(array: Any) -> Any:
-    """A numpy array or number, with null for NaN, which JSON cannot say."""
-    return np.where(np.isfinite(array), np.asarray(array, object), np.array(None)).tolist()
-
-
 def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
-    """One file that needs no network."""
+    """One file that needs no network and no script."""
     loader = report.FileSystemLoader(Path(__file__).parent)
     environment = report.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["kind"] = lambda block: type(block).__name__
-    environment.policies["json.dumps_kwargs"] = {"default": _as_json}
+    environment.filters["svg"] = lambda figure, subject: report.as_svg(figure, subject)  # late: it needs matplotlib
     shown = [section for section in sections if section.blocks]
-    has_figures = any(isinstance(block, Figure) for section in shown for block in section.blocks)
-    script = report.get_plotlyjs() if has_figures else ""
     template = environment.get_template("page.html")
-    page = template.render(title=title, subtitle=subtitle, sections=shown, script=script, language=language())
-    path.write_text(page, encoding="utf-8")
+    page = template.render(title=title, subtitle=subtitle, sections=shown, language=language(), long=LONG)
+    path.write_text(UNPRINTABLE.sub("\ufffd", page), encoding="utf-8")

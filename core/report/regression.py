@@ -6,12 +6,11 @@ from collections.abc import Sequence
 
 from ..runtime import tr
 from ..validation.regression import Errors
-from . import figures
-from .page import Element, Figure, Headline, ReportTable, Verdict, number, percent
+from .figures import Axis, Figure, cloud, guide, thinned
+from .page import Element, Headline, ReportTable, Verdict, number, percent
 
 GOOD_R2 = 0.5  # below it, more of the variation is missed than explained
 MOST_PLOTS = 8
-MOST_POINTS = 3000
 
 
 def verdicts(errors: Errors, names: Sequence[str]) -> list[Verdict]:
@@ -56,20 +55,23 @@ def error_figures(errors: Errors, names: Sequence[str]) -> Element:
 
 def scatter_plots(errors: Errors, names: Sequence[str]) -> list[Element]:
     """Predicted against observed, for each target."""
-    blocks: list[Element] = [tr("Each point is a held-out sample. Those above the line were predicted too high.")]
-    if len(names) > MOST_PLOTS:
-        blocks.append(tr("Only the first {count} targets are drawn.", count=MOST_PLOTS))
-    step = (len(errors.observed) - 1) // MOST_POINTS + 1
-    if step > 1:
-        blocks.append(tr("One sample in {count} is drawn.", count=step))
-    return [*blocks, *(_scatter(errors, place, name, step) for place, name in enumerate(names[:MOST_PLOTS]))]
+    reading = tr("Each point is a held-out sample. Those above the line were predicted too high.")
+    some, omissions = drawn_part(errors)
+    plots = [_scatter(errors, place, name, some) for place, name in enumerate(names[:MOST_PLOTS])]
+    return [reading, *omissions, *plots]
 
 
-def _scatter(errors: Errors, place: int, name: str, step: int) -> Figure:
-    observed, predicted = errors.observed[::step, place], errors.predicted[::step, place]
+def drawn_part(errors: Errors) -> tuple[slice, list[str]]:
+    """The samples to draw for the first targets, and the words on what is left out."""
+    samples, targets = errors.observed.shape
+    some, omissions = thinned(samples)
+    if targets > MOST_PLOTS:
+        omissions.insert(0, tr("Only the first {count} targets are drawn.", count=MOST_PLOTS))
+    return some, omissions
+
+
+def _scatter(errors: Errors, place: int, name: str, some: slice) -> Figure:
+    observed, predicted = errors.observed[some, place], errors.predicted[some, place]
     ends = [observed.min(), observed.max()]
-    traces = [
-        figures.guide(ends, ends, tr("perfect agreement")),
-        figures.trace(observed, predicted, tr("held-out samples"), mode="markers", opacity=0.6),
-    ]
-    return figures.figure(traces, tr("Observed {name}", name=name), tr("Predicted {name}", name=name))
+    marks = cloud(observed, predicted, tr("held-out samples")), guide(ends, ends, tr("perfect agreement"))
+    return Figure(marks, Axis(tr("Observed {name}", name=name)), Axis(tr("Predicted {name}", name=name)), height=340)

@@ -9,7 +9,7 @@ from ..runtime import tr
 from ..validation.accuracy import Accuracy
 from ..validation.genetic import Search
 from ..validation.selection import Selection
-from . import figures
+from .figures import Axis, Figure, Line, guide
 from .page import Element, Headline, ReportTable, Section, Verdict, number, percent
 
 
@@ -32,7 +32,7 @@ def selected_section(
 ) -> Section:
     """`accuracies` are those of held-out samples, with selection and with all predictors."""
     mask = selection.search.mask
-    numbers = [(tr("Predictors selected"), number(mask.sum()), tr("of {count}", count=len(mask)))]
+    numbers = [(tr("Predictors selected"), number(int(mask.sum())), tr("of {count}", count=len(mask)))]
     blocks: list[Element] = []
     if accuracies:
         selecting, with_all = accuracies
@@ -61,9 +61,9 @@ def _history(search: Search) -> list[Element]:
     if not len(search.best):
         return [tr("Every combination of the predictors was tried: {count} in all.", count=search.tried)]
     generations = np.arange(1, len(search.best) + 1)
-    traces = [
-        figures.trace(generations, search.best, tr("best combination")),
-        figures.guide(generations, search.mean, tr("mean of the population")),
+    marks = [
+        Line(generations, search.best, tr("best combination"), marked=True),
+        guide(generations, search.mean, tr("mean of the population")),
     ]
     return [
         tr(
@@ -73,5 +73,5 @@ def _history(search: Search) -> list[Element]:
             count=search.tried,
         ),
         tr("The error below is the one that the search lowers. It is measured on the same samples, so it flatters."),
-        figures.figure(traces, tr("Generation"), tr("Error plus penalty")),
+        Figure(marks, Axis(tr("Generation"), whole=True), Axis(tr("Error plus penalty"))),
     ]

@@ -37,9 +37,10 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
     if any(np.isnan(ranking.ratios).any() for ranking in rankings):
         blocks.append(tr("Where the network makes no error with all predictors, there is no η."))
     top = order[:MOST_BARS]
-    bars = figures.bars(np.arange(len(top)), leading.errors[top] - leading.baseline)
-    axis = figures.named_axis([names[predictor] for predictor in top])
-    blocks.append(figures.figure([bars], tr("Predictor"), tr("Rise in the error without it"), axis, height=320))
+    if len(top) < len(order):
+        blocks.append(tr("The figure has the first {count} rows of the table.", count=len(top)))
+    rises = leading.errors[top] - leading.baseline
+    blocks.append(figures.ranking([names[predictor] for predictor in top], rises, tr("Rise in the error without it")))
     whole = [cell for ranking in rankings for cell in (NOTHING, f"{ranking.baseline:.4f}", NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
     rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]

@@ -6,17 +6,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..data import NO_CLASS, Holdout, Samples, Task, class_colours, observation_counts
+from ..data import NO_CLASS, Holdout, Samples, Task, observation_counts
 from ..data.settings import ValidationKind
-from ..numerics import Scaling
 from ..runtime import tr
 from ..validation.accuracy import Calibration
 from ..validation.schemes import Scheme, Validation
-from . import figures, regression
+from . import regression
 from .accuracy import by_class, class_cells, confusion, headline, verdict
+from .figures import Axis, Dots, Figure, Line, guide
 from .page import Bullets, Element, ReportTable, Section, Verdict, number, percent
-
-MOST_PROFILES = 30
+from .profiles import class_profiles
 
 
 def result_section(validation: Validation | None) -> Section:
@@ -115,17 +114,24 @@ def _calibration(validation: Validation) -> list[Element]:
         reading = tr("The model is right more often than it claims.")
     if accuracy.refused:
         reading += " " + tr("Samples that were left unclassified are not in this: {count}.", count=accuracy.refused)
-    sizes = [tr("samples: {count}", count=count) for count in calibration.counts]
-    points = figures.trace(calibration.confidence, calibration.hit_rate, tr("held-out samples"), text=sizes)
-    points["marker"]["size"] = 6 + 20 * np.sqrt(calibration.counts / calibration.counts.sum())
-    traces = [figures.guide([0, 1], [0, 1], tr("perfect agreement")), points]
-    axis = {"range": [0, 1.04], "tickformat": ".0%"}
     gap = tr(
         "Of the answers given with a confidence of 80 %, about 80 % should be right. "
         "Among the held-out samples the mean gap is {gap}.",
         gap=percent(calibration.error),
     )
-    return [f"{gap} {reading}", figures.figure(traces, tr("Confidence"), tr("Share correct"), axis, axis)]
+    levels = zip(calibration.confidence, calibration.hit_rate, calibration.counts)
+    rows = [[percent(confidence), percent(hit_rate), count] for confidence, hit_rate, count in levels]
+    table = ReportTable([tr("Confidence"), tr("Share correct"), tr("Samples")], rows)
+    return [f"{gap} {reading}", _calibration_figure(calibration), table]
+
+
+def _calibration_figure(calibration: Calibration) -> Figure:
+    """The area of a dot grows with its samples."""
+    x, y = calibration.confidence, calibration.hit_rate
+    sizes = 6 + 14 * np.sqrt(calibration.counts / calibration.counts.sum())
+    dots = [Dots([confidence], [hit_rate], size=size) for confidence, hit_rate, size in zip(x, y, sizes)]
+    lines = guide([0, 1], [0, 1], tr("perfect agreement")), Line(x, y, tr("held-out samples"))
+    return Figure([*lines, *dots], Axis(tr("Confidence"), percent=True), Axis(tr("Share correct"), percent=True))
 
 
 def sample_sections(samples: Samples) -> list[Section]:
@@ -137,34 +143,7 @@ def sample_sections(samples: Samples) -> list[Section]:
         rows = list(zip(class_cells(samples.classes), samples.classes.codes, samples.class_sizes, observations))
         blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], rows))
     title = tr("Spectral profiles") if samples.predictors.bands else tr("Class profiles")
-    return [Section(tr("Samples"), blocks), Section(title, profiles(samples))]
-
-
-def profiles(samples: Samples) -> list[Element]:
-    """In the predictors' own units if they share a scale, as bands do; otherwise in z-scores."""
-    if not 0 < len(samples.classes) <= MOST_PROFILES:
-        return []
-    sizes = np.abs(samples.values).mean(axis=0)
-    alike = not samples.predictors.fields and sizes.max() < 50 * sizes.min()
-    values = samples.values if alike else Scaling.z_score(samples.values)(samples.values)
-    x, traces = np.arange(values.shape[1]), []
-    mode = "lines+markers" if len(x) < 40 else "lines"
-    for label, (title, colour) in enumerate(zip(samples.classes.titles, class_colours(samples.classes))):
-        if not samples.class_sizes[label]:
-            continue
-        low, middle, high = np.quantile(values[samples.labels == label], [0.25, 0.5, 0.75], axis=0)
-        band = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip", "legendgroup": str(label)}
-        traces += [
-            figures.trace(np.append(x, x[::-1]), np.append(low, high[::-1]), "", colour, "none", **band),
-            figures.trace(x, middle, title, colour, mode, legendgroup=str(label)),
-        ]
-    reading = tr(
-        "The median of each class, and the range of its middle half. "
-        "Classes whose profiles overlap are hard to tell apart."
-    )
-    unit = tr("Value") if alike else tr("z-score")
-    axis = figures.named_axis(samples.predictors.names)
-    return [reading, figures.figure(traces, tr("Predictor"), unit, axis)]
+    return [Section(tr("Samples"), blocks), Section(title, class_profiles(samples))]
 
 
 def notes_section(notes: Sequence[str]) -> Section:

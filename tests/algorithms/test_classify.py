@@ -85,9 +85,8 @@ def test_outputs_that_a_batch_leaves_empty_are_not_made_or_loaded(scene, plugin)
 def test_the_report_works_offline_and_gives_a_verdict(scene):
     run("classify", **scene.inputs, OUTPUT=scene.folder / "map.tif", OUTPUT_REPORT=scene.folder / "report.html")
     page = (scene.folder / "report.html").read_text(encoding="utf-8")
-    markup = re.sub(r"(<script[^>]*>).*?</script>", r"\1", page, flags=re.DOTALL)
-    assert not re.search(r"(src|href)=.?(https?:)?//", markup)
-    assert all(text in markup for text in ("0.90", "forest", "Kappa", "data:image/png"))
+    assert not re.search(r"(src|href)=.?(https?:)?//|<script", page) and len(page) < 100_000
+    assert all(text in page for text in ("0.90", "forest", "Kappa", "data:image/png", "<svg"))
     assert str(scene.folder) not in page
 
 

@@ -22,7 +22,7 @@ def test_the_components_become_bands_and_columns_and_the_model_maps_the_classes(
     run("predictraster", MODEL=outputs["OUTPUT_MODEL"], INPUT=scene.raster, **applied)
     assert (read_raster(applied["OUTPUT"]) == scene.truth).all()
     assert read_raster(applied["OUTPUT_VALUES"]) == pytest.approx(bands)
-    assert '"name": "forest"' in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8").split("Confusion matrix")[0]
+    assert "</i>forest</span>" in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8").split("Confusion matrix")[0]
 
 
 def test_without_classes_the_model_gives_components_and_incomplete_rows_are_kept(tmp_path):

@@ -29,9 +29,9 @@ def test_the_worked_example_comes_out_as_text_tables_and_a_report(worked, tmp_pa
     conditions = read_table(outputs["OUTPUT_CONDITIONS"])
     assert (conditions["terms"], conditions["to"][:2]) == (["low", "low", "high", "high"], ["0.25", "0.25"])
     assert read_table(outputs["OUTPUT_MEMBERS"])["predicted"] == ["1", "2", "1", "2", "unclassified", "1", "2"]
-    page = re.sub("<script>.*?</script>", "", outputs["OUTPUT_REPORT"].read_text(encoding="utf-8"), flags=re.S)
+    page = outputs["OUTPUT_REPORT"].read_text(encoding="utf-8")
     assert "come from the rows 5." in page
-    assert "<b>" not in page and r"\u003cb\u003e" not in page
+    assert "<b>" not in page and page.count("<svg") == 3
 
 
 @pytest.mark.parametrize(("least", "second"), [(0.5, "unclassified"), (0.4, "l")])

@@ -8,16 +8,16 @@ from itertools import combinations
 import numpy as np
 
 from ...data import Samples, class_colours, subsample
-from ...numerics import Floats, Scaling
-from ...report import figures
+from ...numerics import Floats, Ints, Scaling
+from ...report.figures import MAIN, MOST_IN_LEGEND, MOST_POINTS, Annotations, Axis, Figure, Mark, cloud, figure_of_rows
 from ...report.page import Element, Headline, ReportTable, Section, percent
-from ...report.regression import MOST_POINTS
 from ...runtime import Feedback, tr
 from ..perceptron import layout
 from .network import EncoderNetwork
 from .trainer import EncoderTrainer
 
 MOST_PLOTTED = 3  # components
+MOST_BY_COLOUR = 10  # more classes are also named where they lie
 
 
 def component_section(
@@ -59,21 +59,35 @@ def _plots(components: Floats, samples: Samples, seed: int) -> list[Element]:
     """Each pair of the first components. A single one is drawn against the classes."""
     drawn = subsample(samples.labels, MOST_POINTS, seed)
     points, labels = components[drawn], samples.labels[drawn]
-    legend = list(zip(samples.classes.titles, class_colours(samples.classes))) or [("", figures.MAIN)]
-
-    def traces(x: Floats, y: Floats) -> list[figures.Trace]:
-        return [
-            figures.trace(x[labels == label], y[labels == label], title, colour, "markers", opacity=0.7)
-            for label, (title, colour) in enumerate(legend)
-        ]
-
+    legend = list(zip(samples.classes.titles, class_colours(samples.classes))) or [("", MAIN)]
     blocks: list[Element] = [
-        figures.figure(traces(points[:, x], points[:, y]), _title(x), _title(y), height=440)
+        Figure(_classes(points[:, [x, y]], labels, legend), Axis(_title(x)), Axis(_title(y)), height=400)
         for x, y in combinations(range(min(points.shape[1], MOST_PLOTTED)), 2)
     ]
     if not blocks:
-        classes = figures.named_axis([title for title, _ in legend])
-        blocks = [figures.figure(traces(points[:, 0], labels.astype(np.float64)), _title(0), "", y=classes)]
+        # Spread across their row, so that they do not hide each other.
+        places = labels + np.random.default_rng(seed).uniform(-0.25, 0.25, len(labels))
+        strips = [
+            cloud(points[labels == label, 0], places[labels == label], colour=colour)
+            for label, (_, colour) in enumerate(legend)
+        ]
+        blocks = [figure_of_rows(strips, Axis(_title(0)), [title for title, _ in legend], row=40)]
+    elif len(legend) > MOST_BY_COLOUR:
+        blocks.append(tr("A class is named at its median, where there is room. Larger classes come first."))
     if len(drawn) < len(samples):
         blocks.append(tr("{count} of the {total} samples are drawn.", count=len(drawn), total=len(samples)))
     return blocks
+
+
+def _classes(points: Floats, labels: Ints, legend: list[tuple[str, str]]) -> list[Mark]:
+    """`points` are (n, 2), and the `legend` has the name and the colour of each class."""
+    members = [points[labels == label] for label in range(len(legend))]
+    marks: list[Mark] = [
+        cloud(own[:, 0], own[:, 1], title if len(legend) <= MOST_IN_LEGEND else "", colour)
+        for own, (title, colour) in zip(members, legend)
+    ]
+    if len(legend) > MOST_BY_COLOUR:
+        largest = sorted(np.unique(labels), key=lambda label: -len(members[label]))
+        x, y = np.transpose([np.median(members[label], axis=0) for label in largest])
+        marks.append(Annotations(x, y, [legend[label][0] for label in largest]))
+    return marks

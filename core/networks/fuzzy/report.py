@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import cycle, islice
+
 import numpy as np
 
 from ...data import NO_CLASS, PALETTE, Samples, Task, class_colours
 from ...model import Model
 from ...numerics import Ints, Scaling
-from ...report import figures
 from ...report.accuracy import class_cells
-from ...report.page import Element, Figure, ReportTable, Section, number, percent
+from ...report.figures import INK, MOST_IN_LEGEND, ROW, Axis, Bars, Dots, Figure, figure_of_rows
+from ...report.page import Element, ReportTable, Section, number, percent
+from ...report.profiles import MOST_PROFILES, profile_figures
 from ...runtime import listing, tr
 from ...validation.accuracy import Accuracy
 from ...validation.independent import accuracy_on
 from . import FuzzyNetwork, FuzzyTrainer, wording
-from .rules import HIGH, LOW
+from .rules import HIGH, LOW, Rule
 
-MOST_RULES, MOST_CONDITIONS, MOST_ROWS = 300, 45, 200
+MOST_RULES, MOST_CONDITIONS, MOST_ROWS = 300, 44, 200
+MOST_LETTERS = 600  # of a premise, which may have a condition for each of hundreds of predictors
 
 
 def errors_section(model: Model, samples: Samples, control: Accuracy | None, test: Accuracy | None) -> Section:
@@ -67,64 +74,91 @@ def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
     numbers, cells = _upper_rules(network, MOST_RULES), class_cells(model.classes)
     rules = [network.numbered[key] for key in numbers]
     premises = [wording.premise(rule, model.predictors.names) for rule in rules]
-    tree = {
-        "type": "icicle",
-        "ids": numbers,
-        "parents": [key.rpartition(".")[0] for key in numbers],
-        "labels": [
-            f"{key} {figures.text(cells[rule.label].text)}" if network.named else key
-            for key, rule in zip(numbers, rules)
-        ],
-        # The rows that no child takes, since an extension can make the children outgrow their parent.
-        "values": [max(rule.size - sum(child.size for child in rule.children), 0) for rule in rules],
-        "hovertext": [figures.text(premise[:200]) for premise in premises],
-        "hoverinfo": "label+text",
-        "marker": {"colors": [cells[rule.label].colour for rule in rules]},
-        "tiling": {"orientation": "v"},
-        "sort": False,
-    }
     indented = ["\u00a0" * 3 * key.count(".") + key for key in numbers]
-    rows = [[key, premise, cells[rule.label], rule.size] for key, premise, rule in zip(indented, premises, rules)]
+    shown = [premise[:MOST_LETTERS] + " …" if len(premise) > MOST_LETTERS else premise for premise in premises]
+    rows = [[key, premise, cells[rule.label], rule.size] for key, premise, rule in zip(indented, shown, rules)]
     blocks: list[Element] = [
         tr(
             "Of the rules 1, 2, … the one that fits best wins, and the earliest of equals. Then its own rules, such as "
             "2.1 and 2.2, compete. If none of them fits, the class stays that of rule 2. If no top rule fits, "
             "the row is unclassified. In brackets are the values that fit at least by half."
         ),
-        Figure([tree], {"height": 90 + 45 * network.depth, "margin": dict.fromkeys("tblr", 5)}),
+        tr("Each box is a rule, as high as its rows are many. To its right are the rules that divide it."),
+        _tree(network, model, numbers),
         ReportTable([tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")], rows, prose=(1, 2)),
     ]
     if len(numbers) < len(network.numbered):
         blocks.append(tr("The deepest rules are not shown. OUTPUT_RULES has all {count}.", count=len(network.numbered)))
+    if shown != premises:
+        blocks.append(tr("Long rules are cut short. OUTPUT_RULES has them whole."))
     return blocks
 
 
+def tree_layout(rules: dict[str, Rule]) -> dict[str, tuple[int, int]]:
+    """The top and the height of each numbered rule, in rows. Children come after their parent, and lie within it."""
+    heights: dict[str, int] = {}
+    below: Counter[str] = Counter()
+    for key in reversed(rules):
+        heights[key] = max(rules[key].size, below[key], 1)  # an extension can make children outgrow their parent
+        below[key.rpartition(".")[0]] += heights[key]
+    layout, free = {}, {"": 0}
+    for key in rules:
+        parent = key.rpartition(".")[0]
+        free[key] = free[parent]
+        free[parent] += heights[key]
+        layout[key] = free[key], heights[key]
+    return layout
+
+
+def _tree(network: FuzzyNetwork, model: Model, numbers: Sequence[str]) -> Figure:
+    rules = {key: network.numbered[key] for key in numbers}
+    layout, bars = tree_layout(rules), []
+    for label, name, colour in _legend(network, model, rules.values()):
+        keys = [key for key in numbers if rules[key].label == label]
+        tops, heights = np.transpose([layout[key] for key in keys])
+        starts = [key.count(".") - 0.5 for key in keys]
+        captions = [f"{key} {model.classes.titles[label]}" if network.named else key for key in keys]
+        bars.append(Bars(tops + heights / 2, np.ones(len(keys)), name, colour, starts, heights, captions=captions))
+    levels = [str(level + 1) for level in range(max(key.count(".") for key in numbers) + 1)]
+    height = min(max(1.5 * ROW * len(numbers), 4 * ROW), 640)
+    return Figure(bars, Axis(tr("Level"), levels, grid=False), Axis(names=()), height)
+
+
+def _legend(network: FuzzyNetwork, model: Model, rules: Iterable[Rule]) -> list[tuple[int, str, str]]:
+    """The label, the name and the colour of the rules' classes. Names that would not help are blank."""
+    labels, colours = sorted({rule.label for rule in rules}), class_colours(model.classes)
+    named = network.named and len(labels) <= MOST_IN_LEGEND
+    return [(label, model.classes.titles[label] if named else "", colours[label]) for label in labels]
+
+
 def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
-    colours, names = class_colours(model.classes), model.predictors.names
+    names = model.predictors.names
     shown = [
         (key, network.numbered[key], condition)
         for key in _upper_rules(network, max(len(network.rules), 12))
         for condition in network.numbered[key].conditions
         if condition.restricts
     ][:MOST_CONDITIONS]
-    traces, titles = [], []
-    for place, (key, rule, condition) in enumerate(shown):
-        ends = np.clip([condition.first - 0.5, condition.last + 0.5], LOW, HIGH)
-        middle = 2 * (rule.prototype[condition.predictor] - condition.low) / (condition.high - condition.low)
-        line = {"color": colours[rule.label], "width": 11}
-        traces += [
-            figures.trace(ends, [place] * 2, mode="lines", line=line, hoverinfo="skip"),
-            figures.trace([np.clip(middle, LOW, HIGH)], [place], "", "#1d2428", "markers", hoverinfo="skip"),
-        ]
-        titles.append(figures.text(f"{key}  {names[condition.predictor][:30]}  {wording.span(condition)}"))
-    across = {"tickvals": [0, 1, 2], "ticktext": wording.term_names(), "range": [-0.05, 2.05], "zeroline": False}
-    down = {"tickvals": np.arange(len(titles)), "ticktext": titles, "range": [len(titles), -1], "zeroline": False}
+    if not shown:
+        return []
+    titles, ends, middles = [], [], []
+    for key, rule, condition in shown:
+        titles.append(f"{key}: {names[condition.predictor]} ({wording.span(condition)})")
+        ends.append([condition.first - 0.5, condition.last + 0.5])
+        middles.append(2 * (rule.prototype[condition.predictor] - condition.low) / (condition.high - condition.low))
+    (starts, stops), labels = np.clip(ends, LOW, HIGH).T, np.array([rule.label for _, rule, _ in shown])
+    bars = [
+        Bars(np.flatnonzero(labels == label), (stops - starts)[labels == label], name, colour, starts[labels == label])
+        for label, name, colour in _legend(network, model, (rule for _, rule, _ in shown))
+    ]
+    pale = [replace(of_class, opacity=0.7) for of_class in bars]  # so that the dot shows on the darkest
+    prototypes = Dots(np.clip(middles, LOW, HIGH), np.arange(len(shown)), colour=INK, size=7)
     return [
         tr(
             "The conditions of the upper rules, in the colour of their class. The dot is the prototype. "
             "Low, medium and high are relative to the rows that a rule and its siblings divide."
         ),
-        figures.figure(traces, "", "", across, down, height=90 + 20 * len(titles)),
+        figure_of_rows([*pale, prototypes], Axis(names=wording.term_names(), covers=(LOW - 0.1, HIGH + 0.1)), titles),
     ]
 
 
@@ -135,17 +169,18 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
         for place, rule in enumerate(network.rules, 1)
     ]
     prototypes = np.array([rule.prototype for rule in network.rules])
-    mode = "lines+markers" if len(names) < 40 else "lines"
-    colours = [class_colours(model.classes)[rule.label] for rule in network.rules] if network.named else PALETTE
-    traces = [
-        figures.trace(np.arange(len(names)), scaling(prototype), title, colour, mode)
-        for prototype, title, colour in zip(prototypes, titles, colours[: len(PALETTE)])
-    ]
+    colours = [class_colours(model.classes)[rule.label] for rule in network.rules]
+    if len(set(colours)) < len(colours):  # rules of one class could not be told apart
+        colours = list(islice(cycle(PALETTE), len(colours)))
+    drawn = scaling(prototypes[:MOST_PROFILES])[:, None]
+    plots = profile_figures(drawn, list(zip(titles, colours)), names, tr("Share of the range"))
+    if len(drawn) < len(prototypes):
+        plots.insert(0, tr("Only the first {count} rules are drawn.", count=len(drawn)))
     telling = np.argsort(-np.ptp(scaling(prototypes), axis=0), kind="stable")[:15]
     rows = [[names[predictor], *map(number, prototypes[:, predictor])] for predictor in telling]
     return [
         tr("The mean of each top rule's rows. The table has the predictors in which the prototypes differ most."),
-        figures.figure(traces, tr("Predictor"), tr("Share of the range"), figures.named_axis(names)),
+        *plots,
         ReportTable([tr("Predictor"), *titles], rows),
     ]
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...data import Samples, Task
-from ...report import figures
 from ...report.accuracy import class_cells, confusion
-from ...report.page import NOTHING, Cell, Element, Figure, ReportTable, Section, number, percent
+from ...report.figures import ACCENT, SECOND, Axis, Dots, Figure, Line, Mark
+from ...report.page import NOTHING, Cell, Element, ReportTable, Section, number, percent
 from ...report.regression import error_figures
 from ...runtime import tr
 from ...validation.accuracy import Accuracy, grades_of
@@ -69,14 +69,13 @@ def _network(trainer: PerceptronTrainer, trial: Trial, samples: Samples) -> list
 
 def _descent(run: Descent) -> Figure:
     steps = np.arange(len(run.training_loss))
-    traces = [figures.trace(steps, run.training_loss, tr("training set"), mode="lines")]
+    marks: list[Mark] = [Line(steps, run.training_loss, tr("training set"))]
     if len(run.control_loss):
-        best = {"color": figures.ACCENT, "size": 11}
-        traces += [
-            figures.trace(steps, run.control_loss, tr("control set"), "#e08a1e", "lines"),
-            figures.trace([run.step], [run.control_loss[run.step]], tr("best step"), mode="markers", marker=best),
+        marks += [
+            Line(steps, run.control_loss, tr("control set"), SECOND),
+            Dots([run.step], [run.control_loss[run.step]], tr("best step"), ACCENT, size=11),
         ]
-    return figures.figure(traces, tr("Step"), tr("Mean loss"), y={"rangemode": "tozero"}, height=320)
+    return Figure(marks, Axis(tr("Step"), whole=True), Axis(tr("Mean loss"), covers=[0]))
 
 
 def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> list[Element]:

@@ -8,15 +8,17 @@ import numpy as np
 
 from ...data import Column, Samples, float_columns
 from ...numerics import Floats
-from ...report import figures
 from ...report.accuracy import REQUIRED
+from ...report.figures import ACCENT, Axis, Dots, Figure, Line, Mark, guide, ranking
 from ...report.maps import area_unit, map_class_cells
-from ...report.page import Element, Figure, Pictures, ReportTable, Section, number, percent
+from ...report.page import Element, Pictures, ReportTable, Section, number, percent
 from ...runtime import Feedback, tr
 from ...validation.accuracy import Accuracy
 from ...validation.assessment import MapView
 from .network import PNNNetwork
 from .trainer import PNNTrainer
+
+MOST_BARS = 25
 
 
 def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, feedback: Feedback) -> list[Section]:
@@ -45,22 +47,29 @@ def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, 
         reading = tr(
             "How much a typical difference in each predictor counts in the distance between two samples. The mean is 1."
         )
-        bars = figures.bars(np.arange(len(weights)), weights / weights.mean())
-        axis = figures.named_axis(samples.predictors.names)
-        shape = [reading, figures.figure([bars], tr("Predictor"), tr("Weight"), axis, height=300)]
+        shape = [reading, *_weights(weights / weights.mean(), samples.predictors.names)]
     return [Section(tr("Accuracy against σ"), blocks), Section(tr("The learned kernel shape"), shape)]
 
 
+def _weights(weights: Floats, names: Sequence[str]) -> list[Element]:
+    """A bar for each predictor. Of many, the course of all and the bars of the heaviest."""
+    if len(names) <= MOST_BARS:
+        return [ranking(names, weights, tr("Weight"))]
+    heaviest = np.argsort(-weights, kind="stable")[:MOST_BARS]
+    return [
+        Figure([Line(np.arange(len(names)), weights)], Axis(tr("Predictor"), names), Axis(tr("Weight"), covers=[0])),
+        ranking([names[predictor] for predictor in heaviest], weights[heaviest], tr("The strongest weights")),
+    ]
+
+
 def sigma_figure(widths: Floats, accuracy: Floats, used: float | None = None) -> Figure:
-    traces = [
-        figures.guide([widths.min(), widths.max()], [REQUIRED] * 2, tr("0.90 asked for")),
-        figures.trace(widths, accuracy, tr("leave-one-out accuracy")),
+    marks: list[Mark] = [
+        guide([widths.min(), widths.max()], [REQUIRED] * 2, tr("0.90 asked for")),
+        Line(widths, accuracy, tr("leave-one-out accuracy"), marked=True),
     ]
     if used:
-        marker = {"color": figures.ACCENT, "size": 13}
-        traces.append(figures.trace([used], accuracy[widths == used], tr("σ used"), mode="markers", marker=marker))
-    logarithmic = {"type": "log", "dtick": "D2", "tickformat": ".1~g"}
-    return figures.figure(traces, "σ", tr("Accuracy"), logarithmic, {"tickformat": ".0%"})
+        marks.append(Dots(widths[widths == used], accuracy[widths == used], tr("σ used"), ACCENT, size=13))
+    return Figure(marks, Axis("σ", logarithmic=True), Axis(tr("Accuracy"), percent=True))
 
 
 def sigma_sections(

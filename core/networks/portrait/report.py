@@ -6,8 +6,8 @@ import numpy as np
 
 from ...data import Column, Samples, class_colours, float_columns
 from ...numerics import Floats
-from ...report import figures
 from ...report.accuracy import class_cells
+from ...report.figures import GUIDE, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
 from ...report.page import Element, Headline, ReportTable, Section, number, percent
 from ...runtime import tr
 from ...validation.schemes import Validation
@@ -28,14 +28,15 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
     index, dropped = network.index(samples.values), network.dropped(samples)
     edges = np.histogram_bin_edges(np.clip(index, *np.quantile(index, [0.005, 0.995])), 30)
     counts = [np.histogram(np.clip(index[samples.labels == label], edges[0], edges[-1]), edges)[0] for label in (0, 1)]
+    middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     bars = [
-        {**figures.bars((edges[1:] + edges[:-1]) / 2, heights, title, colour), "opacity": 0.65}
+        Bars(middles, heights, title, colour, thickness=width, upright=True, opacity=0.65)
         for heights, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
     ]
     headline = [
         (tr("Training accuracy"), percent(training_accuracy(network, samples)), tr("on its own samples")),
         (tr("Gap"), number(network.plane.gap, 3), tr("between the two sides")),
-        (tr("Samples dropped"), number(dropped.sum()), percent(dropped.mean())),
+        (tr("Samples dropped"), number(int(dropped.sum())), percent(dropped.mean())),
     ]
     blocks: list[Element] = [
         Headline(headline),
@@ -45,7 +46,7 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
             "validated accuracy at the top.",
             name=samples.classes.titles[network.favourable],
         ),
-        figures.figure(bars, tr("Index of well-being"), tr("Samples"), height=300, barmode="overlay", bargap=0.05),
+        Figure(bars, Axis(tr("Index of well-being")), Axis(tr("Samples"), whole=True), height=220),
     ]
     return Section(tr("The plane"), blocks)
 
@@ -57,13 +58,11 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
     spans = [_span(encoding, *bounds) for bounds in coordinates.bounds()]
     used = np.flatnonzero(np.isin(coordinates.predictors, coordinates.predictors[weights != 0]))
     strongest = used[np.argsort(-np.abs(weights[used]), kind="stable")[:MOST_BARS]]
-    strongest = strongest[np.argsort(weights[strongest], kind="stable")]
+    strongest = strongest[np.argsort(-weights[strongest], kind="stable")]
     binned = encoding is Encoding.INTERVALS
-    titles = [f"{names[place][:40]}: {spans[place]}" if binned else names[place] for place in strongest]
-    places = np.arange(len(titles))
-    colours = [FAVOURABLE if weight > 0 else CRISIS for weight in weights[strongest]]
-    bars = {**figures.bars(weights[strongest], places, "", colours), "orientation": "h"}
-    axis = {"tickvals": places, "ticktext": list(map(figures.text, titles))}
+    titles = [f"{names[place]}: {spans[place]}" if binned else names[place] for place in strongest]
+    sides = (weights[strongest] > 0, FAVOURABLE), (weights[strongest] <= 0, CRISIS)
+    bars = [Bars(np.flatnonzero(side), weights[strongest][side], colour=colour) for side, colour in sides]
     rows = [[names[place], spans[place], f"{weights[place]:+.4f}"] for place in used]
     meaning = {
         Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
@@ -76,7 +75,7 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
             start=number(-network.plane.threshold),
             meaning=meaning,
         ),
-        figures.figure([bars], tr("The strongest weights"), "", y=axis, height=110 + 20 * len(titles)),
+        figure_of_rows(bars, Axis(tr("The strongest weights")), titles),
         ReportTable([tr("Predictor"), tr("Values"), tr("Weight")], rows),
     ]
     if stepwise:
@@ -121,15 +120,18 @@ def dropped_section(network: PortraitNetwork, samples: Samples) -> Section:
 def profile_section(stations: Stations, index: Floats, field: str) -> Section:
     profile = Profile.of(stations, index)
     along = np.linspace(profile.positions[0], profile.positions[-1], 100)
-    traces = [
-        figures.trace(stations.positions, index, tr("samples"), figures.GUIDE, "markers", opacity=0.45),
-        figures.trace(profile.positions, profile.index, tr("mean of the station")),
-        figures.trace(along, profile.trend(along), tr("trend"), CRISIS, "lines"),
-    ]
-    axis = figures.named_axis(stations.names) if stations.names else {"zeroline": False}
+    placed = np.flatnonzero(~np.isnan(stations.positions))
+    some, omissions = thinned(len(placed))
+    marks = (
+        cloud(stations.positions[placed[some]], index[placed[some]], tr("samples"), GUIDE),
+        guide(along[[0, -1]], [0, 0]),
+        Line(profile.positions, profile.index, tr("mean of the station"), marked=True),
+        Line(along, profile.trend(along), tr("trend"), CRISIS),
+    )
     blocks: list[Element] = [
         tr("Above 0 a station is on the favourable side. The trend is a cubic curve through the stations' means."),
-        figures.figure(traces, field, tr("Index of well-being"), axis, {"zerolinecolor": figures.GUIDE}),
+        *omissions,
+        Figure(marks, Axis(field, stations.names or None), Axis(tr("Index of well-being"))),
     ]
     return Section(tr("Profile along the stations"), blocks)
 
@@ -145,17 +147,20 @@ def grades_section(
     known = {name: np.abs(error[~np.isnan(error)]) for name, error in errors.items() if not np.isnan(error).all()}
     rows = [[name, *(percent(hit.mean()) for hit in (miss == 0, miss == 1, miss > 1))] for name, miss in known.items()]
     along = np.linspace(index.min(), index.max(), 400)
-    traces = [
-        figures.trace(index, grades, tr("known grades"), mode="markers", opacity=0.5),
-        figures.trace(along, scale(along), tr("calibrated grade"), CRISIS, "lines"),
-    ]
+    graded = np.flatnonzero(~np.isnan(grades))
+    some, omissions = thinned(len(graded))
+    marks = (
+        cloud(index[graded[some]], grades[graded[some]], tr("known grades")),
+        Line(along, scale(along), tr("calibrated grade"), CRISIS),
+    )
     blocks: list[Element] = [
         tr(
             "Grade = {intercept:.4g} {slope:+.4g} × index, rounded and kept within {lowest:g} to {highest:g}.",
             **vars(scale),
         ),
         ReportTable([tr("Set"), tr("Correct"), tr("Wrong by one grade"), tr("Wrong by two or more")], rows),
-        figures.figure(traces, tr("Index of well-being"), tr("Grade")),
+        *omissions,
+        Figure(marks, Axis(tr("Index of well-being")), Axis(tr("Grade"), whole=True)),
     ]
     return Section(tr("Calibration to the grades"), blocks)
 

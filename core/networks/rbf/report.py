@@ -9,11 +9,11 @@ import numpy as np
 from ...data import Classes, Column, Samples, Task, float_columns
 from ...model.settings import ScalingRule
 from ...numerics import Floats
-from ...report import figures
 from ...report.accuracy import class_cells
+from ...report.figures import ACCENT, Axis, Figure, Line, cloud
 from ...report.page import Element, ReportTable, Section, number, percent
-from ...report.regression import MOST_PLOTS, MOST_POINTS, error_figures
-from ...report.training import profiles
+from ...report.profiles import class_profiles
+from ...report.regression import MOST_PLOTS, drawn_part, error_figures
 from ...runtime import Feedback, tr
 from ...validation.regression import Errors
 from ...validation.schemes import Validation
@@ -57,7 +57,7 @@ def _clusters(samples: Samples) -> list[Element]:
     return [
         tr("A sample belongs to the cluster of the unit that it activates most."),
         ReportTable([tr("Cluster"), tr("Samples"), tr("Share")], rows),
-        *profiles(samples),
+        *class_profiles(samples),
     ]
 
 
@@ -66,12 +66,12 @@ def _curves(network: RBFNetwork, samples: Samples, errors: Errors) -> list[Eleme
     if len(samples.predictors) > 1:
         return []
     grid = np.linspace(network.low, network.high, 300)
-    curves, some = network.approximate(grid), slice(None, None, len(samples) // MOST_POINTS + 1)
-    plots: list[Element] = []
+    curves, (some, omissions) = network.approximate(grid), drawn_part(errors)
+    plots: list[Element] = [*omissions]
     for place, name in enumerate(network.targets[:MOST_PLOTS]):
-        points = figures.trace(samples.values[some, 0], errors.observed[some, place], tr("samples"), mode="markers")
-        curve = figures.trace(grid[:, 0], curves[:, place], tr("fitted curve"), figures.ACCENT, "lines")
-        plots.append(figures.figure([points, curve], samples.predictors.names[0], name))
+        points = cloud(samples.values[some, 0], errors.observed[some, place], tr("samples"))
+        curve = Line(grid[:, 0], curves[:, place], tr("fitted curve"), ACCENT)
+        plots.append(Figure([points, curve], Axis(samples.predictors.names[0]), Axis(name)))
     return plots
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import html
-import json
 import re
 import shutil
 
@@ -67,11 +66,9 @@ def test_names_are_text_in_reports_and_their_plots(scene, inputs, algorithm):
         reference = {"REFERENCE": inputs["SAMPLES"], "CLASS_FIELD": NAMES[1]}
         run("assess", INPUT=scene.folder / "map.tif", **reference, OUTPUT_REPORT=report)
     page = report.read_text(encoding="utf-8")
-    shown = html.unescape(re.sub(r"<script.*?</script>|<[^>]*>", "", page, flags=re.DOTALL))
+    shown = html.unescape(re.sub(r"<[^>]*>", "", page))
     assert all(name in shown for name in (*NAMES, "a&amp;b"))
-    # plotly draws tags in its strings, so they must be escaped even once the JSON is decoded.
-    decoded = re.sub(r"\\u[0-9a-f]{4}", lambda code: json.loads(f'"{code[0]}"'), page)
-    assert "<b>лес" not in decoded and "<img src=x" not in decoded
+    assert not any(markup in page for markup in ("<b>лес", "<img src=x", "script>"))
 
 
 def test_a_spreadsheet_finds_no_formula_in_a_csv_and_the_plugin_reads_it_back(scene, inputs):
