@@ -19,7 +19,7 @@ from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Bbox, IdentityTransform
 
 from ..numerics import Floats
-from .figures import INK, Annotations, Axis, Bars, Dots, Figure, Line, Ribbon, lightness, visible
+from .figures import GRID, INK, QUIET, Annotations, Axis, Bars, Dots, Figure, Line, Ribbon, lightness, visible
 from .lettering import FONT_SIZE, LINE_HEIGHT, shortened, text_width
 from .svg import SvgRenderer
 from .ticks import Ticks, most_ticks, ticks_of
@@ -29,7 +29,6 @@ GAP = 7.0  # around labels and titles
 WIDEST_LEFT, WIDEST_BELOW = 340, 170  # of the labels of ticks
 SLANT = 45  # degrees, of labels that have no room side by side
 MOST_MARKED = 40  # dots on a line
-GRID, QUIET = "#e3e8eb", "#47535a"
 PIXELS = IdentityTransform()
 
 _drawing = Lock()  # matplotlib's caches are not safe for two runs at once

@@ -15,7 +15,8 @@ from .lettering import shortened
 
 Numbers = Union[Array, Sequence[float]]
 
-MAIN, SECOND, ACCENT, GUIDE, INK = PALETTE[0], PALETTE[1], PALETTE[3], "#7b878e", "#1d2428"
+MAIN, SECOND, ACCENT = PALETTE[0], PALETTE[1], PALETTE[3]
+INK, QUIET, GREY, GRID = "#1d2428", "#47535a", "#7b878e", "#e3e8eb"
 MOST_POINTS = 3000  # in a figure; more would only hide each other
 MOST_IN_LEGEND = 40  # more colours cannot be told apart
 WIDEST_NAME = 600  # pixels, in a legend
@@ -114,7 +115,7 @@ def _shape(mark: Mark) -> str:
 
 def guide(x: Numbers, y: Numbers, name: str = "") -> Line:
     """A dashed line to compare with."""
-    return Line(x, y, name, GUIDE, dashed=True)
+    return Line(x, y, name, QUIET, dashed=True)
 
 
 def cloud(x: Numbers, y: Numbers, name: str = "", colour: str = MAIN) -> Dots:

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 
 from ..numerics import Floats
 from .figures import Axis
 from .lettering import LINE_HEIGHT, shortened, text_width
 
 PADDING = 0.03  # of the range, at each end
+STEPS = [1, 2, 5, 10]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def ticks_of(axis: Axis, extent: Sequence[float], most: int, label_width: float)
     if axis.logarithmic:
         return _logarithmic(low, high)
     low, high = _padded(low, high)
-    locator = MaxNLocator(min(max(most // 2, 3), 9), steps=[1, 2, 5, 10], integer=axis.whole)
+    locator = MaxNLocator(min(max(most // 2, 3), 9), steps=STEPS, integer=axis.whole)
     even = np.asarray(locator.tick_values(low, high))
     shown = _within(even, low, high)
     scale, unit = (100, " %") if axis.percent else (1, "")
@@ -60,9 +61,11 @@ def _padded(low: float, high: float) -> tuple[float, float]:
 
 
 def _logarithmic(low: float, high: float) -> Ticks:
-    low, high = (10**end for end in _padded(math.log10(low), math.log10(high)))
-    locator = LogLocator(subs=(1, 2, 5) if high < 1e4 * low else (1,), numticks=9) if high > 10 * low else None
-    places = _within(np.asarray((locator or MaxNLocator(6, steps=[1, 2, 5, 10])).tick_values(low, high)), low, high)
+    low, high = (10 ** min(max(end, -300), 300) for end in _padded(math.log10(low), math.log10(high)))
+    locator: Locator = MaxNLocator(6, steps=STEPS)
+    if high > 10 * low:
+        locator = LogLocator(subs=(1, 2, 5) if high < 1e4 * low else (1,), numticks=9)
+    places = _within(np.asarray(locator.tick_values(low, high)), low, high)
     return Ticks((low, high), places, [f"{place:g}" for place in places])
 
 

@@ -170,7 +170,7 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
     ]
     prototypes = np.array([rule.prototype for rule in network.rules])
     colours = [class_colours(model.classes)[rule.label] for rule in network.rules]
-    if len(set(colours)) < len(colours):  # rules of one class could not be told apart
+    if len(set(colours)) < len(colours) or len(model.classes) > len(PALETTE):  # they could not be told apart
         colours = list(islice(cycle(PALETTE), len(colours)))
     drawn = scaling(prototypes[:MOST_PROFILES])[:, None]
     plots = profile_figures(drawn, list(zip(titles, colours)), names, tr("Share of the range"))

@@ -7,7 +7,7 @@ import numpy as np
 from ...data import Column, Samples, class_colours, float_columns
 from ...numerics import Floats
 from ...report.accuracy import class_cells
-from ...report.figures import GUIDE, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
+from ...report.figures import GREY, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
 from ...report.page import Element, Headline, ReportTable, Section, number, percent
 from ...runtime import tr
 from ...validation.schemes import Validation
@@ -123,7 +123,7 @@ def profile_section(stations: Stations, index: Floats, field: str) -> Section:
     placed = np.flatnonzero(~np.isnan(stations.positions))
     some, omissions = thinned(len(placed))
     marks = (
-        cloud(stations.positions[placed[some]], index[placed[some]], tr("samples"), GUIDE),
+        cloud(stations.positions[placed[some]], index[placed[some]], tr("samples"), GREY),
         guide(along[[0, -1]], [0, 0]),
         Line(profile.positions, profile.index, tr("mean of the station"), marked=True),
         Line(along, profile.trend(along), tr("trend"), CRISIS),

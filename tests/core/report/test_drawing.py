@@ -122,6 +122,12 @@ def test_any_numbers_get_ticks_that_differ(values):
     assert not re.search("nan|inf", ElementTree.tostring(svg, "unicode"))
 
 
+@pytest.mark.parametrize("x", [[0.3], [0.3, 0.4], [1e-9, 1e9]])
+def test_any_logarithmic_axis_has_ticks(x):
+    svg = drawn(Figure([Dots(x, x)], Axis(logarithmic=True), Axis(names=())))
+    assert 2 <= len(texts(svg)) <= 12
+
+
 def test_a_long_line_is_thinned_and_keeps_its_spike():
     y = np.random.default_rng(0).random(100_000)
     y[54_321] = 10
