@@ -6,6 +6,8 @@ from ..runtime.late import late_imports
 
 if TYPE_CHECKING:
     from jinja2 import Environment, FileSystemLoader
-    from plotly.offline import get_plotlyjs
+    from PIL import Image  # which comes with matplotlib
+
+    from .drawing import as_svg
 else:
     __getattr__ = late_imports(__name__)

@@ -1,5 +1,4 @@
 import pytest
-import scipy.linalg  # noqa: F401  (scipy before 1.9 does not load it on first use)
 
 from pnn_classifier.core.numerics import blas, lapack
 

@@ -18,13 +18,15 @@ from ...numerics import Array, Floats
 from ..window import Window
 from .interface import BandHeader, Header, Palette, RasterError, Shape, Transform, gdal_type
 
+_configure = getattr(gdal, "SetThreadLocalConfigOption", gdal.SetConfigOption)  # GDAL 3.3 has only the second
+
 
 @contextmanager
 def using(settings: Mapping[str, str]) -> Iterator[None]:
     with ExitStack() as undo:
         for name, value in settings.items():
-            undo.callback(gdal.SetThreadLocalConfigOption, name, gdal.GetThreadLocalConfigOption(name, None))
-            gdal.SetThreadLocalConfigOption(name, value)
+            _configure(name, value)
+            undo.callback(_configure, name, None)
         gdal.PushErrorHandler("CPLQuietErrorHandler")
         undo.callback(gdal.PopErrorHandler)
         try:
