@@ -7,9 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-import blas
-
 import accuracy
+import blas
 import checks
 import networks
 import shifts
