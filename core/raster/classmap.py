@@ -167,7 +167,7 @@ class ClassMap:
         labels[block.missing[:, 0]] = count + 1
         return labels
 
-    def preview(self, side: int = 640) -> Array:
+    def preview(self, side: int) -> Array:
         """(rows, columns, 3): the map in its colours, no larger than `side` pixels either way."""
         grid = self.stack.grid
         t = grid.transform
