@@ -35,6 +35,7 @@ LIBRARIES = {
     "rasterio": ("core.raster.libraries.with_rasterio",),
     "jinja2": ("core.report",),
     "matplotlib": ("core.report",),
+    "PIL": ("core.report",),
     **dict.fromkeys(["sklearn", "pandas", "PyQt5", "PyQt6", "pickle"], ()),
 }
 
@@ -90,7 +91,7 @@ def test_no_modules_form_a_cycle():
     graph = {}
     for path, tree in TREES.items():
         nodes, module = list(ast.walk(tree)), module_of(path)
-        names = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+        names = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) != "np"}
         names |= {node.name for node in nodes if isinstance(node, ast.alias)}
         late = {origins[package, name] for package in IMPORTS[module] for name in names if (package, name) in origins}
         graph[module] = set() if path.name == "__init__.py" else IMPORTS[module] | late

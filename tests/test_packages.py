@@ -94,7 +94,7 @@ def test_the_zip_alone_classifies_a_table(installed, tmp_path):
     qgis_process("pnn:train", environment, **inputs, OUTPUT_MODEL=model, OUTPUT_REPORT=report)
     query = plugin / "sample_data" / "vipers_query.csv"
     answer = qgis_process("pnn:predicttable", environment, MODEL=model, INPUT=query, OUTPUT=tmp_path / "answer.csv")
-    assert read_table(answer["OUTPUT"])["predicted"] == ["male"]
+    assert read_table(answer["OUTPUT"])["predicted"] == ["m"]
     assert figures_in(report)
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -165,7 +165,9 @@ def view_map(path: Path, feedback: Feedback, among: int = 1) -> MapView:
     """The pictures of a report share a million pixels, so that it stays small."""
     with Stack([Source(str(path))]) as stack:
         classmap = ClassMap(stack, feedback.part(0, 0.3))
-        return MapView(coverage(classmap, feedback.part(0.3, 1)), classmap.preview(min(640, math.isqrt(10**6 // among))))
+        return MapView(
+            coverage(classmap, feedback.part(0.3, 1)), classmap.preview(min(640, math.isqrt(10**6 // among)))
+        )
 
 
 def _count_labels(labels: Array, count: int) -> Ints:

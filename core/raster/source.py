@@ -13,7 +13,7 @@ import numpy as np
 
 from ..runtime import InputError
 from .libraries.choice import library
-from .libraries.interface import Dataset, Header, RasterError, Transform
+from .libraries.interface import Dataset, RasterError, RasterHeader, Transform
 
 IDENTITY = Transform(1, 0, 0, 0, 1, 0)  # what GDAL gives for a raster that has none
 CACHE_BYTES = 2**26
@@ -66,7 +66,7 @@ def web_layer(name: str) -> InputError:
     )
 
 
-def require_usable(dataset: Dataset, header: Header, name: str) -> None:
+def require_usable(dataset: Dataset, header: RasterHeader, name: str) -> None:
     if header.driver in WEB_DRIVERS:
         raise web_layer(name)
     if not header.bands:
@@ -79,7 +79,7 @@ def require_usable(dataset: Dataset, header: Header, name: str) -> None:
         raise InputError("The raster '{name}' is placed by control points only. Warp it to a grid first.", name=name)
 
 
-def files_under(header: Header) -> list[str]:
+def files_under(header: RasterHeader) -> list[str]:
     """All that the raster is read from. GDAL does not list what lies under a VRT within a VRT."""
     files = list(header.files)
     for path in files:  # which grows on the way
@@ -89,7 +89,7 @@ def files_under(header: Header) -> list[str]:
     return files
 
 
-def file_names(dataset: Dataset, header: Header) -> dict[int, str]:
+def file_names(dataset: Dataset, header: RasterHeader) -> dict[int, str]:
     """The name of the file that each band comes from. A VRT may stack a file for each."""
     names = dict.fromkeys(header.bands, Path(header.path).name)
     for band in header.bands if header.driver == "VRT" else ():
@@ -98,14 +98,14 @@ def file_names(dataset: Dataset, header: Header) -> dict[int, str]:
     return names
 
 
-def _is_cut_short(header: Header, envi: Mapping[str, str], path: Path) -> bool:
+def _is_cut_short(header: RasterHeader, envi: Mapping[str, str], path: Path) -> bool:
     """GDAL would read the missing end as zeros."""
     values = header.width * header.height * len(header.bands)
     size = int(envi.get("header_offset", 0)) + values * np.dtype(header.bands[1].dtype).itemsize
     return envi.get("file_compression", "0") == "0" and path.is_file() and path.stat().st_size < size
 
 
-def block_shape(dataset: Dataset, header: Header) -> tuple[int, int]:
+def block_shape(dataset: Dataset, header: RasterHeader) -> tuple[int, int]:
     """The unit in which the data are really read. A VRT's own blocks say nothing about that."""
     if header.driver == "VRT" and len(header.files) > 1:
         # What lies under a raw band is no raster by itself.

@@ -39,7 +39,7 @@ def ticks_of(axis: Axis, extent: Sequence[float], most: int, label_width: float)
     values = [value for value in (*extent, *axis.covers) if math.isfinite(value)] or [1]
     low, high = min(values), max(values)
     if axis.names is not None:
-        return Ticks((low, high), [], [])
+        return Ticks((low, high) if low < high else _padded(low, high), [], [])
     if axis.logarithmic:
         return _logarithmic(low, high)
     low, high = _padded(low, high)

@@ -59,7 +59,7 @@ class BandHeader:
 
 
 @dataclass(frozen=True)
-class Header:
+class RasterHeader:
     path: str  # as GDAL takes it
     driver: str
     files: list[str]
@@ -74,7 +74,7 @@ class Header:
 class Dataset(Protocol):
     """An open raster, for one thread at a time."""
 
-    def header(self) -> Header: ...
+    def header(self) -> RasterHeader: ...
 
     def block(self) -> tuple[int, int]:
         """The height and width of the first band's blocks."""

@@ -16,7 +16,7 @@ from osgeo import gdal, ogr, osr
 
 from ...numerics import Array, Floats
 from ..window import Window
-from .interface import BandHeader, Header, Palette, RasterError, Shape, Transform, gdal_type
+from .interface import BandHeader, Palette, RasterError, RasterHeader, Shape, Transform, gdal_type
 
 _configure = getattr(gdal, "SetThreadLocalConfigOption", gdal.SetConfigOption)  # GDAL 3.3 has only the second
 
@@ -61,7 +61,7 @@ class OsgeoFile:
     def _band(self, number: int) -> Any:
         return self._dataset.GetRasterBand(number)
 
-    def header(self) -> Header:
+    def header(self) -> RasterHeader:
         file = self._dataset
         bands = [
             BandHeader(
@@ -75,7 +75,7 @@ class OsgeoFile:
             )
             for band in map(self._band, range(1, file.RasterCount + 1))
         ]
-        return Header(
+        return RasterHeader(
             self._path,
             file.GetDriver().ShortName,
             file.GetFileList() or [],

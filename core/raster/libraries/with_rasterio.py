@@ -21,7 +21,7 @@ from rasterio.transform import Affine
 
 from ...numerics import Array, Floats
 from ..window import Window
-from .interface import BandHeader, Header, Palette, RasterError, Shape, Transform
+from .interface import BandHeader, Palette, RasterError, RasterHeader, Shape, Transform
 
 warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 
@@ -39,14 +39,14 @@ class RasterioFile:
     def __init__(self, dataset: Any) -> None:
         self._dataset = dataset
 
-    def header(self) -> Header:
+    def header(self) -> RasterHeader:
         file = self._dataset
         alpha = [meaning == ColorInterp.alpha for meaning in file.colorinterp]
         names, flags = [name or "" for name in file.descriptions], map(sum, file.mask_flag_enums)
         bands = map(BandHeader, names, file.dtypes, file.nodatavals, file.scales, file.offsets, alpha, flags)
         place = Transform(*file.transform[:6]), file.crs.to_wkt() if file.crs else "", bool(file.gcps[0] or file.rpcs)
         path = _parse_path(file.name).as_vsi()  # rasterio has spellings of its own, such as zip://
-        return Header(path, file.driver, file.files, file.width, file.height, *place, dict(enumerate(bands, 1)))
+        return RasterHeader(path, file.driver, file.files, file.width, file.height, *place, dict(enumerate(bands, 1)))
 
     def block(self) -> tuple[int, int]:
         tall, wide = self._dataset.block_shapes[0]

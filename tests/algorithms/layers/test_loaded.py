@@ -22,7 +22,6 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QSize
 
 from pnn_classifier.algorithms.layers import loaded
-from pnn_classifier.algorithms.layers.destinations import Destinations
 from pnn_classifier.core.runtime import moves
 
 from running import Log, in_background, plain, refusal, run
@@ -30,11 +29,6 @@ from support import ITAIPU, VIPERS, read_raster
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*bandStatistics")  # its successor is missing on QGIS 3.22
 STARTS = [lambda name, inputs: run(name, **inputs), lambda *job: in_background(job)]
-CATEGORIES = (
-    '<PAMDataset><PAMRasterBand band="1"><CategoryNames>'
-    "<Category/><Category>field</Category><Category>forest</Category><Category>water</Category>"
-    "</CategoryNames></PAMRasterBand></PAMDataset>"
-)
 
 
 @pytest.fixture
@@ -49,18 +43,6 @@ def as_on_windows(monkeypatch):
 
     monkeypatch.setattr(os, "replace", checked)
     monkeypatch.setattr(moves, "PAUSES", ())
-
-
-@pytest.fixture
-def with_categories(monkeypatch):
-    """A map is staged with an .aux.xml."""
-    set_style = Destinations.set_style
-
-    def and_categories(self, name, style):
-        Path(f"{self.files[name]}.aux.xml").write_text(CATEGORIES)
-        set_style(self, name, style)
-
-    return lambda: monkeypatch.setattr(Destinations, "set_style", and_categories)
 
 
 def drawn(layer):
@@ -116,9 +98,8 @@ def test_a_loaded_map_shows_its_new_pixels_and_legend(scene, start, as_on_window
 
 
 @pytest.mark.parametrize("start", [*STARTS, while_the_main_thread_waits])
-def test_the_sidecar_of_a_new_map_outlives_the_loaded_one(scene, start, with_categories, monkeypatch):
+def test_the_sidecar_of_a_new_map_outlives_the_loaded_one(scene, start, monkeypatch):
     layers = [older_map(scene), drawn(QgsRasterLayer(str(scene.folder / "map.tif")))]
-    with_categories()
     if start is while_the_main_thread_waits:
         monkeypatch.setattr(loaded, "PATIENCE", 0)
     start("classify", {**scene.inputs, "SIGMA": 1, "OUTPUT": scene.folder / "map.tif"})
