@@ -91,7 +91,8 @@ def test_no_modules_form_a_cycle():
     graph = {}
     for path, tree in TREES.items():
         nodes, module = list(ast.walk(tree)), module_of(path)
-        names = {node.attr for node in nodes if isinstance(node, ast.Attribute) and ast.unparse(node.value) != "np"}
+        dotted = [node for node in nodes if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name)]
+        names = {node.attr for node in dotted if node.value.id != "np"}
         names |= {node.name for node in nodes if isinstance(node, ast.alias)}
         late = {origins[package, name] for package in IMPORTS[module] for name in names if (package, name) in origins}
         graph[module] = set() if path.name == "__init__.py" else IMPORTS[module] | late

@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from .arrays import Array
-from .scipy_blas import multiply
+from .scipy_blas import multiply, one_thread
 
 FEWEST_MULTIPLICATIONS = 2**14  # fewer take numpy's own loops no longer than the way to scipy's BLAS
 
@@ -22,6 +22,7 @@ def numpy_has_blas() -> bool:
 
 
 BY_NUMPY = numpy_has_blas()
+ONE_THREAD = None if BY_NUMPY else one_thread()
 
 
 def matmul(left: Array, right: Array, out: Array | None = None) -> Array:

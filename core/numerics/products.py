@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .arrays import Array, chunks
-from .blas import matmul
+from .blas import ONE_THREAD, matmul
 
 # OpenBLAS starts its own threads for a product of more multiplications than this.
 SERIAL_PRODUCT = 2**18
@@ -21,7 +21,11 @@ def product(left: Array, right: Array, out: Array | None = None) -> Array:
 
     Our threads already fill the cores, and BLAS threads would fight them. Their number is a
     setting of the whole QGIS process, so the product is cut into tiles too small to wake them.
+    Through ctypes, each tile would queue for the interpreter lock. So there the number is lowered for the moment.
     """
+    if ONE_THREAD:
+        with ONE_THREAD:
+            return matmul(left, right, out)
     (rows, depth), columns = left.shape, right.shape[1]
     if out is None:
         out = np.empty((rows, columns), np.result_type(left, right))

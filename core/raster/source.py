@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from ..runtime import InputError
+from ..runtime.parallel import Override
 from .libraries.choice import library
 from .libraries.interface import Dataset, RasterError, RasterHeader, Transform
 
@@ -117,27 +117,5 @@ def block_shape(dataset: Dataset, header: RasterHeader) -> tuple[int, int]:
     return dataset.block()
 
 
-class _SmallCache:
-    """GDAL keeps every block it has seen, up to 5 % of the machine's memory. We see each just once.
-
-    The limit belongs to the whole process, so it is put back when the last run ends.
-    """
-
-    def __init__(self) -> None:
-        self._lock, self._runs, self._before = threading.Lock(), 0, 0
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._runs:
-                self._before = library().cache_bytes()
-                library().set_cache_bytes(CACHE_BYTES)
-            self._runs += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._runs -= 1
-            if not self._runs:
-                library().set_cache_bytes(self._before)
-
-
-small_cache = _SmallCache()
+# GDAL keeps every block it has seen, up to 5 % of the machine's memory. We see each just once.
+small_cache = Override(lambda: library().cache_bytes(), lambda size: library().set_cache_bytes(size), CACHE_BYTES)

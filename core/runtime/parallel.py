@@ -52,3 +52,24 @@ def in_parallel(
                 yield waiting.popleft().result()
         finally:
             stopped.set()
+
+
+class Override:
+    """A setting of the whole process has another value while any thread is within this context."""
+
+    def __init__(self, read: Callable[[], int], write: Callable[[int], object], value: int) -> None:
+        self._read, self._write, self._value = read, write, value
+        self._lock, self._users, self._before = threading.Lock(), 0, 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._before = self._read()
+                self._write(self._value)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._write(self._before)
