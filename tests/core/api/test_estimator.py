@@ -172,7 +172,7 @@ def test_the_columns_of_a_data_frame_are_found_by_name():
     with pytest.raises(ValueError, match="needs 'hue'"):
         pnn.predict(frame.drop(columns="hue"))
     with pytest.raises(ValueError, match="missing values"):
-        PNN().fit(X, frame["target"].astype("string").mask(frame.index == 3))
+        PNN().fit(X, frame["target"].mask(frame.index == 3).astype("string"))
 
 
 @pytest.mark.parametrize("kind", [PNN, RBF])

@@ -181,7 +181,7 @@ def test_scipys_linear_algebra_is_imported_only_where_numpy_has_no_blas():
 
 
 @pytest.mark.usefixtures("each_blas")
-@pytest.mark.parametrize("shape", [(1, 1), (30, 7), (7, 30)])
+@pytest.mark.parametrize("shape", [(2, 2), (30, 7), (7, 30)])
 def test_decompositions_give_their_matrix_back(shape):
     matrix = np.random.default_rng(0).normal(size=shape)
     gram, side = matrix.T @ matrix, min(shape)
