@@ -13,6 +13,7 @@ from ... import core
 from ...core.data import LARGEST_CODE, Classes
 from ...core.runtime import InputError, limits
 from ..parameters.values import Values
+from .vector_files import title_of
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
     options = [setting.removeprefix("option:") for setting in settings if setting.startswith("option:")]
     source = core.Source(
         path,
-        # QGIS names a source that was typed after its last part, which may be a piece of a secret key.
-        "" if any(layer.name() in setting for setting in settings) else layer.name(),
+        title_of(layer),
         wkt(layer.crs()) if layer.crs() != provider.crs() else "",
         {band: [_closed(span) for span in provider.userNoDataValues(band)] for band in bands},
         frozenset(

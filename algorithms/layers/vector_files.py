@@ -18,6 +18,12 @@ def address(layer: QgsMapLayer) -> dict[str, Any]:
     return dict(QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()))
 
 
+def title_of(layer: QgsMapLayer) -> str:
+    """QGIS names a source that was typed after its last part, which may be a piece of a secret key."""
+    source, name = str(layer.source()), str(layer.name())
+    return Path(source.partition("|")[0]).name if name in source.partition("|credential:")[2] else name
+
+
 def layers_in(path: str, provider: str = "ogr", flags: Any = None) -> list[Any]:
     """The QgsProviderSublayerDetails of a file: its vector layers, or with "gdal" its rasters."""
     metadata = QgsProviderRegistry.instance().providerMetadata(provider)

@@ -32,12 +32,12 @@ from ...core.runtime import Feedback, InputError
 from ..parameters.values import Values
 from .integrity import require_whole
 from .legend import field_legend
-from .vector_files import address, as_meant, encoding_named, is_latin_by_default
+from .vector_files import address, as_meant, encoding_named, is_latin_by_default, title_of
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 # What QGIS calls "System". The locale's encoding would not do: OSGeo4W runs Python in its UTF-8 mode.
-SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else "utf-8"
+SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else sys.getfilesystemencoding()
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class VectorInput:
         self._source = values.read("Source", name, value=value)
         if self._source is None:
             raise InputError("'{name}' cannot be opened as a vector layer or table.", name=given)
-        self.title: str = self._source.sourceName()
+        self.title: str = self._source.sourceName() if layer is None else title_of(layer)
         self.key_fields: list[str] = []  # numbers that the format gives to rows
         self.legend, self.path, self.table_name = FieldLegend(), "", ""
         self._text_file: tuple[Path, str] | None = None  # with the layer's encoding

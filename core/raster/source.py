@@ -20,7 +20,7 @@ CACHE_BYTES = 2**26
 WEB_DRIVERS = ("WMS", "WMTS", "WCS", "OGCAPI")
 # Otherwise GDAL reads the missing end of a PNG, a JPEG or a raw file as if it were there.
 STRICT = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO", "GDAL_ERROR_ON_LIBJPEG_WARNING": "YES", "GDAL_ONE_BIG_READ": "NO"}
-LOGIN = re.compile(r"(?<=://)\S+@")  # which QGIS puts into an address from its store of passwords
+LOGIN = re.compile(r"(?<=://).+@")  # which QGIS puts into an address from its store of passwords
 
 
 @dataclass(frozen=True)

@@ -92,3 +92,8 @@ def test_a_batch_of_fifty_takes_no_more_memory_or_open_files_than_its_first_runs
         outputs = {"OUTPUT": scene.folder / f"{number}.tif", "OUTPUT_SAMPLES": scene.folder / f"{number}.gpkg"}
         assert run("classify", **{**scene.inputs, "INPUT": raster}, SIGMA=1, **outputs)["ACCURACY"] == 1
     assert (in_use() - early <= [10, 0, 0]).all()
+
+
+def test_qgis_3_and_4_are_offered_geotiff_alone(plugin):
+    assert plugin.provider.supportedOutputRasterLayerExtensions() == ["tif", "tiff"]
+    assert plugin.provider.supportedOutputRasterLayerFormatAndExtensions() == [("GTiff", "tif"), ("GTiff", "tiff")]

@@ -95,10 +95,11 @@ def test_an_error_does_not_tell_the_stored_password(scene, host, authcfg):
 
 
 @pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 34000, reason="credentials came with QGIS 3.40")
-def test_a_raster_in_a_bucket_is_read_with_its_credentials(scene, host):
+def test_layers_in_a_bucket_are_read_with_their_credentials(scene, host):
     credentials = {"ACCESS_KEY_ID": "ecologist", "SECRET_ACCESS_KEY": SECRET}
-    source = f"/vsis3/bucket{host[-5:]}/scene.tif|option:NUM_THREADS=1"
-    source += "".join(f"|credential:AWS_{name}={value}" for name, value in credentials.items())
-    found = classified(scene, INPUT=source, OUTPUT_REPORT=scene.folder / "map.html")
+    bucket = f"/vsis3/bucket{host[-5:]}"
+    keys = "".join(f"|credential:AWS_{name}={value}" for name, value in credentials.items())
+    inputs = {"INPUT": f"{bucket}/scene.tif|option:NUM_THREADS=1{keys}", "SAMPLES": f"{bucket}/points.geojson{keys}"}
+    found = classified(scene, **inputs, OUTPUT_REPORT=scene.folder / "map.html")
     assert found == expected(scene)
     assert not any(part in found.log or part.encode() in left_behind(scene) for part in SECRET.split("/"))
