@@ -30,18 +30,20 @@ UNCLASSIFIED, UNKNOWN = 2, 3  # the labels of the disagreement raster after "agr
 
 
 def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
-    count = len(classmap.legend.codes)
+    count, grid = len(classmap.legend.codes), classmap.stack.grid
+    nominal = grid.nominal_area()
+    uneven = nominal is None and grid.is_on_earth
 
-    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
-        labels, areas = classmap.labels(block), classmap.stack.grid.pixel_areas(window)
+    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array]:
+        labels = classmap.labels(block)
         pixels = _count_labels(labels, count)
-        if areas is None:
-            return pixels, None
-        return pixels, (pixels * areas if isinstance(areas, float) else np.bincount(labels, areas.ravel(), count)) / 1e4
+        return pixels, np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else pixels * (
+            nominal or 0
+        )
 
-    pixels, hectares = zip(*(result for _, result in classmap.stack.scan([0], measure, feedback)))
-    areas = None if hectares[0] is None else np.sum(hectares, axis=0)[:-1]
-    return Coverage(classmap.legend.classes, np.sum(pixels, axis=0)[:-1], areas)
+    results = (result for _, result in classmap.stack.scan([0], measure, feedback))
+    pixels, areas = (np.sum(part, axis=0)[:-1] for part in zip(*results))
+    return Coverage(classmap.legend.classes, pixels, areas / 1e4 if uneven or nominal else None)
 
 
 def disagreement_legend() -> Legend:

@@ -122,20 +122,20 @@ class Grid:
         spans = product(chunks(self.height, rows), chunks(self.width, columns))
         return [Window.of_slices(down, across) for down, across in spans]
 
-    def pixel_areas(self, window: Window) -> Floats | float | None:
-        """Square metres of each pixel; None without a CRS.
-
-        Where the projection keeps areas to 1 %, as UTM does, this is the nominal area that everyone
-        expects. Elsewhere, as in degrees or Web Mercator, it is the area on the ellipsoid.
-        """
-        metres = library().metres_per_unit(self.crs) if self.crs else None
-        if not (metres or self.is_geographic):
+    def nominal_area(self) -> float | None:
+        """Square metres of a pixel, as everyone expects them, where the projection keeps areas to 1 %, as UTM does."""
+        if not (self.crs and (metres := library().metres_per_unit(self.crs))):
             return None
-        if metres:
-            nominal = float(abs(self.transform.determinant) * metres**2)
-            probes = self._ground_areas(np.linspace(0, self.height - 1, 5), np.linspace(0, self.width - 1, 5))
-            if not (np.abs(probes / nominal - 1) > 0.01).any():
-                return nominal
+        nominal = float(abs(self.transform.determinant) * metres**2)
+        probes = self._ground_areas(np.linspace(0, self.height - 1, 5), np.linspace(0, self.width - 1, 5))
+        return None if (np.abs(probes / nominal - 1) > 0.01).any() else nominal
+
+    @property
+    def is_on_earth(self) -> bool:
+        return self.is_geographic or bool(self.crs and library().metres_per_unit(self.crs))
+
+    def pixel_areas(self, window: Window) -> Floats:
+        """Square metres of each pixel on the ellipsoid, for a grid in degrees or in Web Mercator, say."""
         rows, columns = (np.arange(*span) for span in window.ranges)
         row_knots, down = _interpolation(rows, 257)
         column_knots, across = _interpolation(columns, 33)

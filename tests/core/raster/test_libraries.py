@@ -116,4 +116,5 @@ def test_a_map_of_the_globe_has_an_area_though_its_corners_lie_beside_it():
     side = 2 * 6371e3 / 30
     grid = grid_of(Affine(side, 0, -16 * side, 0, -side, 16 * side), "+proj=ortho +R=6371000", 32, 32)
     areas = grid.pixel_areas(grid.window)
+    assert grid.nominal_area() is None
     assert areas[0, 0] == 0 and areas[16, 16] == pytest.approx(side**2, rel=0.02)
