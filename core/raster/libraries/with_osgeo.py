@@ -139,7 +139,10 @@ class OsgeoFile:
     def close(self) -> None:
         dataset, self._dataset = self._dataset, None  # which is all that can be done before GDAL 3.8
         if hasattr(dataset, "Close"):
-            dataset.Close()
+            try:
+                dataset.Close()
+            finally:
+                dataset.thisown = False  # or, after a failure to close it, GDAL 3.10 frees it again and crashes
 
 
 def open_dataset(path: str, options: Mapping[str, str]) -> OsgeoFile:
