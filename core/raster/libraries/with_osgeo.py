@@ -7,8 +7,9 @@ Pixels pass as bytes, which needs no `gdal_array` built for this very numpy.
 from __future__ import annotations
 
 import struct
+import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ def using(settings: Mapping[str, str]) -> Iterator[None]:
         try:
             yield
         except RuntimeError as error:
+            traceback.clear_frames(error.__traceback__)  # they would keep the file open
             raise RasterError(str(error)) from error
 
 
@@ -137,12 +139,7 @@ class OsgeoFile:
         _succeeded(self._dataset.WriteRaster(*window, bands.tobytes()))
 
     def close(self) -> None:
-        dataset, self._dataset = self._dataset, None  # which is all that can be done before GDAL 3.8
-        if hasattr(dataset, "Close"):
-            try:
-                dataset.Close()
-            finally:
-                dataset.thisown = False  # or, after a failure to close it, GDAL 3.10 frees it again and crashes
+        self._dataset = None  # not `Close`: if that fails, GDAL 3.10 frees the data set twice and crashes
 
 
 def open_dataset(path: str, options: Mapping[str, str]) -> OsgeoFile:
@@ -155,9 +152,7 @@ def create(path: str, shape: tuple[int, int, int], dtype: str, options: Mapping[
 
 
 def build_overviews(path: str, factors: Sequence[int]) -> None:
-    dataset = gdal.Open(path, gdal.GA_Update)
-    with closing(OsgeoFile(path, dataset)):
-        _succeeded(dataset.BuildOverviews("NEAREST", list(factors)))
+    _succeeded(_given(gdal.Open(path, gdal.GA_Update)).BuildOverviews("NEAREST", list(factors)))
 
 
 def _listed(options: Mapping[str, object]) -> list[str]:
