@@ -35,7 +35,8 @@ def create(
                 dataset.describe(names, nodata, tags)
                 yield dataset
             _require_whole(path, {})
-            if factors := overview_factors(grid):  # not before: GDAL crashes if it starts on them with a full disk
+            factors = overview_factors(grid) if len(names) == 1 else []  # each band is read once more for them
+            if factors:  # not before: GDAL crashes if it starts on them with a full disk
                 library().build_overviews(str(path), factors)
             for level in range(len(factors)):
                 _require_whole(path, {"OVERVIEW_LEVEL": str(level)})

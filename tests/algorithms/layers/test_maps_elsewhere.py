@@ -69,9 +69,12 @@ def overviews(path):
 def test_a_large_map_has_overviews_of_its_own_codes_and_a_small_one_has_none(scene):
     assert overviews(mapped(scene, [1, 5, 9])["OUTPUT"]) == []
     wide, sure = write_raster(scene.folder / "wide.tif", np.tile(scene.bands, 40)), scene.folder / "sure.tif"
-    path = mapped(scene, [1, 5, 9], INPUT=wide, OUTPUT_CONFIDENCE=sure)["OUTPUT"]
+    path = mapped(scene, [1, 5, 9], INPUT=wide, OUTPUT_CONFIDENCE=sure, OUTPUT_PROBABILITIES=scene.folder / "all.tif")[
+        "OUTPUT"
+    ]
     assert [level.shape for level in overviews(path)] == [(10, 600), (5, 300), (3, 150)]
     assert np.array_equal(overviews(path)[0], read_raster(path)[::4, ::4])
+    assert overviews(scene.folder / "all.tif") == []
     assert len(overviews(sure)) == 3 and not list(scene.folder.glob("*.ovr"))
 
 
