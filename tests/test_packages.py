@@ -13,7 +13,7 @@ from qgis.core import QgsProcessingModelAlgorithm
 from pnn_classifier.algorithms.algorithm import installation_advice
 from pnn_classifier.core.runtime.packages import OLDEST
 
-from running import new_profile, qgis_process, read_table, run
+from running import new_profile, qgis_process, read_table
 from support import ITAIPU, ROOT, VIPERS, read_raster
 
 LINK = os.environ["QGIS_PLUGINPATH"]  # through which `scripts/run` offers this checkout
@@ -83,7 +83,7 @@ def test_the_zip_alone_maps_the_sample_data_as_a_qgis_with_rasterio_does(install
     results = qgis_process(
         "pnn:classify", environment, **inputs, OUTPUT=tmp_path / "a.tif", OUTPUT_REPORT=tmp_path / "a.html"
     )
-    assert results["ACCURACY"] == run("classify", **inputs, OUTPUT=tmp_path / "b.tif")["ACCURACY"]
+    assert results["ACCURACY"] == qgis_process("pnn:classify", **inputs, OUTPUT=tmp_path / "b.tif")["ACCURACY"]
     assert np.array_equal(read_raster(tmp_path / "a.tif"), read_raster(tmp_path / "b.tif"))
     assert figures_in(tmp_path / "a.html")
 

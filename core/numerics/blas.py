@@ -5,6 +5,11 @@ That of QGIS for Windows was not, and multiplies some 30 times slower. scipy alw
 
 from __future__ import annotations
 
+import ctypes
+import os
+import sys
+from contextlib import suppress
+
 import numpy as np
 
 from .arrays import Array
@@ -21,7 +26,17 @@ def numpy_has_blas() -> bool:
     return bool(libraries.get("blas", {}).get("found"))  # numpy leaves out the entries that are false
 
 
-BY_NUMPY = numpy_has_blas()
+def gsl_answers_numpy() -> bool:
+    """Debian's QGIS loads GSL's plain loops before any BLAS, and they take numpy's calls. scipy's have other names."""
+    if sys.platform == "linux":
+        with suppress(OSError, AttributeError):
+            first, gsl = ctypes.CDLL(None), ctypes.CDLL("libgslcblas.so.0", os.RTLD_NOLOAD)
+            # On conda-forge that name is a link to a whole BLAS.
+            return bytes(first.cblas_sgemm) == bytes(gsl.cblas_sgemm) and not hasattr(gsl, "sgemm_")
+    return False
+
+
+BY_NUMPY = numpy_has_blas() and not gsl_answers_numpy()
 ONE_THREAD = None if BY_NUMPY else one_thread()
 
 

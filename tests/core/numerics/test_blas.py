@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -192,3 +193,13 @@ def test_decompositions_give_their_matrix_back(shape):
     triangle = lapack.qr_triangle(matrix)
     assert np.allclose(triangle.T @ triangle, gram) and np.array_equal(triangle, np.triu(triangle)[:side])
     assert np.allclose(matrix[:side, :side] @ lapack.solve(matrix[:side, :side], sizes), sizes)
+
+
+@pytest.mark.parametrize("first", [True, False], ids=["as in Debian's qgis_process", "as under Python"])
+def test_gsl_is_avoided_only_where_it_takes_numpys_calls(first):
+    gsl = next(Path("/usr/lib").glob("*/libgslcblas.so.0"), None) or pytest.skip("the system has no GSL")
+    code = (
+        f"import ctypes; ctypes.CDLL({str(gsl)!r}, ctypes.{'RTLD_GLOBAL' if first else 'RTLD_LOCAL'})\n"
+        "from pnn_classifier.core.numerics import blas; print(blas.gsl_answers_numpy())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == str(first)
