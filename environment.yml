@@ -4,7 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - qgis=3.44
-  - python=3.12  # the newest that QGIS is built for, and that of its Windows and macOS builds
+  - python=3.12  # the newest that conda-forge builds QGIS for
   - numpy
   - scipy
   - rasterio
