@@ -1,6 +1,6 @@
 """The one function that all large products go through, fast whether or not numpy was built with a BLAS.
 
-That of QGIS for Windows was not, and multiplies some 30 times slower. scipy always has one.
+That of QGIS for Windows was not, and multiplies many times slower. scipy always has one.
 """
 
 from __future__ import annotations

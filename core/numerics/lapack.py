@@ -1,4 +1,4 @@
-"""Decompositions of large matrices. A numpy without BLAS has a LAPACK three times slower than scipy's."""
+"""Decompositions of large matrices. A numpy without BLAS has a LAPACK slower than scipy's."""
 
 from __future__ import annotations
 

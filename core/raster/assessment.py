@@ -34,16 +34,16 @@ def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
     nominal = grid.nominal_area()
     uneven = nominal is None and grid.is_on_earth
 
-    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array]:
+    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
         labels = classmap.labels(block)
-        pixels = _count_labels(labels, count)
-        return pixels, np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else pixels * (
-            nominal or 0
-        )
+        areas = np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else None
+        return _count_labels(labels, count), areas
 
-    results = (result for _, result in classmap.stack.scan([0], measure, feedback))
-    pixels, areas = (np.sum(part, axis=0)[:-1] for part in zip(*results))
-    return Coverage(classmap.legend.classes, pixels, areas / 1e4 if uneven or nominal else None)
+    counts, areas = zip(*(result for _, result in classmap.stack.scan([0], measure, feedback)))
+    classes, pixels = classmap.legend.classes, np.sum(counts, axis=0)[:-1]
+    if uneven:
+        return Coverage(classes, pixels, np.sum(areas, axis=0)[:-1] / 1e4)
+    return Coverage(classes, pixels, pixels * nominal / 1e4 if nominal else None)
 
 
 def disagreement_legend() -> Legend:

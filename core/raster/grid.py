@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ..numerics import Floats, Ints, chunks, geocentric
+from ..numerics import Floats, Ints, chunks, geocentric, product
 from .libraries.choice import library
 from .libraries.interface import Transform
 from .window import Window
@@ -86,7 +86,6 @@ class Grid:
             return np.array(self.to_pixels(x, y))
 
     def to_map(self, column: Any, row: Any) -> tuple[Any, Any]:
-        # Written out, since the operator for this differs between versions of `affine`.
         t = self.transform
         return t.a * column + t.b * row + t.c, t.d * column + t.e * row + t.f
 
@@ -119,7 +118,7 @@ class Grid:
             tall = math.lcm(tall, TILE_STEP) if tall <= TILE_STEP else tall
         columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))
         rows = _even_step(self.height, tall, pixels / columns)
-        spans = product(chunks(self.height, rows), chunks(self.width, columns))
+        spans = itertools.product(chunks(self.height, rows), chunks(self.width, columns))
         return [Window.of_slices(down, across) for down, across in spans]
 
     def nominal_area(self) -> float | None:
@@ -139,8 +138,7 @@ class Grid:
         rows, columns = (np.arange(*span) for span in window.ranges)
         row_knots, down = _interpolation(rows, 257)
         column_knots, across = _interpolation(columns, 33)
-        areas: Floats = down.T @ np.nan_to_num(self._ground_areas(row_knots, column_knots)) @ across
-        return areas
+        return product(product(down.T, np.nan_to_num(self._ground_areas(row_knots, column_knots))), across)
 
     def _ground_areas(self, rows: Floats, columns: Floats) -> Floats:
         """(rows, columns): half the cross product of each pixel's diagonals."""

@@ -18,6 +18,7 @@ Numbers = Union[Array, Sequence[float]]
 MAIN, SECOND, ACCENT = PALETTE[0], PALETTE[1], PALETTE[3]
 INK, QUIET, GREY, GRID = "#1d2428", "#47535a", "#7b878e", "#e3e8eb"
 MOST_POINTS = 3000  # in a figure; more would only hide each other
+MOST_BARS = 25  # in a ranking
 MOST_IN_LEGEND = 40  # more colours cannot be told apart
 WIDEST_NAME = 600  # pixels, in a legend
 ROW = 20  # pixels for a name on the vertical axis

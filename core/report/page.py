@@ -107,7 +107,7 @@ def number(value: float | None, digits: int = 4) -> str:
 
 
 def _as_png(picture: Array) -> str:
-    """In base64. With a palette it is a third of the size."""
+    """In base64. A palette keeps it small."""
     content = io.BytesIO()
     report.Image.fromarray(picture).quantize().save(content, "PNG")
     return base64.b64encode(content.getvalue()).decode()

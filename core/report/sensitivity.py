@@ -10,8 +10,6 @@ from ..validation.sensitivity import Ranking, Sensitivity
 from . import figures
 from .page import NOTHING, Element, ReportTable, Section
 
-MOST_BARS = 25
-
 
 def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
     names, leading = samples.predictors.names, sensitivity.control or sensitivity.training
@@ -36,7 +34,7 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
         blocks.append(tr("The errors are those of {count} of the {total} samples.", count=count, total=total))
     if any(np.isnan(ranking.ratios).any() for ranking in rankings):
         blocks.append(tr("Where the network makes no error with all predictors, there is no η."))
-    top = order[:MOST_BARS]
+    top = order[: figures.MOST_BARS]
     if len(top) < len(order):
         blocks.append(tr("The figure has the first {count} rows of the table.", count=len(top)))
     rises = leading.errors[top] - leading.baseline

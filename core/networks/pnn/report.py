@@ -9,7 +9,7 @@ import numpy as np
 from ...data import Column, Samples, float_columns
 from ...numerics import Floats
 from ...report.accuracy import REQUIRED
-from ...report.figures import ACCENT, Axis, Dots, Figure, Line, Mark, guide, ranking
+from ...report.figures import ACCENT, MOST_BARS, Axis, Dots, Figure, Line, Mark, guide, ranking
 from ...report.maps import area_unit, map_class_cells
 from ...report.page import Element, Pictures, ReportTable, Section, number, percent
 from ...runtime import Feedback, tr
@@ -17,8 +17,6 @@ from ...validation.accuracy import Accuracy
 from ...validation.assessment import MapView
 from .network import PNNNetwork
 from .trainer import PNNTrainer
-
-MOST_BARS = 25
 
 
 def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, feedback: Feedback) -> list[Section]:

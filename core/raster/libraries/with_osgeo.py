@@ -185,7 +185,7 @@ def burn(shapes: Sequence[Shape], window: Window, all_touched: bool) -> Array:
 
 
 def _wkb(shape: Shape) -> bytes:
-    """Little-endian. Through GeoJSON, a detailed mask would take over ten times as long."""
+    """Little-endian. Through GeoJSON, a detailed mask would take several times as long."""
     kind, line = (ogr.wkbPolygon, b"") if shape.closed else (ogr.wkbMultiLineString, struct.pack("<BI", 1, 2))
     rings = (line + struct.pack("<I", len(ring)) + ring.astype("<f8").tobytes() for ring in shape.rings)
     return struct.pack("<BII", 1, kind, len(shape.rings)) + b"".join(rings)
