@@ -17,7 +17,8 @@ class Classify(p.PreselectsImage, Algorithm):
     Makes a class map from a raster and your labelled points, lines or polygons, and tells you how far to trust it.
 
     A probabilistic neural network (PNN) gives each pixel the class whose samples it most resembles. It learns by itself
-    which bands matter and how close is close, so there is nothing to tune. A median filter then removes stray pixels.
+    which bands matter, how close is close, what a pixel's surroundings tell and how common each class is, so there is
+    nothing to tune. A median filter then removes stray pixels.
 
     Label each class in several separate places: some 30 points, or 5 polygons. Validation holds out one point or one
     whole polygon at a time, with its close neighbours. The method's authors ask for an accuracy of 0.90 before a map is
@@ -44,7 +45,7 @@ class Classify(p.PreselectsImage, Algorithm):
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
-        training = train_pnn(run, data, feedback.part(0.05, trained))
+        training = train_pnn(run, data, feedback.part(0.05, trained), options.filter)
         core.note_novelty(training.model, core.drawn_pixels(reader, bands), feedback)
         steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in run.files:

@@ -50,7 +50,8 @@ class CompareModels(Algorithm):
 
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
-        samples = steps.read_samples(run, p.samples.read(values), feedback.part(0, 0.05)).samples
+        data = steps.read_samples(run, p.samples.read(values), feedback.part(0, 0.03))
+        samples = steps.with_vicinity(data, None, True, feedback.part(0.03, 0.05)).samples
         favourable, scheme = portrait.evident_side(samples.classes), p.validation.read(values)
         if values.given("FAVOURABLE"):
             samples, favourable = portrait.read_sides(values.written("FAVOURABLE"), samples, feedback)

@@ -21,7 +21,7 @@ class Explain(Algorithm):
 
     Click a point on the raster, or choose a table and a row. The report lists the scaled values, the nearest samples
     with their kernels, the class sums and the probabilities, as in Table 1 of Korosov and Marfitsyna. It also gives the
-    verdict of their simpler distance-sum rule.
+    verdict of their simpler distance-sum rule, and shows what the pixel's surroundings added.
     """
 
     def definitions(self) -> list[p.Definition]:
@@ -54,22 +54,20 @@ class Explain(Algorithm):
         run.results.update(
             PREDICTED=model.classes.names[explanation.label], CONFIDENCE=float(explanation.probabilities.max())
         )
-        steps.write_report(run, tr("Why this class?"), pnn.explanation_sections(model, network, query, explanation))
+        steps.write_report(run, tr("Why this class?"), pnn.explanation_sections(model, explanation))
 
 
-def _pixel(run: steps.Run, model: core.Model) -> core.Floats:
+def _pixel(run: steps.Run, model: core.Model) -> core.Queries:
     reader = steps.open_for_model(run, model)
     point = run.values.read("Point", "POINT", layers.grid_crs(reader.grid))
-    sampler = core.Sampler(reader, [core.Part(0, (point.x(), point.y()))])
-    return sampler.values_at_points(reader.find(model.predictors), run.feedback).ravel()
+    return core.query_at(model, reader, (point.x(), point.y()), run.feedback)
 
 
-def _row(run: steps.Run, model: core.Model) -> core.Floats:
+def _row(run: steps.Run, model: core.Model) -> core.Queries:
     row, match = run.values.integer("ROW"), p.models.read_match(run.values)
     layer, queries = steps.read_queries(run, model, "TABLE", "INPUT", CoordinateFields(), run.feedback, match)
-    if row > len(queries):
+    if row > len(layer.table):
         raise InputError(
-            "'{name}' has no row {row}: it has {count}.", name=layer.table.title, row=row, count=len(queries)
+            "'{name}' has no row {row}: it has {count}.", name=layer.table.title, row=row, count=len(layer.table)
         )
-    query: core.Floats = queries[row - 1]
-    return query
+    return queries[row - 1 : row]

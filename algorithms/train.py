@@ -41,11 +41,19 @@ class Train(Algorithm):
         write_pnn_report(run, training, run.feedback.part(0.9, 1))
 
 
-def train_pnn(run: steps.Run, data: steps.TrainingData, feedback: Feedback) -> steps.Training:
+def train_pnn(
+    run: steps.Run, data: steps.TrainingData, feedback: Feedback, filter: core.Filter | None = None
+) -> steps.Training:
+    """Validation passes its answers through the map's `filter`, or else the default one."""
     settings = p.pnn.read(run.values)
     start = 0.2 if settings.scaling is ScalingRule.MIN_MAX else 0  # it reads the whole raster
     trainer = pnn.trainer_for(settings, data, data.reader, feedback.part(0, start))
+    if trainer.learns_shape and data.reader:
+        looking, start = feedback.part(start, start + 0.2), start + 0.2
+        data = steps.with_vicinity(data, filter, p.pnn.looks_around(run.values), looking)
     training = steps.train_and_validate(run, data, trainer, feedback.part(start, 1))
+    for line in pnn.scene_findings(training.network, training.samples):
+        feedback.info(line)
     run.results["SIGMA_USED"] = float(training.network.sigma)
     return training
 
@@ -55,4 +63,5 @@ def write_pnn_report(run: steps.Run, training: steps.Training, feedback: Feedbac
         sections = pnn.kernel_sections(
             cast("pnn.PNNTrainer", training.trainer), training.network, training.samples, feedback
         )
-        steps.write_training_report(run, training, sections, first)
+        scene = pnn.scene_section(training.network, training.samples)
+        steps.write_training_report(run, training, [scene, *sections], first)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import perceptron
 from ..core.networks.perceptron.settings import (
@@ -40,6 +43,7 @@ class TrainPerceptron(Algorithm):
             *p.samples.group(class_optional=True),
             p.samples.target_fields(),
             *p.advanced(*_network(), *_training(), *_refusal_band()),
+            *p.pnn.priors(),
             *p.validation.group(ValidationKind.K_FOLD),
             p.results.model_output(),
             *p.results.group(),
@@ -61,6 +65,10 @@ class TrainPerceptron(Algorithm):
             seed=values.integer("SEED"),
         )
         data = steps.read_samples(run, p.samples.read(values, p.samples.read_targets(values)), feedback.part(0, 0.1))
+        if data.samples.classes:
+            given = p.pnn.read_priors(values)
+            class_priors = core.read_priors(given.priors, given.class_priors, data, feedback)
+            trainer = replace(trainer, priors=given.priors, class_priors=class_priors)
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.88))
         steps.set_errors(run, training.validation)
         if "OUTPUT_REPORT" in run.files:

@@ -7,9 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import maps
+
 import accuracy
 import blas
-import checks
 import networks
 import shifts
 import speed
@@ -20,11 +21,11 @@ PARTS = {
     "speed": speed.main,
     "limits": speed.limits,
     "accuracy": lambda _: accuracy.main(),
-    "checks": lambda _: checks.main(),
+    "maps": maps.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
     "blas": blas.main,
-    "toolbox": toolbox.main,  # last, since it ends QGIS, and GDAL with it
+    "toolbox": toolbox.main,
 }
 
 if __name__ == "__main__":

@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedback
-
-import pnn_classifier
+from inside import provider, run
 
 from scenes import GEWATA
 from sets import DATA
@@ -47,26 +45,17 @@ def runs(raster: Path, count: int, folder: Path) -> dict[str, dict[str, Any]]:
     }
 
 
-def in_python(name: str, parameters: dict[str, Any]) -> float:
-    algorithm = QgsApplication.processingRegistry().algorithmById(f"pnn:{name}")
-    plain = {key: str(value) if isinstance(value, Path) else value for key, value in parameters.items()}
-    context, feedback, start = QgsProcessingContext(), QgsProcessingFeedback(), time.perf_counter()
-    if not algorithm.run(plain, context, feedback)[1]:
-        raise RuntimeError(feedback.textLog())
+def seconds_in_python(name: str, parameters: dict[str, Any]) -> float:
+    start = time.perf_counter()
+    run(name, **parameters)
     return time.perf_counter() - start
 
 
 def rows(folder: Path) -> Iterator[list[object]]:
-    application = QgsApplication([], False)
-    application.initQgis()
-    plugin = pnn_classifier.classFactory(None)
-    plugin.initProcessing()
-    times: dict[str, list[float]] = {algorithm.name(): [] for algorithm in plugin.provider.algorithms()}
+    times: dict[str, list[float]] = {algorithm.name(): [] for algorithm in provider().algorithms()}
     for raster, count in ((DATA / GEWATA.path, 300), (GEWATA.raster(folder), 3000)):
         for name, parameters in runs(raster, count, folder).items():
-            times[name] += [qgis(name, 1, **parameters).seconds, in_python(name, parameters)]
-    plugin.unload()
-    application.exitQgis()
+            times[name] += [qgis(name, 1, **parameters).seconds, seconds_in_python(name, parameters)]
     return ([f"`pnn:{name}`", *seconds] for name, seconds in times.items())
 
 

@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from .data.geometry import Part
     from .data.predictors import Predictors, band_titles
     from .data.samples import Task
-    from .model.answers import Rejection, answer_columns
+    from .model.answers import Queries, Rejection, answer_columns
     from .model.file import load_model
     from .model.kinds import kind_of, rivals
     from .model.model import Model, train
+    from .model.priors import read_priors
     from .numerics.arrays import Floats
     from .raster.assessment import assess, disagreement_legend, view_map
     from .raster.classmap import Legend
@@ -25,14 +26,16 @@ if TYPE_CHECKING:
     from .raster.footprints import as_on_grid, in_longitudes_of
     from .raster.grid import Grid
     from .raster.mapping import MapOptions, Mapper, map_raster
+    from .raster.queries import queries_under, query_at
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
     from .raster.reference import read_reference
-    from .raster.sampling import Sampler, values_under
+    from .raster.sampling import Sampler
     from .raster.scenes import drawn_pixels, match_scene, note_novelty
     from .raster.source import Source, web_layer
     from .raster.suggestions import suggest
     from .raster.training import raster_samples
+    from .raster.vicinity import with_vicinity
     from .report.comparison import comparison_sections, ranking_verdict
     from .report.maps import assessment_sections, assessment_verdict, map_section
     from .report.page import Section, Verdict

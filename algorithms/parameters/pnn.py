@@ -1,4 +1,4 @@
-"""The PNN's priors, its scaling and its σ. Each group holds the one before it."""
+"""The priors, and the PNN's scaling, σ and context. Each group holds the one before it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 from qgis.core import QgsProcessingOutputNumber
 
 from ...core.model.settings import Priors, ScalingRule
-from ...core.networks.pnn.settings import PNNSettings, SigmaRule
+from ...core.networks.pnn.settings import ContextRule, PNNSettings, SigmaRule
 from ...core.runtime import tr
 from . import definitions as p
 from .values import Values
@@ -16,8 +16,9 @@ from .values import Values
 def priors() -> list[p.Definition]:
     return p.advanced(
         p.explained(
-            p.choice("PRIORS", tr("Priors"), Priors),
-            "Choose proportional priors only if the samples are as common as their classes are.",
+            p.choice("PRIORS", tr("Priors"), Priors, Priors.AUTOMATIC),
+            "How common each class is taken to be. Automatic priors are estimated from the raster; for a table they "
+            "lie between equal and proportional ones. A PNN with a given σ or a published rule gets equal ones.",
         ),
         p.explained(
             p.pairs("CLASS_PRIORS", tr("Given priors"), [tr("Class"), tr("Prior")]),
@@ -52,6 +53,11 @@ def group() -> list[p.Definition]:
             p.explained(
                 p.number("SIGMA", tr("Given σ"), minValue=0), "In scaled units. If it is set, it wins over the rule."
             ),
+            p.explained(
+                p.choice("CONTEXT", tr("Surroundings of each pixel"), ContextRule),
+                "Their colour and texture, within about 50 pixels. With a given σ or a published rule, the pixel "
+                "stands alone.",
+            ),
         ),
         *scaling_and_priors(),
     ]
@@ -60,6 +66,10 @@ def group() -> list[p.Definition]:
 def read(values: Values) -> PNNSettings:
     sigma, rule = values.optional_number("SIGMA"), values.choice("SIGMA_RULE", SigmaRule)
     return replace(read_scaling_and_priors(values), sigma=sigma, sigma_rule=rule)
+
+
+def looks_around(values: Values) -> bool:
+    return values.choice("CONTEXT", ContextRule) is ContextRule.AUTOMATIC
 
 
 def sigma_used() -> p.Definition:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from ... import core
 from ...core.data.settings import CoordinateFields
 from ...core.model import Model
-from ...core.numerics import Floats
 from ...core.raster.settings import SceneMatch
 from ...core.runtime import Feedback
 from ..layers.vectors import Layer
@@ -23,8 +22,8 @@ def read_queries(
     feedback: Feedback,
     match: SceneMatch = SceneMatch.AUTOMATIC,
     check_scale: bool = True,
-) -> tuple[Layer, Floats]:
-    """(rows, predictors), with NaN for missing values. The raster gives what it has, and columns give the rest."""
+) -> tuple[Layer, core.Queries]:
+    """A query for each row. The raster gives what it has, and columns give the rest."""
     predictors, has_raster = model.predictors, raster in run.inputs.rasters
     wanted = predictors.fields if has_raster else predictors.names
     layer = run.inputs.vectors[table].read([*wanted, *coordinates.names], feedback)
@@ -34,6 +33,11 @@ def read_queries(
         if given.any():
             core.match_scene(model, reader, match, check_scale, feedback, given)
             parts = replace(run.inputs.locator, fields=coordinates).parts_on_grid(layer, reader.grid)
-            return layer, core.values_under(reader, predictors, layer.table, parts, feedback)
+            return layer, core.queries_under(model, reader, layer.table, parts, feedback)
         feedback.note("The raster was not used, because no band is named as a field of the model.")
-    return layer, predictors.in_table(layer.table)
+    if model.network.context:
+        feedback.note(
+            "The model has learned from the surroundings of pixels, which a table lacks. Each row is classified by its "
+            "own values, which is less accurate. For the map's answers, give the raster too."
+        )
+    return layer, core.Queries(predictors.in_table(layer.table))

@@ -52,8 +52,8 @@ class PNN(ProbabilisticEstimator):
     [[0.131, 0.869]]
 
     `sigma` is in scaled units, and wins over `sigma_rule`: "automatic", "one_width", "per_feature",
-    "silverman" or "fraction_of_sd". `scaling` is "z_score", "min_max" or "none". `priors` is "equal",
-    "proportional", or a prior for each class by its label.
+    "silverman" or "fraction_of_sd". `scaling` is "z_score", "min_max" or "none". `priors` is "automatic",
+    "equal", "proportional", or a prior for each class by its label.
     """
 
     KIND, VALIDATION = "pnn", ValidationKind.LEAVE_ONE_OUT
@@ -61,7 +61,7 @@ class PNN(ProbabilisticEstimator):
     sigma: float | None = None
     sigma_rule: str = "automatic"
     scaling: str = "z_score"
-    priors: str | Mapping[Any, float] = "equal"
+    priors: str | Mapping[Any, float] = "automatic"
     seed: int = 0
 
     @property
@@ -69,29 +69,19 @@ class PNN(ProbabilisticEstimator):
         return cast("pnn.PNNNetwork", self._model.network).sigma
 
     def _trainer(self, labels: list[Any]) -> Trainer:
-        scaling, given = named(ScalingRule, self.scaling), None
+        scaling = named(ScalingRule, self.scaling)
         if scaling is ScalingRule.FIXED_LIMITS:
             raise InputError('For fixed limits, scale X yourself and use scaling="none"')
-        if self.priors not in ("equal", "proportional"):
-            given = (
-                tuple(float(self.priors.get(label, 0)) for label in labels)
-                if isinstance(self.priors, Mapping)
-                else (0,)
-            )
-            if not all(prior > 0 for prior in given):
-                raise InputError(f'priors must be "equal", "proportional", or a number above 0 for each of {labels}')
-        priors = named(Priors, str(self.priors)) if given is None else Priors.GIVEN
         return pnn.PNNTrainer(
             scaling,
             sigma_rule=named(SigmaRule, self.sigma_rule),
-            priors=priors,
-            class_priors=given,
+            **_priors(self.priors, labels),
             **_same(self, "sigma", "seed"),
         )
 
     def _restored(self, settings: Mapping[str, Any]) -> dict[str, Any]:
         priors = settings.get("class_priors") or cast("pnn.PNNNetwork", self._model.network).priors.tolist()
-        return {"priors": dict(zip(self._labels.tolist(), priors))} if settings.get("priors") == "given" else {}
+        return {"priors": _restored_priors(settings, self._labels.tolist(), priors)}
 
 
 @dataclass(eq=False)
@@ -132,7 +122,8 @@ class Perceptron(ProbabilisticEstimator):
 
     `activation` is "relu", "logistic", "linear" or "tanh", or one for each layer. `criterion` is "entropy" or
     "squared_error", and `method` is "automatic", "levenberg_marquardt" or "quasi_newton". With two classes, a row is
-    refused if the probability of the one with the higher code is from `reject` up to `accept`.
+    refused if the probability of the one with the higher code is from `reject` up to `accept`. `priors` are as
+    for the PNN.
     """
 
     KIND = "perceptron"
@@ -149,6 +140,7 @@ class Perceptron(ProbabilisticEstimator):
     reject: float = 0.5
     accept: float = 0.5
     seed: int = 0
+    priors: str | Mapping[Any, float] = "automatic"
 
     def _trainer(self, labels: list[Any]) -> Trainer:
         layers = ", ".join(f"{size} {name}" for size, name in np.broadcast(self.hidden, self.activation))
@@ -156,6 +148,7 @@ class Perceptron(ProbabilisticEstimator):
             hidden=read_architecture(layers or "0", Activation.RELU),
             criterion=named(Criterion, self.criterion),
             method=named(Method, self.method),
+            **_priors(self.priors, labels),
             **_same(self, "steps", "decay", "control_share", "final_fit", "reject", "accept", "seed"),
         )
 
@@ -165,6 +158,7 @@ class Perceptron(ProbabilisticEstimator):
         return {
             "hidden": tuple(len(layer.biases) for layer in layers),
             "activation": names if len(set(names)) > 1 else names[0],
+            "priors": _restored_priors(settings, self._labels.tolist(), settings.get("class_priors", ())),
         }
 
 
@@ -269,6 +263,24 @@ def load(path: PathLike) -> Estimator:
     classifiers = {kind.KIND: kind for kind in (PNN, RBF, Perceptron, Portrait, FuzzyRules) if model.classes}
     other = ProbabilisticEstimator if model.has_probabilities else Estimator
     return classifiers.get(kind_of(model.network), other).of(model)
+
+
+def _priors(priors: str | Mapping[Any, float], labels: list[Any]) -> dict[str, Any]:
+    """The two settings of a trainer."""
+    if priors in ("automatic", "equal", "proportional"):
+        return {"priors": named(Priors, str(priors))}
+    given = tuple(float(priors.get(label, 0)) for label in labels) if isinstance(priors, Mapping) else (0,)
+    if not all(prior > 0 for prior in given):
+        raise InputError(
+            f'priors must be "automatic", "equal", "proportional", or a number above 0 for each of {labels}'
+        )
+    return {"priors": Priors.GIVEN, "class_priors": given}
+
+
+def _restored_priors(settings: Mapping[str, Any], labels: list[Any], given: Sequence[float]) -> Any:
+    """A model that names no rule has learned its samples' shares."""
+    rule = settings.get("priors", "proportional")
+    return dict(zip(labels, given)) if rule == "given" else rule
 
 
 def _same(estimator: Estimator, *names: str) -> dict[str, Any]:

@@ -37,12 +37,17 @@ class Holdout:
             excluded |= distances_between(self.places, others.places) <= self.radii[:, None]
         return excluded
 
-    def apart_from(self, rows: Ints) -> Ints:
-        """The samples that are left when all of `rows` are held out."""
+    def held_with(self, rows: Ints) -> Bools:
+        """The samples that go when all of `rows` are held out."""
         excluded = np.isin(self.groups, self.groups[rows])
         if self.radii is not None:
             for _, near in self._scan(rows):
                 excluded |= near.any(axis=0)
+        return excluded
+
+    def apart_from(self, rows: Ints) -> Ints:
+        """The samples that are left then."""
+        excluded = self.held_with(rows)
         if excluded.all():
             raise InputError(
                 "Holding out one part of the samples leaves none to learn from. "

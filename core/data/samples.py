@@ -14,6 +14,7 @@ from .classes import Classes
 from .holdout import Holdout, observation_counts, spread
 from .observations import content_keys, joined
 from .predictors import Predictors
+from .vicinity import Vicinity
 
 
 class Task(Enum):
@@ -51,6 +52,8 @@ class Samples:
     target_names: tuple[str, ...] = ()
     matched: Holdout | None = None  # for validation, if the map lies farther from the samples than they do
     scene: Scene = field(default_factory=Scene)
+    unlabelled: Floats | None = None  # (p, m) pixels from all over the raster, if that has every predictor
+    vicinity: Vicinity | None = None
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
@@ -71,6 +74,7 @@ class Samples:
             rows=self.rows[kept],
             xy=None if self.xy is None else self.xy[kept],
             targets=self.targets[kept],
+            vicinity=self.vicinity and self.vicinity[kept],
         )
 
     @property
@@ -108,7 +112,8 @@ class Samples:
         return replace(self, holdout=replace(self.holdout, groups=joined(self.groups, keys)))
 
     def only_predictors(self, kept: Bools) -> Samples:
-        return replace(self, values=self.values[:, kept], predictors=self.predictors.only(kept))
+        unlabelled = None if self.unlabelled is None else self.unlabelled[:, kept]
+        return replace(self, values=self.values[:, kept], predictors=self.predictors.only(kept), unlabelled=unlabelled)
 
 
 def require_size(sample_count: int, predictor_count: int) -> None:

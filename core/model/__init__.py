@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from ..runtime.late import late_imports
 
 if TYPE_CHECKING:
+    from .context import Context
     from .interface import Bounds, Network, Prediction, Trainer, winners
     from .model import Model, Setting, train
-    from .schema import BOUNDS, SCALING, Record
+    from .schema import BOUNDS, CONTEXT, SCALING, Record
 else:
     __getattr__ = late_imports(__name__)

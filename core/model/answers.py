@@ -7,12 +7,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data import Column, class_column, float_columns
-from ..numerics import Array, Floats, chunks
+from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
-from .interface import Prediction
+from .interface import Network, Prediction
 from .model import Model
 
 FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
+
+
+@dataclass(frozen=True)
+class Queries:
+    values: Floats  # (n, m), with NaN for those that are missing
+    priors: Floats | None = None  # (n, K) from their surroundings, if they lie on a raster and the model asks
+
+    def __getitem__(self, rows: Array | slice) -> Queries:
+        return Queries(self.values[rows], None if self.priors is None else self.priors[rows])
+
+    @property
+    def complete(self) -> Bools:
+        return ~np.isnan(self.values.sum(axis=1))
+
+    def answered_by(self, network: Network) -> Prediction:
+        return network.given(self.priors).predict(self.values)
 
 
 @dataclass(frozen=True)
@@ -33,21 +49,22 @@ class Rejection:
 
 
 def answer_columns(
-    model: Model, values: Floats, rejection: Rejection, check_scale: bool, feedback: Feedback
+    model: Model, rows: Queries, rejection: Rejection, check_scale: bool, feedback: Feedback
 ) -> list[Column]:
-    """For the values (rows, predictors), with NaN for those that are missing."""
-    complete = np.isnan(values).sum(axis=1) == 0
-    queries = values[complete]
+    complete = rows.complete
+    queries = rows[complete]
     feedback.tally("Rows that get no answer because a value is missing: {count}.", (~complete).sum())
-    if check_scale and len(queries) >= FEWEST_FOR_SCALE:
-        model.novelty.require_scale(queries, model.predictors.names)
+    if check_scale and complete.sum() >= FEWEST_FOR_SCALE:
+        model.novelty.require_scale(queries.values, model.predictors.names)
     if rejection.min_confidence:
         model.require_probabilities()
-    parts = chunks(len(queries), 500) or [slice(0)]
-    answer = Prediction.join([model.network.predict(queries[part]) for part, _ in feedback.part(0, 0.8).each(parts)])
-    novelty = np.full(len(values), np.nan)
-    novelty[complete] = model.novelty(queries, feedback.part(0.8, 1))
-    answer = rejection.apply(answer, novelty[complete]).spread_over(np.flatnonzero(complete), len(values))
+    parts = chunks(len(queries.values), 500) or [slice(0)]
+    answer = Prediction.join(
+        [queries[part].answered_by(model.network) for part, _ in feedback.part(0, 0.8).each(parts)]
+    )
+    novelty = np.full(len(complete), np.nan)
+    novelty[complete] = model.novelty(queries.values, feedback.part(0.8, 1))
+    answer = rejection.apply(answer, novelty[complete]).spread_over(np.flatnonzero(complete), len(complete))
 
     columns = []
     if answer.labels is not None:

@@ -12,6 +12,7 @@ import numpy as np
 from ..data import NO_CLASS, Classes, Samples
 from ..numerics import Array, Bools, Floats, Ints, chunks
 from ..runtime import Feedback, tr
+from .context import Context
 from .novelty import Novelty
 
 MANY_REFITS = 50
@@ -99,6 +100,8 @@ class Network(ABC):
     """
 
     REFITS_AGREE = True  # whether the values of networks from different samples mean the same
+    context: Context | None = None  # if it looks at a pixel's surroundings too
+    thin: tuple[int, ...] = ()  # the classes that it knows as lines, which the median must not erase
 
     @abstractmethod
     def predict(self, values: Floats) -> Prediction:
@@ -108,6 +111,10 @@ class Network(ABC):
         """The same for many pixels (p, m) of any type, on one thread. Probabilities are optional unless asked for."""
         parts = chunks(len(pixels), 2**13)
         return Prediction.join([self.predict(pixels[part].astype(np.float64)) for part, _ in feedback.each(parts)])
+
+    def given(self, priors: Floats | None) -> Network:
+        """The network for just those queries at whose places its context gives these priors (n, K)."""
+        return self
 
     def kernel_shape(self) -> Floats | None:
         """(m,) or (m, m): how it stretches unscaled predictors before it takes distances, if it has learned that."""
@@ -149,6 +156,9 @@ class Trainer(ABC):
     def novelty(self, samples: Samples, network: Network, feedback: Feedback) -> Novelty:
         return Novelty.of(samples, network.kernel_shape(), self.seed, feedback)
 
+    def answer(self, network: Network, samples: Samples) -> Prediction:
+        return network.predict(samples.values)
+
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
         """The answers for the samples `rows`, each from a network that never saw its observation."""
         tests = [rows[samples.groups[rows] == group] for group in np.unique(samples.groups[rows])]
@@ -161,7 +171,7 @@ class Trainer(ABC):
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
         """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
         answers = [
-            self.refit(samples[samples.validation_holdout.apart_from(test)], part).predict(samples.values[test])
+            self.answer(self.refit(samples[samples.validation_holdout.apart_from(test)], part), samples[test])
             for test, part in feedback.quiet().each(tests)
         ]
         return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

@@ -23,7 +23,12 @@ def _from_1(model: Any) -> None:
         part.update(bounds={"low": NO_ARRAY, "high": NO_ARRAY})
 
 
-STEPS = (_from_1,)
+def _from_2(model: Any) -> None:
+    if model["network"]["kind"] == "pnn":
+        model["network"].update(context=None, thin=[])
+
+
+STEPS = (_from_1, _from_2)
 VERSION = len(STEPS) + 1
 
 

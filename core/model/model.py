@@ -11,6 +11,7 @@ import numpy as np
 
 from ..data import Classes, Predictors, Samples, Scene
 from ..runtime import Feedback, InputError
+from .context import Context
 from .interface import Network, Trainer
 from .novelty import Novelty
 
@@ -47,6 +48,11 @@ class Model:
     @property
     def has_probabilities(self) -> bool:
         return self.network.predict(self.novelty.samples[:1]).probabilities is not None
+
+    def context_for(self, pixel_size: float) -> Context | None:
+        """That of the network, unless pixels of this size show other surroundings than those of training."""
+        context = self.network.context
+        return context if context and context.suits(pixel_size) else None
 
     def with_nodata(self, nodata: Sequence[float]) -> Model:
         """A value that is given replaces that of training."""

@@ -1,20 +1,21 @@
 """What the model file holds, apart from the classes that hold it in memory (docs/model-format.md).
 
-A form is bool, int, float, str, `Floats`, `Ints`, `[form]` for a tuple, a `Record`, or `Network`. A class may gain or
-rename a field without touching any file. A change to a form needs a step in `migrations`.
+A form is bool, int, float, str, `Floats`, `Ints`, `[form]` for a tuple, a `Record`, a `Maybe` or `Network`. A class
+may gain or rename a field without touching any file. A change to a form needs a step in `migrations`.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..data import Classes, Predictors, Scene
+from ..data import Classes, Predictors, Scene, Surroundings
 from ..numerics import Floats, Ints, Scaling
 from ..runtime import limits
+from .context import Context, Voters
 from .interface import Bounds, Network
 from .kinds import kind_of, schema_of
 from .model import Model, Setting
@@ -34,8 +35,25 @@ class Record:
         return self._renamed.get(key, key)
 
 
+class Maybe(NamedTuple):
+    """The form, or null for None."""
+
+    form: Any
+
+
 SCALING = Record(Scaling, offset=Floats, factor=Floats)
 BOUNDS = Record(Bounds, low=Floats, high=Floats)
+CONTEXT = Maybe(
+    Record(
+        Context,
+        surroundings=Record(Surroundings, centre=Floats, axes=Floats),
+        pixel_size=float,
+        voters=Record(Voters, scaling=SCALING, centres=Floats, weights=Floats),
+        gain=float,
+        priors=Floats,
+        widening=float,
+    )
+)
 MODEL = Record(
     Model,
     {"features": "predictors"},
@@ -52,6 +70,8 @@ MODEL = Record(
 
 def encode(value: Any, form: Any, store: Callable[[bytes], str]) -> Any:
     """As plain data. `store` keeps the bytes of an array and returns their name."""
+    if isinstance(form, Maybe):
+        return None if value is None else encode(value, form.form, store)
     if isinstance(form, list):
         return [encode(item, form[0], store) for item in value]
     if isinstance(form, Record):
@@ -67,6 +87,8 @@ def encode(value: Any, form: Any, store: Callable[[bytes], str]) -> Any:
 
 def decode(data: Any, form: Any, fetch: Callable[[str], bytes]) -> Any:
     """Raises ValueError, TypeError or KeyError if the data lack the form. They choose no type but a network's kind."""
+    if isinstance(form, Maybe):
+        return None if data is None else decode(data, form.form, fetch)
     if isinstance(form, list):
         return tuple(decode(item, form[0], fetch) for item in decode(data, list, fetch))
     if isinstance(form, Record):

@@ -16,3 +16,4 @@ class Priors(Choice):
     EQUAL = 0, "Equal"
     PROPORTIONAL = 1, "Proportional to the samples"
     GIVEN = 2, "Given for each class"
+    AUTOMATIC = 3, "Automatic"

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         renumber,
         row_shares,
         shuffle_keys,
+        window_sums,
     )
     from .blas import matmul
     from .distances import combined, distances_between, rms_radius, shaped, squared_by_product, squared_distances

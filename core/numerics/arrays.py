@@ -69,7 +69,22 @@ def shuffle_keys(numbers: Array, seed: int) -> NDArray[np.uint64]:
 
 
 def row_shares(sums: Floats) -> Floats:
-    """Each row as shares of its total. A row of zeros stays so."""
-    total = sums.sum(axis=1, keepdims=True)
+    """Each row, or the only one, as shares of its total. A row of zeros stays so."""
+    total = sums.sum(axis=-1, keepdims=True)
     shares: Floats = sums / np.where(total > 0, total, 1)
     return shares
+
+
+def window_sums(image: Array, side: int) -> Array:
+    """The sum in each whole square window. It is the same to the last bit wherever the image was cut."""
+    return _running_sum(_running_sum(image, side).T, side).T
+
+
+def _running_sum(values: Array, size: int) -> Array:
+    """The sums of `size` consecutive rows, by doubling: the work grows with the logarithm of the size."""
+    sums, length = values, 1
+    for bit in bin(size)[3:]:
+        sums, length = sums[:-length] + sums[length:], 2 * length
+        if bit == "1":
+            sums, length = sums[:-1] + values[length:], length + 1
+    return sums

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..numerics import Array, chunks
+from ..numerics import Array, Ints, chunks, window_sums
 from ..runtime import Feedback, InputError, limits
 from .settings import FilterKind
 
@@ -20,6 +20,7 @@ class Filter:
 
     kind: FilterKind = FilterKind.MEDIAN
     size: int = 3
+    thin: Sequence[int] = ()  # the classes whose lines the median leaves standing
 
     def __post_init__(self) -> None:
         if self.size % 2 == 0 or not 0 < self.size <= limits.FILTER_SIZE:
@@ -37,6 +38,13 @@ class Filter:
         """The filtered (rows, columns) array of unsigned labels."""
         padded = np.pad(labels, self.margin, constant_values=class_count)
         return self._inner(padded, class_count, Feedback()) if self.margin else labels
+
+    def middles(self, patches: Ints, class_count: int, thin: Sequence[int]) -> Ints:
+        """The filtered label in the middle of each of the squares (n, side, side), which may be too small for it."""
+        side = patches.shape[1]
+        column = patches.reshape(-1, side).astype(np.uint16)
+        filtered = replace(self, size=min(self.size, side), thin=thin)(column, class_count)
+        return filtered[side // 2 :: side, side // 2].astype(np.int64)
 
     def stream(self, strips: Iterable[Array], class_count: int, feedback: Feedback) -> Iterator[Array]:
         """The same for a map that arrives as strips of whole rows. Each is held back until the rows below it come."""
@@ -78,6 +86,8 @@ class Filter:
         for label in present:
             # At most one class wins. The difference may wrap around, and the sum wraps back.
             median += (self._count(around == label) > half) * (centre.dtype.type(label) - centre)
+        for label in self.thin:
+            median[(centre == label) & (self._count(around == label) >= self.size)] = label
         return median
 
     def _median_of_codes(self, around: Array, centre: Array, present: Iterable[int], class_count: int) -> Array:
@@ -104,14 +114,4 @@ class Filter:
     def _count(self, cells: Array) -> Array:
         """How many cells are true in each whole window."""
         counts = cells.view(np.uint8) if self.size <= 15 else cells.astype(np.uint16)
-        return _running_sum(_running_sum(counts, self.size).T, self.size).T
-
-
-def _running_sum(values: Array, size: int) -> Array:
-    """The sums of `size` consecutive rows, by doubling: the work grows with the logarithm of the size."""
-    sums, length = values, 1
-    for bit in bin(size)[3:]:
-        sums, length = sums[:-length] + sums[length:], 2 * length
-        if bit == "1":
-            sums, length = sums[:-1] + values[length:], length + 1
-    return sums
+        return window_sums(counts, self.size)

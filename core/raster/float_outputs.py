@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..model import Model
-from .stages import Tile
+from .tile import Tile
 
 PROBABILITY_STEP = 2.0**-16  # far below their tolerance of 1e-4, and the files are half the size
 

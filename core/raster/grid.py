@@ -130,6 +130,14 @@ class Grid:
         return None if (np.abs(probes / nominal - 1) > 0.01).any() else nominal
 
     @property
+    def pixel_size(self) -> float:
+        """In metres, or without a CRS in its own units; 0 without georeferencing. Two digits betray no latitude."""
+        area = abs(self.transform.determinant) * self.georeferenced
+        if self.is_on_earth:
+            area = self._ground_areas(np.array([self.height // 2]), np.array([self.width // 2])).item()
+        return float(f"{math.sqrt(area):.2g}") if math.isfinite(area) else 0.0
+
+    @property
     def is_on_earth(self) -> bool:
         return self.is_geographic or bool(self.crs and library().metres_per_unit(self.crs))
 

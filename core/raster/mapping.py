@@ -12,9 +12,10 @@ import numpy as np
 from ..data import NO_CLASS, Part
 from ..model import Model
 from ..model.answers import Rejection
-from ..numerics import Array, Ints
+from ..numerics import Array, Bools, Floats, Ints
 from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
+from .cells import MARGIN, Cells, read_for
 from .classmap import Legend, write_classes
 from .filters import Filter
 from .float_outputs import NOVELTY, FloatOutput
@@ -23,8 +24,8 @@ from .geotiff import create_floats
 from .libraries.interface import NewGeoTiff
 from .reader import PredictorReader
 from .settings import ANSWER_TAG
-from .stack import strips
-from .stages import Decide, Score, Stage, Tile
+from .stack import Block, strips
+from .tile import Tile
 from .window import Window
 
 
@@ -33,7 +34,6 @@ class MapOptions:
     filter: Filter = field(default_factory=Filter)
     rejection: Rejection = field(default_factory=Rejection)
     mask: Sequence[Part] | None = None
-    refinements: Sequence[Stage] = ()  # between scoring and deciding; they get the probabilities
 
 
 @dataclass(frozen=True)
@@ -56,35 +56,45 @@ class Mapper:
     def __init__(
         self, model: Model, reader: PredictorReader, options: MapOptions, outputs: Collection[FloatOutput] = ()
     ) -> None:
-        self.reader, self.bands, self.filter = reader, reader.find(model.predictors), options.filter
+        self.reader, self.bands, self.model = reader, reader.find(model.predictors), model
+        self.filter, self.rejection = replace(options.filter, thin=model.network.thin), options.rejection
+        self.context = model.network.context and model.context_for(reader.grid.pixel_size)
         self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
         self.mask = None if options.mask is None else Footprints(options.mask, reader.grid)
         self.band_names = {output: output.band_names(model) for output in outputs}
-        rejection, needs = options.rejection, [output.needs_probabilities for output in outputs]
-        probabilities = any([*needs, rejection.min_confidence, options.refinements])
-        if probabilities:
+        self.probabilities = any([*(output.needs_probabilities for output in outputs), self.rejection.min_confidence])
+        self.novelty = self.rejection.novel or NOVELTY in outputs
+        if self.probabilities:
             model.require_probabilities()
         if not all(self.band_names.values()):
             raise InputError("This model gives classes only. Leave the output of values empty.")
-        score = Score(model, probabilities, novelty=rejection.novel or NOVELTY in outputs)
-        self.stages = (score, *options.refinements, Decide(rejection))
-        self.margin = sum(stage.margin for stage in self.stages)
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
-        wide = window.widened(self.margin)
-        inside = None if self.mask is None else self.mask.mask(wide)
+        inside = None if self.mask is None else self.mask.mask(window)
         if inside is not None and not inside.any():
             return self._blank(window)
-        block, inner = self.reader.read(self.bands, window, self.margin), window.slices_within(wide)
+        wide = read_for(window) if self.context else window
+        around = self.reader.read(self.bands, wide)
+        block = around.part(window, wide)
         kinds = [kind if inside is None else kind & inside for kind in (block.valid(), block.fill, block.hidden)]
-        valid, counts = kinds[0], tuple(int(np.count_nonzero(kind.reshape(wide.height, -1)[inner])) for kind in kinds)
+        valid, counts = kinds[0], tuple(int(np.count_nonzero(kind)) for kind in kinds)
         if not valid.any():
             return replace(self._blank(window), counts=counts)
-        tile = Tile(wide, valid, block.values if valid.all() else block.values.compress(valid, axis=0))
-        for stage in self.stages:
-            tile = stage(tile, feedback)
-        floats = {output: tile.image(output.of(tile))[(..., *inner)] for output in self.band_names}
-        return MappedWindow(self._labels(tile)[inner], floats, counts)
+        pixels = block.values if valid.all() else block.values.compress(valid, axis=0)
+        network, split = self.model.network.given(self._priors(around, window, valid)), 0.6 if self.novelty else 1
+        del around, block
+        answer = network.predict_pixels(pixels, self.probabilities, feedback.part(0, split))
+        novelty = self.model.novelty(pixels, feedback.part(split, 1)) if self.novelty else None
+        tile = Tile(window, valid, self.rejection.apply(answer, novelty), novelty)
+        floats = {output: tile.image(output.of(tile)) for output in self.band_names}
+        return MappedWindow(self._labels(tile), floats, counts)
+
+    def _priors(self, around: Block, window: Window, valid: Bools) -> Floats | None:
+        """(valid pixels, K). What lies outside the mask is still a part of the surroundings."""
+        if not self.context:
+            return None
+        priors = Cells(self.context.surroundings, around, window).priors(self.context).reshape(-1, len(valid))
+        return (priors if valid.all() else priors.compress(valid, axis=1)).T
 
     def codes(self, window: Window) -> Array:
         """(rows, columns): the finished class map in the whole pixels of a window, as far as it lies on the grid."""
@@ -99,7 +109,11 @@ class Mapper:
 
     def _labels(self, tile: Tile) -> Array:
         count, labels = len(self.legend.classes), tile.answer.labels
-        labels = np.full(len(tile.pixels), count) if labels is None else np.where(labels == NO_CLASS, count, labels)
+        labels = (
+            np.full(np.count_nonzero(tile.valid), count)
+            if labels is None
+            else np.where(labels == NO_CLASS, count, labels)
+        )
         return tile.image(labels, count + 1, self.legend.label_type).squeeze(0)
 
     def _blank(self, window: Window) -> MappedWindow:
@@ -118,7 +132,8 @@ def map_raster(
 ) -> MapSummary:
     """Write the class map and the rasters of numbers that have a path."""
     mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
-    windows = reader.windows(max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values()))))
+    depth = max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values())))
+    windows = reader.windows(max(depth, 4 * len(model.classes)), MARGIN) if mapper.context else reader.windows(depth)
     ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
@@ -136,7 +151,7 @@ def map_raster(
         rows = strips(map(write_floats, windows, opened.enter_context(closing(in_parallel(mapper, windows, feedback)))))
         if classes:
             # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
-            filtered = options.filter.stream(rows, len(model.classes), feedback)
+            filtered = mapper.filter.stream(rows, len(model.classes), feedback)
             unclassified = write_classes(classes, reader.grid, mapper.legend, filtered)
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)

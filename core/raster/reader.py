@@ -19,14 +19,13 @@ from ..runtime import Feedback, InputError, tr
 from .collars import Collar, find_collars, near, zero_fill
 from .outside import Outside
 from .probe import Probe
-from .raster import ComputedRaster, Raster
+from .raster import Raster
 from .roles import Roles, settle_alpha
 from .source import Source
 from .stack import Block, Stack, strips
 from .window import Window
 
 Positions = Callable[[Ints], tuple[Ints, Ints]]  # the rows and columns of some of a block's pixels
-Formula = Callable[[Array], Array]  # (bands, rows, columns) with a margin and NaN, to new bands without the margin
 
 
 class PredictorReader(Stack):
@@ -116,18 +115,6 @@ class PredictorReader(Stack):
             if position not in self.quality:
                 scenes[file if len(file.bands) >= 3 else file.types[band]].append(position)
         return list(scenes.values())
-
-    def derive(self, names: Sequence[str], bands: Sequence[int], margin: int, formula: Formula) -> None:
-        """Add predictors that are worked out from others, such as a ratio or a window's mean, as bands of their own."""
-
-        def compute(window: Window) -> Array:
-            block, wide = self.read(bands, window, margin), window.widened(margin)
-            return formula(np.where(block.missing, np.nan, block.values).T.reshape(-1, wide.height, wide.width))
-
-        derived = ComputedRaster(self.grid, names, np.float32, lambda window: compute(window).astype(np.float32))
-        self.bands += [(derived, band) for band in derived.bands]
-        self.names, self.file_words = (*self.names, *names), (*self.file_words, *[()] * len(names))
-        vars(self).pop("_probe", None)
 
     def _block(self, bands: Sequence[int], window: Window) -> Block:
         return self._measured(

@@ -8,11 +8,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..data import Part, Predictors, Table, band_titles, note_cap, note_constant, require_size, spread
+from ..data import Part, band_titles, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
 from ..runtime import Feedback, InputError, listing
 from .footprints import Footprints, locate
-from .reader import PredictorReader
 from .stack import Block, Stack
 
 WINDOW_PIXELS = 2**16
@@ -141,20 +140,6 @@ class Sampler:
             valid = block.valid()
             values[parts[valid]] = block.values[valid]
         return values
-
-
-def values_under(
-    reader: PredictorReader, predictors: Predictors, table: Table, parts: Sequence[Part], feedback: Feedback
-) -> Floats:
-    """(rows, predictors): from the raster at one point of each row, and the rest from the table."""
-    given = predictors.given_by(reader.names, table)
-    values = np.full((len(table), len(predictors)), np.nan)
-    values[:, ~given] = predictors.in_table(table, ~given)
-    points = {part.row: Part(part.row, part.point) for part in reversed(parts)}
-    bands = reader.find(predictors.only(given))
-    sampler = Sampler(reader, list(points.values()))
-    values[np.ix_(np.array(list(points)), given)] = sampler.values_at_points(bands, feedback)
-    return values
 
 
 def once_each(pixels: Ints, labels: Ints, counts: Counter[str]) -> Ints:

@@ -63,6 +63,13 @@ def match_scene(
         if check_scale and len(pixels):
             model.novelty.require_scale(pixels, model.predictors.names)
         note_novelty(model, pixels, feedback)
+    if (context := model.network.context) and not context.suits(reader.grid.pixel_size):
+        feedback.note(
+            "The model learned the surroundings of pixels of size {trained}, and these have {size}. Each pixel is "
+            "classified alone, which is less accurate. Train on this raster, or resample it.",
+            trained=f"{context.pixel_size:g}",
+            size=f"{reader.grid.pixel_size:g}",
+        )
     if strange:
         feedback.note(
             "The raster is unlike the one that the model knows, and was not corrected. If it shows like land in "

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..numerics import Array, Bools, Floats
+from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
@@ -19,6 +19,7 @@ from .source import Source, small_cache
 from .window import Window
 
 WINDOW_PIXELS, WINDOW_VALUES = 2**20, 2**24
+CUT_STEP = 256  # pixels, which suits the tiles of the outputs
 Result = TypeVar("Result")
 Opened = TypeVar("Opened", bound="Stack")
 
@@ -43,6 +44,15 @@ class Block:
             return whole.reshape(-1, *part.shape[1:])
 
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
+
+    def part(self, window: Window, wider: Window) -> Block:
+        """The block of a window, from this one of a wider one."""
+
+        def cropped(whole: Array) -> Array:
+            image = whole.reshape(wider.height, wider.width, *whole.shape[1:])
+            return image[window.slices_within(wider)].reshape(-1, *whole.shape[1:])
+
+        return Block(*map(cropped, (self.values, self.missing, self.fill, self.hidden)))
 
     def valid(self) -> Bools:
         valid = np.ones(len(self.values), bool)
@@ -79,11 +89,23 @@ class Stack:
         tall, wide = zip(*(file.block for file in self.files if not file.onto))
         self.block: tuple[int, int] = max(tall), max(wide)
 
-    def windows(self, depth: int) -> list[Window]:
-        """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores."""
-        shared = max(self.grid.cells // (2 * core_count()), 2**16)
+    def windows(self, depth: int, margin: int = 0, most: int | None = None) -> list[Window]:
+        """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores.
+
+        Where a `margin` would make whole rows too many pixels, they are cut, though their blocks are then read again.
+        """
+        shared = most or max(self.grid.cells // (2 * core_count()), 2**16)
         room = 2 if core_count() <= 2 else 1  # larger windows map a tenth faster, where few are held at once
-        return self.grid.windows(self.block, min(room * min(WINDOW_PIXELS, WINDOW_VALUES // depth), shared))
+        pixels = room * min(WINDOW_PIXELS, WINDOW_VALUES // depth)
+        windows = self.grid.windows(self.block, min(pixels, shared))
+        if not margin:
+            return windows
+        widest = (2 * pixels // (windows[0].height + 2 * margin) // CUT_STEP + 1) * CUT_STEP
+        return [
+            window._replace(col_off=window.col_off + part.start, width=part.stop - part.start)
+            for window in windows
+            for part in chunks(window.width, widest)
+        ]
 
     def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
         """(rows, columns, bands), and which of them the files declare to be no-data."""
@@ -94,12 +116,11 @@ class Stack:
         values, missing = (np.concatenate(part, axis=2) if len(part) > 1 else part[0] for part in zip(*parts))
         return values, missing
 
-    def read(self, bands: Sequence[int], window: Window, margin: int = 0) -> Block:
-        """The window with so many more pixels on every side. Those beyond the edge of the grid are missing."""
-        wide = window.widened(margin)
-        inner = wide.intersection(self.grid.window)
+    def read(self, bands: Sequence[int], window: Window) -> Block:
+        """Pixels beyond the edge of the grid are missing."""
+        inner = window.intersection(self.grid.window)
         block = self._block(bands, inner)
-        return block if inner == wide else block.within(inner, wide)
+        return block if inner == window else block.within(inner, window)
 
     def _block(self, bands: Sequence[int], window: Window) -> Block:
         values, missing = (part.reshape(-1, len(bands)) for part in self.stored(bands, window))

@@ -14,6 +14,7 @@ from ..runtime import Feedback, InputError
 from .footprints import Footprints
 from .reader import PredictorReader
 from .stack import Block
+from .vicinity import priors_at
 from .window import Window
 
 POOL, CANDIDATES = 30_000, 2500
@@ -45,8 +46,9 @@ def suggest(
 
     Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
     """
-    numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.6))
-    answer = model.network.predict_pixels(values, True, feedback.part(0.6, 0.8))
+    numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.3))
+    network = model.network.given(priors_at(model, reader, numbers, feedback.part(0.3, 0.6)))
+    answer = network.predict_pixels(values, True, feedback.part(0.6, 0.8))
     novelty = model.novelty(values, feedback.part(0.8, 0.9)).astype(np.float64)
     need = np.clip(novelty - 0.5, 1e-6, 1) ** 2
     if answer.probabilities is not None:

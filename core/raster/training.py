@@ -19,7 +19,7 @@ from .collars import Collar
 from .footprints import Footprints, digest_of_places
 from .reader import PredictorReader
 from .sampling import Sampler
-from .scenes import remember_scene
+from .scenes import FEWEST_PIXELS, remember_scene
 from .window import Window
 
 LATTICE = 64
@@ -49,6 +49,10 @@ def raster_samples(
     # The samples of an extended model have its predictors, which may have been other bands than these.
     known = samples.predictors.band_names == reader.names
     samples = replace(samples, scene=remember_scene(reader, samples.predictors if known else Predictors(), digest))
+    if known and not samples.predictors.fields:
+        pixels = reader.glance(samples.predictors.bands)
+        if len(pixels) >= FEWEST_PIXELS and np.ptp(pixels, axis=0).any():
+            samples = replace(samples, unlabelled=pixels)
     if settings.validation in (ValidationKind.LEAVE_ONE_OUT, ValidationKind.K_FOLD):
         used = samples.predictors.bands if known else bands
         samples = matched_to_map(samples, reader, used, mask, feedback.part(0.8, 1))
@@ -95,17 +99,23 @@ def matched_to_map(
     samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None, feedback: Feedback
 ) -> Samples:
     """The samples with a hold-out that keeps them as far apart as the pixels to be mapped lie from them."""
-    if samples.xy is None or not bands:
-        return samples
-    grid = reader.grid
-    pixels = grid.centres(_mapped_pixels(reader, bands, mask))
-    holdout = matched(samples, grid.on_ground(samples.xy), grid.on_ground(pixels), feedback)
+    holdout = matched_holdout(samples, reader, bands, mask, feedback)
     if holdout:
         feedback.note(
             "The samples lie closer together than the raster's pixels lie to them, so validation holds near ones "
             "out together. Labels spread over the whole raster would give a better map."
         )
     return replace(samples, matched=holdout)
+
+
+def matched_holdout(
+    samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None, feedback: Feedback
+) -> Holdout | None:
+    if samples.xy is None or not bands:
+        return None
+    grid = reader.grid
+    pixels = grid.centres(_mapped_pixels(reader, bands, mask))
+    return matched(samples, grid.on_ground(samples.xy), grid.on_ground(pixels), feedback)
 
 
 def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None) -> Ints:

@@ -40,7 +40,8 @@ class EncoderTrainer(Trainer):
         encoder = perceptron.PerceptronNetwork(scaling, half, names)
         if samples.task is not Task.CLASSIFY:
             return EncoderNetwork(encoder)
-        encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values))
+        scene = None if samples.unlabelled is None else encoder.predict(samples.unlabelled).values
+        encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values), unlabelled=scene)
         classifier = perceptron.PerceptronTrainer(seed=self.seed).fit(encoded, feedback.part(0.6, 1))
         return EncoderNetwork(encoder, (classifier,))
 

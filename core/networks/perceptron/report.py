@@ -43,6 +43,7 @@ def _network(trainer: PerceptronTrainer, trial: Trial, samples: Samples) -> list
         [tr("Criterion"), (trainer.criterion if samples.task is Task.CLASSIFY else Criterion.SQUARED_ERROR).title],
         [tr("Method"), trial.run.method.title],
         [tr("Weight decay"), number(trial.run.decay)],
+        *([[tr("Priors"), trainer.priors.title]] if samples.classes else []),
     ]
     blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
     if trainer.reject < trainer.accept:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...data import Samples, Task
 from ...model import Bounds, Trainer
+from ...model.priors import priors_of_samples, scene_shares
+from ...model.settings import Priors
 from ...numerics import Bools, Scaling
 from ...runtime import Feedback, InputError, tr
 from .criteria import Entropy, Loss, SquaredError, SquaredProbabilities
@@ -43,6 +45,8 @@ class PerceptronTrainer(Trainer):
     reject: float = 0.5
     accept: float = 0.5
     seed: int = 0
+    priors: Priors = Priors.AUTOMATIC
+    class_priors: tuple[float, ...] | None = None  # for Priors.GIVEN
 
     def __post_init__(self) -> None:
         if not 0 <= self.reject <= self.accept <= 1:
@@ -96,10 +100,20 @@ class PerceptronTrainer(Trainer):
     def _network(self, samples: Samples, layers: DenseLayers) -> PerceptronNetwork:
         scaling = Scaling.z_score(samples.values)
         if samples.task is Task.CLASSIFY:
-            return PerceptronNetwork(scaling, layers, (), self.reject, self.accept)
+            return self._with_priors(PerceptronNetwork(scaling, layers, (), self.reject, self.accept), samples)
         # The targets were learned as z-scores. The last layer takes them back to their own units.
         targets, last = Scaling.z_score(samples.targets), layers[-1]
         sd = np.divide(1, targets.factor, out=np.zeros(len(last.biases)), where=targets.factor > 0)
         output = DenseLayer(last.weights * sd[:, None], last.biases * sd + targets.offset)
         names = tuple(f"predicted_{name}" for name in samples.target_names)
         return PerceptronNetwork(scaling, (*layers[:-1], output), names, bounds=Bounds.of(samples.targets))
+
+    def _with_priors(self, network: PerceptronNetwork, samples: Samples) -> PerceptronNetwork:
+        """It has learned the samples' own shares. Other priors move the thresholds of its outputs."""
+        sizes = np.maximum(samples.class_sizes, 1)  # a fold may lack a class
+        learned, priors = sizes / sizes.sum(), priors_of_samples(self.priors, self.class_priors, sizes)
+        if self.priors is Priors.AUTOMATIC and samples.unlabelled is not None:
+            priors = scene_shares(np.asarray(network.predict(samples.unlabelled).probabilities), learned)
+        shifts, last = np.log(priors / learned), network.layers[-1]
+        last = replace(last, biases=last.biases + (np.diff(shifts) if len(shifts) == 2 else shifts))
+        return replace(network, layers=(*network.layers[:-1], last))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logsumexp
 
 from ...model import Model, winners
+from ...model.answers import Queries
 from ...numerics import Floats
 from ...report.accuracy import class_cells
 from ...report.page import Cell, Element, ReportTable, Section, Verdict, number, percent
@@ -20,6 +21,9 @@ NEAREST, MOST_DIFFERENCES = 15, 12
 
 @dataclass(frozen=True)
 class Explanation:
+    network: PNNNetwork  # as it is at the query's place: with the priors that the surroundings give there
+    query: Floats  # (m,)
+    alone: Floats | None  # (K,) the probabilities without the surroundings, if these had a say
     distances: Floats  # (n,) to each exemplar, in units of σ
     log_sums: Floats  # (K,) of each class's kernels; logarithms, since a remote query's are too small for a float
     distance_sums: Floats  # (K,) of plain distances in the predictors' own units
@@ -27,14 +31,20 @@ class Explanation:
     probabilities: Floats  # (K,)
 
     @classmethod
-    def of(cls, network: PNNNetwork, query: Floats) -> Explanation:
+    def of(cls, network: PNNNetwork, asked: Queries) -> Explanation:
+        """Of the one query."""
+        query, alone = asked.values[0], None
         if np.isnan(query).any():
             raise InputError("There is nothing to explain: the place is outside the raster, or a value is missing.")
+        if asked.priors is not None:
+            alone = np.asarray(network.predict(asked.values).probabilities)[0]
+            network = replace(network.in_context, priors=asked.priors[0])
         neurons, point = network.neurons, network.in_sigmas(query[None])
         distances = np.linalg.norm(neurons.exemplars - point, axis=1)
         log_sums = np.array([logsumexp(-(distances[members > 0] ** 2) / 2) for members in neurons.incidence.T])
         distance_sums = np.linalg.norm(query - network.exemplars, axis=1) @ neurons.incidence
-        return cls(distances, log_sums, distance_sums, neurons.incidence.sum(axis=0), neurons.probabilities(point)[0])
+        sizes, probabilities = neurons.incidence.sum(axis=0), neurons.probabilities(point)[0]
+        return cls(network, query, alone, distances, log_sums, distance_sums, sizes, probabilities)
 
     @property
     def label(self) -> int:
@@ -46,7 +56,8 @@ class Explanation:
         return int((self.distance_sums / self.sizes).argmin())
 
 
-def explanation_sections(model: Model, network: PNNNetwork, query: Floats, explanation: Explanation) -> list[Section]:
+def explanation_sections(model: Model, explanation: Explanation) -> list[Section]:
+    network, query = explanation.network, explanation.query
     cells, scaled = class_cells(model.classes), network.scaling(query)
     columns = zip(model.predictors.names, query, scaled)
     inputs = [[name, number(value, 6), number(scaled_value, 6)] for name, value, scaled_value in columns]
@@ -55,6 +66,7 @@ def explanation_sections(model: Model, network: PNNNetwork, query: Floats, expla
         Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
         Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
         Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
+        Section(tr("What the surroundings added"), _surroundings(cells, explanation)),
         Section(tr("Distance-sum classifier"), _distance_sums(cells, explanation)),
     ]
 
@@ -86,6 +98,19 @@ def _sums(cells: list[Cell], priors: Floats, explanation: Explanation) -> list[E
         "Each class's mean kernel is multiplied by its prior. The probabilities are the shares of these products."
     )
     return [reading, ReportTable(header, rows)]
+
+
+def _surroundings(cells: list[Cell], explanation: Explanation) -> list[Element]:
+    if explanation.alone is None:
+        return []
+    reading = tr(
+        "The colour and texture around this pixel set the priors here. By its own values alone, the pixel would be "
+        "'{name}'.",
+        name=cells[int(winners(explanation.alone))].text,
+    )
+    header = [tr("Class"), tr("The pixel alone"), tr("The surroundings alone"), tr("Together")]
+    columns = zip(cells, explanation.alone, explanation.network.priors, explanation.probabilities)
+    return [reading, ReportTable(header, [[cell, *map(percent, shares)] for cell, *shares in columns])]
 
 
 def _distance_sums(cells: list[Cell], explanation: Explanation) -> list[Element]:

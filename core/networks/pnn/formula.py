@@ -20,12 +20,12 @@ class Neurons:
     class_count: int
     priors: Floats | None = None  # (K,); None for priors in proportion to the classes' sizes
 
-    def probabilities(self, queries: Floats) -> Floats:
-        """The output layer: (q, K) for the queries (q, m)."""
+    def probabilities(self, queries: Floats, local_priors: Floats | None = None) -> Floats:
+        """The output layer: (q, K) for the queries (q, m), each of which may have further priors (q, K) of its own."""
         result = np.empty((len(queries), self.class_count))
         for part in chunks(len(queries), PAIRS // len(self.exemplars)):
-            result[part] = row_shares(self.summation_layer(pattern_layer(self.distances(queries[part]))))
-        return result
+            result[part] = self.summation_layer(pattern_layer(self.distances(queries[part])))
+        return row_shares(result if local_priors is None else result * local_priors)
 
     def distances(self, queries: Floats) -> Floats:
         """(q, n) squared distances beyond each query's nearest exemplar.

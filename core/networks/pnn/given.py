@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...data import NO_CLASS, Classes
 from ...data.cells import name_key
 from ...data.table_samples import SampleSet
-from ...model.settings import Priors, ScalingRule
+from ...model.priors import read_priors
+from ...model.settings import ScalingRule
 from ...numerics import Scaling
 from ...runtime import Feedback, InputError, listing
-from ...runtime.lists import Pairs, Written, number, read_numbers, read_pairs, read_words, require_once
+from ...runtime.lists import Written, read_numbers, read_words
 from .settings import PNNSettings
 from .trainer import PNNTrainer
 
@@ -29,18 +29,9 @@ def trainer_for(
         limits = _fixed_limits(settings.limits, data)
     elif scaling is ScalingRule.MIN_MAX:
         limits = _whole_range(data, reader, feedback)
-    for name, written, used in (
-        ("LIMITS", settings.limits, scaling is ScalingRule.FIXED_LIMITS),
-        ("CLASS_PRIORS", settings.class_priors, priors is Priors.GIVEN),
-    ):
-        if read_words(written) and not used:
-            feedback.note("{name} was not used, because the choice that goes with it was not made.", name=name)
-    if priors is Priors.PROPORTIONAL and data.settings.cap in data.samples.class_sizes:
-        feedback.note(
-            "The priors are proportional to the samples that the cap per class has left. "
-            "To follow all labels, set MAX_SAMPLES to 0 or give the priors."
-        )
-    given = _given_priors(settings.class_priors, data.samples.classes, feedback) if priors is Priors.GIVEN else None
+    if read_words(settings.limits) and scaling is not ScalingRule.FIXED_LIMITS:
+        feedback.note("{name} was not used, because the choice that goes with it was not made.", name="LIMITS")
+    given = read_priors(priors, settings.class_priors, data, feedback)
     trainer = PNNTrainer(scaling, settings.sigma, settings.sigma_rule, priors, data.settings.seed)
     return replace(trainer, limits=limits, class_priors=given, cells=reader.grid.cells if reader else 0)
 
@@ -74,33 +65,3 @@ def _fixed_limits(written: Written, data: SampleSet) -> Scaling:
     used = [places[name_key(name)] for name in data.samples.predictors.names]
     pairs = np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))[used]
     return Scaling.between(pairs[:, 0], pairs[:, 1])
-
-
-def _given_priors(written: Written, classes: Classes, feedback: Feedback) -> tuple[float, ...]:
-    """Pairs of a class and its prior. What names no class may be just the priors, in the order of the classes."""
-
-    def fits(pairs: Pairs) -> bool:
-        named = {classes.find(name) for name, _ in pairs}
-        return named >= set(range(len(classes))) and all((number(word) or 0) > 0 for _, word in pairs)
-
-    def fits_in_order(priors: list[float]) -> bool:
-        return len(priors) == len(classes) and min(priors) > 0
-
-    pairs = read_pairs(written, "CLASS_PRIORS", fits)
-    labels = [classes.find(name) for name, _ in pairs]
-    if fits(pairs):
-        meanings = (name if label == NO_CLASS else label for (name, _), label in zip(pairs, labels))
-        require_once(pairs, meanings, "CLASS_PRIORS")
-        priors = {label: number(word) or 0 for (_, word), label in zip(pairs, labels)}
-        for name in (name for (name, _), label in zip(pairs, labels) if label == NO_CLASS):
-            feedback.note("A prior was given for '{name}', which is not among the classes.", name=name)
-        return tuple(priors[label] for label in range(len(classes)))
-    if set(labels) <= {NO_CLASS} and None not in map(number, read_words(written, r",;\s")):
-        in_order = read_numbers(written, "CLASS_PRIORS", fits_in_order)
-        if fits_in_order(in_order):
-            return tuple(in_order)
-    raise InputError(
-        "CLASS_PRIORS needs each class with a prior above 0, such as '{example}'. The classes are {classes}.",
-        example="; ".join(f"{name}={1 / len(classes):.2g}" for name in classes.values[:20]),
-        classes=listing(classes.values, 20),
-    )

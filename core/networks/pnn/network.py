@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...model import SCALING, Network, Prediction, Record, winners
+from ...model import CONTEXT, SCALING, Context, Network, Prediction, Record, winners
 from ...numerics import Array, Floats, Ints, Scaling, chunks, shaped
 from ...runtime import Feedback
 from .fast import cascade
 from .fast.distinct import distinct_colours
+from .fast.ledger import Ledger
 from .fast.partition import MOST_PIXELS
 from .fast.space import Space
 from .formula import Neurons
@@ -26,7 +27,9 @@ class PNNNetwork(Network):
     sigma: float
     exemplars: Floats  # (n, m) unscaled
     labels: Ints  # (n,)
-    priors: Floats  # (K,)
+    priors: Floats  # (K,) for a pixel without its surroundings
+    context: Context | None = None
+    thin: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         count = len(self.scaling.offset)
@@ -39,6 +42,8 @@ class PNNNetwork(Network):
             and self.priors.min() >= 0
             and self.priors[self.labels].min() > 0
             and self.sigma > 0
+            and set(self.thin) <= set(range(len(self.priors)))
+            and (not self.context or self.context.sizes == (count, len(self.priors)))
         ):
             raise ValueError("the parts of the PNN do not agree")
 
@@ -54,6 +59,15 @@ class PNNNetwork(Network):
     def space(self) -> Space:
         return Space(self.neurons, self.scaling.offset, self._stretch / self.sigma)
 
+    @cached_property
+    def in_context(self) -> PNNNetwork:
+        """What the priors of a place multiply: equal priors, and the wider kernel."""
+        widening = self.context.widening if self.context else 1
+        return replace(self, sigma=self.sigma * widening, priors=np.ones(len(self.priors)), context=None)
+
+    def given(self, priors: Floats | None) -> Network:
+        return self if priors is None else PlacedPNN(self.in_context, priors)
+
     @property
     def _stretch(self) -> Floats:
         return (self.shape.T * self.scaling.factor).T
@@ -61,27 +75,59 @@ class PNNNetwork(Network):
     def kernel_shape(self) -> Floats | None:
         return self._stretch if (self.shape != 1).any() else None
 
-    def predict(self, values: Floats) -> Prediction:
-        probabilities = self.neurons.probabilities(self.in_sigmas(values))
+    def predict(self, values: Floats, priors: Floats | None = None) -> Prediction:
+        probabilities = self.neurons.probabilities(self.in_sigmas(values), priors)
         return Prediction(winners(probabilities), probabilities)
 
     def predict_pixels(
-        self, pixels: Array, probabilities: bool, feedback: Feedback, steps: cascade.Cascade | None = None
+        self,
+        pixels: Array,
+        probabilities: bool,
+        feedback: Feedback,
+        steps: cascade.Cascade | None = None,
+        priors: Floats | None = None,
     ) -> Prediction:
+        space = self.space if priors is None else self.space.allowing(priors)
         steps = cascade.plan(self.space, probabilities) if steps is None else steps
         answers = []
         for part, progress in feedback.each(chunks(len(pixels), MOST_PIXELS)):
-            colours, which = distinct_colours(pixels[part])
-            ledger = cascade.settle(self.space, colours, probabilities, progress, steps)
+            local = None if priors is None else priors[part]
+            colours, which = distinct_colours(pixels[part]) if local is None else (pixels[part], slice(None))
+            ledger = Ledger(space, colours, probabilities, local)
+            cascade.settle(ledger, progress, steps)
             labels, shares, ties = ledger.labels, ledger.shares, ledger.unsettled()
-            for some in chunks(len(ties), TIE_DIFFERENCES // self.exemplars.size):
+            for some in (ties[some] for some in chunks(len(ties), TIE_DIFFERENCES // self.exemplars.size)):
                 feedback.check()
-                exact = self.predict(colours[ties[some]].astype(np.float64))
-                labels[ties[some]] = np.asarray(exact.labels)
+                exact = self.predict(colours[some].astype(np.float64), None if local is None else local[some])
+                labels[some] = np.asarray(exact.labels)
                 if shares is not None:
-                    shares.T[ties[some]] = exact.probabilities
+                    shares.T[some] = exact.probabilities
             answers.append(Prediction(labels[which], None if shares is None else shares[:, which].T))
         return Prediction.join(answers)
 
 
-SCHEMA = Record(PNNNetwork, scaling=SCALING, shape=Floats, sigma=float, exemplars=Floats, labels=Ints, priors=Floats)
+@dataclass(frozen=True)
+class PlacedPNN(Network):
+    """A PNN for queries that have priors of their own."""
+
+    network: PNNNetwork
+    priors: Floats  # (queries, K), none above 1
+
+    def predict(self, values: Floats) -> Prediction:
+        return self.network.predict(values, self.priors)
+
+    def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
+        return self.network.predict_pixels(pixels, probabilities, feedback, priors=self.priors)
+
+
+SCHEMA = Record(
+    PNNNetwork,
+    scaling=SCALING,
+    shape=Floats,
+    sigma=float,
+    exemplars=Floats,
+    labels=Ints,
+    priors=Floats,
+    context=CONTEXT,
+    thin=[int],
+)

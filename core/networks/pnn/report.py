@@ -33,6 +33,8 @@ def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, 
             tr("A small σ follows every sample, and a large one sees only the middle of each class."),
             sigma_figure(curve.widths, curve.accuracy, network.sigma),
         ]
+    if samples.vicinity:
+        blocks.append(tr("The curve is of each pixel alone, without its surroundings and the filter."))
     shape: list[Element] = []
     if (network.shape != 1).any():
         caveat = tr(

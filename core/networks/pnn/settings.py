@@ -18,11 +18,16 @@ class SigmaRule(Choice):
     FRACTION_OF_SD = 5, "0.45 standard deviations"
 
 
+class ContextRule(Choice):
+    AUTOMATIC = 0, "Automatic: where held-out samples show that they help"
+    PIXEL_ALONE = 1, "None: the pixel alone"
+
+
 @dataclass(frozen=True)
 class PNNSettings:
     """As the user gave them. `given.trainer_for` reads the texts against the samples."""
 
-    priors: Priors = Priors.EQUAL
+    priors: Priors = Priors.AUTOMATIC
     class_priors: Written = ()
     scaling: ScalingRule = ScalingRule.Z_SCORE
     limits: Written = ()

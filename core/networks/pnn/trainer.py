@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from ...data import Samples
 from ...model import Network, Prediction, Trainer, winners
+from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
-from ...numerics import Floats, Ints, Scaling
+from ...numerics import Floats, Ints, Scaling, row_shares
 from ...runtime import Feedback, InputError, tr
 from ...runtime.parallel import in_parallel
 from . import widths
 from .formula import Neurons
 from .kernel_shape import learn_shape
+from .neighbours import filtered, local_priors
 from .network import PNNNetwork
+from .scene import fitted_to_scene
 from .settings import SigmaRule
 from .widths import jackknife
 
@@ -29,7 +33,7 @@ class PNNTrainer(Trainer):
     scaling: ScalingRule = ScalingRule.Z_SCORE
     sigma: float | None = None  # wins over the rule
     sigma_rule: SigmaRule = SigmaRule.AUTOMATIC
-    priors: Priors = Priors.EQUAL
+    priors: Priors = Priors.AUTOMATIC
     seed: int = 0
     limits: Scaling | None = None  # the fixed limits, or the whole raster's for min-max
     class_priors: tuple[float, ...] | None = None  # for Priors.GIVEN
@@ -48,61 +52,72 @@ class PNNTrainer(Trainer):
         return self.sigma is None and self.sigma_rule in (SigmaRule.AUTOMATIC, SigmaRule.PER_FEATURE)
 
     def fit(self, samples: Samples, feedback: Feedback) -> PNNNetwork:
-        scaling = self._scaling(samples.values)
-        shape, sigma = self._kernel(self.neurons(samples, scaling(samples.values)), samples, feedback)
+        return self._fit(samples, self._scaling(samples.values), feedback)
+
+    def _fit(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> PNNNetwork:
+        shape, sigma = self._kernel(scaling(samples.values), samples, feedback.part(0, 0.7))
         order = np.lexsort((*samples.values.T, samples.labels))  # the order of sampling could betray places
-        return PNNNetwork(scaling, shape, sigma, samples.values[order], samples.labels[order], self._priors(samples))
+        priors = priors_of_samples(self._prior_rule, self.class_priors, samples.class_sizes)
+        network = PNNNetwork(scaling, shape, sigma, samples.values[order], samples.labels[order], priors)
+        if not self.learns_shape or samples.unlabelled is None:
+            return network
+        keeps_priors = self.priors is not Priors.AUTOMATIC
+        return fitted_to_scene(network, samples, samples.unlabelled, keeps_priors, self.seed, feedback.part(0.7, 1))
+
+    def answer(self, network: Network, samples: Samples) -> Prediction:
+        pnn = cast(PNNNetwork, network)
+        return filtered(pnn, samples, pnn.given(local_priors(pnn, samples)).predict(samples.values), Feedback())
 
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
-        """Without refitting, except that a learned shape is learned again without the held-out fold."""
-        if not isinstance(network, PNNNetwork):
-            raise TypeError(network)
-        blocks = samples.validation_holdout.in_blocks
+        """Without refitting, except that all which is learned beside the exemplars is learned again without a fold."""
+        trained, blocks = cast(PNNNetwork, network), samples.validation_holdout.in_blocks
         folds = blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True) if self.learns_shape else [rows]
 
-        def held_out(fold: Ints, part: Feedback) -> Floats:
-            unseen = network
+        def held_out(fold: Ints, part: Feedback) -> Prediction:
+            unseen, asked = trained, np.intersect1d(fold, rows)
             if self.learns_shape:
-                rest = samples[blocks.apart_from(fold)]
-                shape, sigma = self._kernel(self.neurons(rest, network.scaling(rest.values)), rest, part.part(0, 0.8))
-                unseen, part = replace(network, shape=shape, sigma=sigma), part.part(0.8, 1)
-            neurons = self.neurons(samples, unseen.in_sigmas(samples.values))
-            answers: Floats = jackknife(neurons, samples.validation_holdout, np.intersect1d(fold, rows), part)[0]
-            return answers
+                unseen = self._fit(samples[blocks.apart_from(fold)], trained.scaling, part.part(0, 0.8))
+                part = part.part(0.8, 1)
+            local = local_priors(unseen, samples[asked])
+            kernel = unseen if local is None else unseen.in_context
+            follows_sizes = local is None and self.priors is Priors.PROPORTIONAL
+            points, priors = kernel.in_sigmas(samples.values), None if follows_sizes else kernel.priors
+            neurons = Neurons(points, samples.labels, len(samples.classes), priors)
+            probabilities = jackknife(neurons, samples.validation_holdout, asked, part.part(0, 0.8))[0]
+            probabilities = probabilities if local is None else row_shares(probabilities * local)
+            return filtered(
+                unseen, samples[asked], Prediction(winners(probabilities), probabilities), part.part(0.8, 1)
+            )
 
-        probabilities = np.empty((len(samples), len(samples.classes)))
-        for answers, fold in zip(in_parallel(held_out, folds, feedback), folds):
-            probabilities[np.intersect1d(fold, rows)] = answers
-        return Prediction(winners(probabilities[rows]), probabilities[rows])
+        asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
+        return Prediction.join(list(in_parallel(held_out, folds, feedback)))[np.argsort(asked)]
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:
-        """The validation at other σ, with the network's shape."""
+        """The validation of the pixel alone at other σ, with the network's shape and priors."""
         points = network.in_sigmas(samples.values) * network.sigma
         grid = np.union1d(widths.width_grid(points), network.sigma)
-        return widths.curve(self.neurons(samples, points), samples.validation_holdout, grid, self.seed, feedback)
-
-    def neurons(self, samples: Samples, points: Floats) -> Neurons:
-        """With the exemplars in the samples' order, for holding them out."""
-        return Neurons(points, samples.labels, len(samples.classes), self.fixed_priors(samples))
+        priors = None if self.priors is Priors.PROPORTIONAL else network.priors
+        neurons = Neurons(points, samples.labels, len(samples.classes), priors)
+        return widths.curve(neurons, samples.validation_holdout, grid, self.seed, feedback)
 
     def fixed_priors(self, samples: Samples) -> Floats | None:
-        """None if they follow the sizes of the classes, whatever is held out."""
-        return None if self.priors is Priors.PROPORTIONAL else self._priors(samples)
+        """Those that searches go by. None if they follow the sizes of the classes, whatever is held out."""
+        if self.priors is Priors.PROPORTIONAL:
+            return None
+        return priors_of_samples(self._prior_rule, self.class_priors, samples.class_sizes)
+
+    @property
+    def _prior_rule(self) -> Priors:
+        """The published network has equal priors."""
+        return Priors.EQUAL if self.priors is Priors.AUTOMATIC and not self.learns_shape else self.priors
 
     def _scaling(self, values: Floats) -> Scaling:
         if self.scaling is ScalingRule.Z_SCORE:
             return Scaling.z_score(values)
         return Scaling.none(values) if self.scaling is ScalingRule.NONE else self.limits or Scaling.min_max(values)
 
-    def _priors(self, samples: Samples) -> Floats:
-        given = samples.class_sizes if self.priors is Priors.PROPORTIONAL else self.class_priors
-        priors = np.ones(len(samples.classes)) if given is None else np.array(given, np.float64)
-        shares: Floats = priors / priors.sum()
-        return shares
-
-    def _kernel(self, neurons: Neurons, samples: Samples, feedback: Feedback) -> tuple[Floats, float]:
-        """The shape and σ for exemplars in scaled units."""
-        scaled = neurons.exemplars
+    def _kernel(self, scaled: Floats, samples: Samples, feedback: Feedback) -> tuple[Floats, float]:
+        """The shape and σ for the samples in scaled units."""
         round_kernel = np.ones(scaled.shape[1])
         if self.sigma is not None:
             return round_kernel, self.sigma
@@ -113,6 +128,7 @@ class PNNTrainer(Trainer):
                 raise InputError("Silverman's rule with the number of cells needs a raster. Choose another rule for σ.")
             return round_kernel, widths.silverman(scaled, self.cells)
         if self.sigma_rule is not SigmaRule.SILVERMAN:
+            neurons = Neurons(scaled, samples.labels, len(samples.classes), self.fixed_priors(samples))
             searched = self._search(neurons, samples, feedback)
             if searched:
                 return searched

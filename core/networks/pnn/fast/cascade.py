@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ....numerics import Array, Ints
+from ....numerics import Ints
 from ....numerics.exponentials import EXACT, ROUGH
 from ....runtime import Feedback
 from .full import full_sums
@@ -37,16 +37,15 @@ TANGENTS_PAY, ROUGH_SUMS_PAY, RINGS_PAY = 0.7, 0.25, 0.25
 LAST_SHARE, STEP_SHARE = 0.9, 0.3  # of what is left of the progress bar: for a step over all exemplars, and for others
 
 
-def settle(space: Space, pixels: Array, probabilities: bool, feedback: Feedback, steps: Cascade) -> Ledger:
-    """Up to MOST_PIXELS pixels (p, m). The few left unsettled are ties, for the formula."""
-    ledger, rows, done = Ledger(space, pixels, probabilities), np.arange(len(pixels)), 0.0
+def settle(ledger: Ledger, feedback: Feedback, steps: Cascade) -> None:
+    """Up to MOST_PIXELS pixels. The few left unsettled are ties, for the formula."""
+    rows, done = np.arange(len(ledger.pixels)), 0.0
     with np.errstate(all="ignore"):  # an overflow leaves its pixel unsettled
         for fewest, step in steps:
             if len(rows) >= fewest:
                 until = done + (1 - done) * (LAST_SHARE if fewest == 1 else STEP_SHARE)
                 step(ledger, rows, feedback.part(done, until))
                 rows, done = ledger.unsettled(), until
-    return ledger
 
 
 def plan(space: Space, probabilities: bool) -> Cascade:

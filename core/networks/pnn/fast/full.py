@@ -34,7 +34,7 @@ def full_sums(ledger: Ledger, rows: Ints, feedback: Feedback, dtype: type, exp: 
 
         # Far from all exemplars every kernel vanishes. There the largest is made 1 instead.
         depth = lift - np.log(sums.max(axis=0))
-        remote = np.flatnonzero(depth > REMOTE_DEPTH + lift)
+        remote = np.flatnonzero(depth > max(REMOTE_DEPTH - space.leeway, 0) + lift)
         if len(remote):
             queries = queries.take(remote, axis=1)
             largest = (largest_product(exemplars, queries) - exp.bias) / exp.scale

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ....numerics import Array, Bools, Ints
@@ -9,6 +11,7 @@ from .space import Space
 
 PROBABILITY_TOLERANCE = 8e-5  # with the rounding of the written raster, under the promised 1e-4
 SHARE_ROUNDING = 1e-7  # of a share near 1 in float32
+PRIOR_ROUNDING = 2e-7  # of a prior and of its product in float32
 UNSETTLED = -1
 PROBED = 500  # pixels, for an estimate
 # The exponentials saturate near 1e35 and 1e-35, so sums that may be near these ends prove nothing.
@@ -16,8 +19,10 @@ LEAST_SUM, MOST_SUM, MOST_SLACK = 1e-20, 1e30, 10
 
 
 class Ledger:
-    def __init__(self, space: Space, pixels: Array, probabilities: bool) -> None:
+    def __init__(self, space: Space, pixels: Array, probabilities: bool, priors: Array | None = None) -> None:
         self.space, self.pixels = space, pixels  # (p, m)
+        self._priors = None if priors is None else priors.T.astype(np.float32, order="C")  # (K, p)
+        self._most_sum = MOST_SUM * math.exp(-space.leeway)
         self.labels = np.full(len(pixels), UNSETTLED, np.int16)
         self.shares = np.zeros((space.class_count, len(pixels)), np.float32) if probabilities else None
         # A bit for each class that may still win. Beyond 32 they share bits, which only rules out fewer.
@@ -42,8 +47,13 @@ class Ledger:
 
         `rest`, if it is known, is the most that the lower sums lack between them.
         """
+        if self._priors is not None:
+            priors = self._priors.take(rows, axis=1)
+            lower, upper, slack = lower * priors, upper * priors, slack + PRIOR_ROUNDING
         best, give = lower.max(axis=0), np.exp(2 * slack)
-        least_best = np.where((best > LEAST_SUM) & (slack < MOST_SLACK), np.minimum(best, MOST_SUM) / give, np.nan)
+        least_best = np.where(
+            (best > LEAST_SUM) & (slack < MOST_SLACK), np.minimum(best, self._most_sum) / give, np.nan
+        )
         contenders = ~(upper < least_best)
         settled: Bools = contenders.sum(axis=0, dtype=np.uint16) == 1
         if self.shares is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -22,6 +23,7 @@ class Space:
 
     def __init__(self, neurons: Neurons, offset: Floats, shape: Floats) -> None:
         """A pixel x lies at `(x - offset) × shape` among the exemplars; see `numerics.shaped`."""
+        self.leeway = 0.0  # the log of how far a class sum can be below the largest, and still win
         order = np.argsort(neurons.labels, kind="stable")
         self.centre = neurons.exemplars.mean(axis=0)
         self.exemplars = neurons.exemplars[order] - self.centre
@@ -33,6 +35,12 @@ class Space:
         ends = self.sizes.cumsum()
         self.members = {label: slice(ends[label] - size, ends[label]) for label, size in enumerate(self.sizes) if size}
         self._offset, self._shape = offset[:, None], np.ascontiguousarray(shape.T)
+
+    def allowing(self, priors: Floats) -> Space:
+        """For pixels whose class sums are multiplied by these priors of their own, which are at most 1."""
+        space = copy(self)
+        space.leeway = -math.log(priors.min(initial=1) or math.ulp(0))
+        return space
 
     def place(self, pixels: Array) -> Floats:
         """(m, p) float64 positions of the pixels (p, m)."""
@@ -65,7 +73,7 @@ class Space:
 
     def anchor_rounding(self, anchors: Floats, gaps: Array) -> Floats:
         """The error in the log kernels that matter at anchors, which lie `gaps` from their nearest exemplars."""
-        reach = np.linalg.norm(anchors, axis=1) + gaps + FARTHEST
+        reach = np.linalg.norm(anchors, axis=1) + gaps + FARTHEST + math.sqrt(2 * self.leeway)
         error: Floats = LEAST_ERROR + kernel_rounding(anchors.shape[1], np.float64) * 4 * reach**2
         return error
 
@@ -76,7 +84,7 @@ class Space:
         γ (|q| + |z|)²/2, and |z| ≤ |q| + |q - z|. Averaged over the kernels that make up the best sum,
         |q - z|²/2 is at most the depth plus log n. No kernel goes through more than `additions`.
         """
-        reach = 2 * radius + np.sqrt(2 * np.abs(depth + math.log(len(self.exemplars))))
+        reach = 2 * radius + np.sqrt(2 * (np.abs(depth + math.log(len(self.exemplars))) + self.leeway))
         gamma, adding = kernel_rounding(self.exemplars.shape[1], dtype), rounding(additions + 8, dtype)  # with exp's
-        slack: Array = gamma * (reach**2 / 2 + np.abs(depth) + lift) + adding
+        slack: Array = gamma * (reach**2 / 2 + np.abs(depth) + self.leeway + lift) + adding
         return slack

@@ -62,7 +62,7 @@ class Tangents:
         # Kernels that matter lie no farther from the pixel than the heaviest does, but for their weights
         # and their number. That bounds the terms of their float32 dot products, and so the rounding.
         self._rounding = kernel_rounding(anchors.shape[1])
-        self._margin = float(np.ptp(space.log_weights) + np.log(len(space.exemplars)))
+        self._margin = float(np.ptp(space.log_weights) + np.log(len(space.exemplars))) + space.leeway
         self._gaps = np.linalg.norm(heaviest - anchors, axis=1).astype(np.float32)
         self._floor = (ROUGH.error + space.anchor_rounding(anchors, self._gaps)).astype(np.float32)
 

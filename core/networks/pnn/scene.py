@@ -1,0 +1,119 @@
+"""What a PNN learns from the raster beyond its samples: the classes' shares, and what the surroundings are worth."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...data import Holdout, Outlook, Samples, subsample
+from ...model import Context, winners
+from ...model.priors import scene_shares
+from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares
+from ...runtime import Feedback
+from ...validation.leave_one_out import LeaveOneOut, log_kernels
+from .calibration import Calibration, Evidence
+from .neighbours import thin_classes
+from .network import PNNNetwork
+from .voting import train_voters
+
+MOST_ASKED = 1500  # samples that stand for all
+WIDENINGS = (1.0, 1.4, 2.0, 2.8)
+# By how much the surroundings must raise the log likelihood to be worth their time: in all, and for each observation.
+LEAST_HELP, LEAST_HELP_EACH = 1.0, 0.005
+LEAST_LOG, LEAST_PRIOR = -60, 1e-12
+
+
+def fitted_to_scene(
+    network: PNNNetwork, samples: Samples, scene: Floats, keeps_priors: bool, seed: int, feedback: Feedback
+) -> PNNNetwork:
+    """`scene` are pixels from all over the raster. Unless it `keeps_priors`, their shares become the priors."""
+    rows = subsample(samples.labels, MOST_ASKED, seed)
+    trial = Trial.of(network, samples, rows, scene, network.priors if keeps_priors else None, feedback.part(0, 0.5))
+    alone = trial.calibrations(trial.densities)
+    if not keeps_priors:
+        network = replace(network, priors=trial.priors(alone[0], trial.densities[0]))
+    vicinity = trial.asked.vicinity
+    if not (vicinity and vicinity.outlook):
+        return network
+    context, held_out = _context(trial, vicinity.outlook, alone, seed, feedback.part(0.5, 0.9))
+    network = replace(network, context=context)
+    labels = np.where(trial.validatable, winners(held_out), trial.asked.labels)  # the others are taken at their word
+    return replace(network, thin=thin_classes(network, trial.asked, labels, feedback.part(0.9, 1)))
+
+
+def _context(
+    trial: Trial, outlook: Outlook, alone: list[Calibration], seed: int, feedback: Feedback
+) -> tuple[Context | None, Floats]:
+    """None unless it helps. With the probabilities of the held-out samples."""
+    features, scaling = outlook.corners.blend(outlook.corners.features), outlook.scaling
+    voters, votes = train_voters(features, trial.truth, trial.weights, scaling, trial.holdout, seed, feedback)
+    votes = np.vstack([votes, voters(outlook.unlabelled)])
+    trials = [replace(evidence, votes=votes) for evidence in trial.densities]
+    calibrations = trial.calibrations(trials)
+    best = int(np.argmin([calibration.loss for calibration in calibrations]))
+    calibration, asked = calibrations[best], slice(len(trial.asked))
+    least_help = LEAST_HELP + LEAST_HELP_EACH * trial.weights.sum()
+    if calibration.loss > min(other.loss for other in alone) - least_help:
+        return None, alone[0](trial.densities[0][asked])
+    priors = trial.priors(calibration, trials[best])
+    context = Context(outlook.surroundings, outlook.pixel_size, voters, calibration.gain, priors, WIDENINGS[best])
+    return context, calibration(trials[best][asked])
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Held-out samples, and after them the scene's pixels, as the pixel's own network sees them."""
+
+    asked: Samples
+    holdout: Holdout
+    validatable: Bools
+    densities: list[Evidence]  # for each of the WIDENINGS
+    given: Floats | None  # the user's priors
+
+    @classmethod
+    def of(
+        cls, network: PNNNetwork, samples: Samples, rows: Ints, scene: Floats, given: Floats | None, feedback: Feedback
+    ) -> Trial:
+        """It only steers, so it is worked out in float32."""
+        holdout, count = samples.vicinity.holdout if samples.vicinity else samples.holdout, len(samples.classes)
+        points = network.in_sigmas(np.vstack([samples.values, scene]))
+        points -= points[: len(samples)].mean(axis=0)
+        exemplars, incidence = points[: len(samples)], np.eye(count, dtype=np.float32)[samples.labels]
+        queries = np.vstack([exemplars[rows], points[len(samples) :]])
+        densities = np.empty((len(WIDENINGS), len(queries), count))
+        for part, _ in feedback.each(chunks(len(queries), PAIRS // len(samples))):
+            logs = log_kernels(queries[part], exemplars)
+            excluded = np.zeros(logs.shape, bool)
+            excluded[: len(rows[part])] = holdout[rows[part]].between(holdout)
+            left_out = LeaveOneOut(excluded, samples.labels, incidence, np.ones(count))
+            for widening, shares in zip(WIDENINGS, densities):
+                shares[part] = left_out.probabilities(left_out.kernels(logs / np.float32(widening**2), LEAST_LOG))
+        validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
+        silent = np.zeros((len(queries), count))
+        return cls(samples[rows], holdout[rows], validatable, [Evidence(own, silent) for own in densities], given)
+
+    @property
+    def truth(self) -> Floats:
+        return np.eye(len(self.asked.classes))[self.asked.labels]
+
+    @property
+    def weights(self) -> Floats:
+        """Each observation counts once."""
+        weights: Floats = 1 / np.bincount(self.asked.groups)[self.asked.groups]
+        return weights
+
+    def calibrations(self, trials: list[Evidence]) -> list[Calibration]:
+        rows, shares = np.flatnonzero(self.validatable), self._shares(self.truth)
+        return [Calibration.of(evidence[rows], self.truth[rows], self.weights[rows], shares) for evidence in trials]
+
+    def priors(self, calibration: Calibration, evidence: Evidence) -> Floats:
+        """The calibration's, moved from the samples' shares to the scene's or the user's."""
+        held_out, scene = np.split(calibration(evidence), [len(self.asked)])
+        assumed = self._shares(np.where(self.validatable[:, None], held_out, self.truth))
+        shares = scene_shares(scene, assumed) if self.given is None else self.given
+        return np.maximum(row_shares(calibration.priors * shares / assumed), LEAST_PRIOR)
+
+    def _shares(self, memberships: Floats) -> Floats:
+        """Of the observations. A fold may lack a class."""
+        return row_shares(np.maximum(self.weights @ memberships, 0.5))

@@ -1,0 +1,87 @@
+"""The surroundings of single pixels: of samples, for training, and of queries, which must get the map's answers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from ..data import Corners, Outlook, Samples, Surroundings, Vicinity
+from ..model import Model
+from ..numerics import CACHED_PIXELS, Floats, Ints, chunks
+from ..runtime import Feedback
+from ..runtime.parallel import in_parallel
+from .cells import MARGIN, Cells, read_for
+from .filters import Filter
+from .footprints import locate
+from .reader import PredictorReader
+from .training import matched_holdout
+from .window import Window
+
+GROUP_SIDE = 256  # pixels that lie so close are read together
+MOST_PATCH_VALUES, MOST_PATCH_SIDE = 2**21, 31  # validation takes a filter larger than these allow as so large
+
+
+def with_vicinity(
+    samples: Samples, reader: PredictorReader, filter: Filter, looks_around: bool, feedback: Feedback
+) -> Samples:
+    """With each sample's neighbours, for the filter; and if it `looks_around`, with the wider surroundings."""
+    if samples.unlabelled is None or samples.xy is None:
+        return samples
+    bands, grid, count = samples.predictors.bands, reader.grid, len(samples)
+    affordable = min(int(np.sqrt(MOST_PATCH_VALUES / samples.values.size)), MOST_PATCH_SIDE) // 2
+    steps = np.arange(-(reach := max(min(filter.margin, affordable), 1)), reach + 1)
+    surroundings = Surroundings.of(samples.unlabelled) if looks_around else None
+    numbers = grid.pixel_numbers(samples.xy)
+    if surroundings:
+        probe, block = reader.probed(bands)  # whose valid pixels are the unlabelled ones
+        numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[block.valid()])
+    patches = np.empty((count, len(steps), len(steps), len(bands)), np.float32)
+    features = surroundings.feature_count if surroundings else 0
+    corners = Corners(np.empty((len(numbers), 4, features), np.float32), np.empty((len(numbers), 4)))
+
+    def look(group: Ints, window: Window) -> None:
+        wide = read_for(window) if surroundings else window.widened(reach)
+        block, (rows, columns) = reader.read(bands, wide), np.divmod(numbers[group], grid.width)
+        middles = ((rows - wide.row_off) * wide.width + columns - wide.col_off)[group < count]
+        around = block[middles[:, None, None] + steps[:, None] * wide.width + steps]
+        patches[group[group < count]] = np.where(around.missing, np.nan, around.values)
+        if surroundings:
+            seen = Cells(surroundings, block, window).corners(rows, columns)
+            corners.features[group], corners.shares[group] = seen.features, seen.shares
+
+    _visit(reader, len(bands), numbers, look, feedback.part(0, 0.9))
+    scene = corners[count:].blend(corners.features[count:])
+    outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
+    # Of the whole raster, whatever is mapped or validated, so that neither changes the model.
+    holdout = matched_holdout(samples, reader, bands, None, feedback.part(0.9, 1)) or samples.holdout
+    return replace(samples, vicinity=Vicinity(patches, filter.middles, holdout, outlook))
+
+
+def priors_at(model: Model, reader: PredictorReader, numbers: Ints, feedback: Feedback) -> Floats | None:
+    """(n, K) that the map has at these valid pixels. None if it goes by the pixel alone."""
+    context = model.context_for(reader.grid.pixel_size)
+    if context is None:
+        return None
+    bands, priors = reader.find(model.predictors), np.empty((len(numbers), len(model.classes)))
+
+    def look(group: Ints, window: Window) -> None:
+        cells = Cells(context.surroundings, reader.read(bands, read_for(window)), window)
+        for part in chunks(len(group), CACHED_PIXELS):
+            priors[group[part]] = context.priors_at(cells.corners(*np.divmod(numbers[group[part]], reader.grid.width)))
+
+    _visit(reader, len(bands), numbers, look, feedback)
+    return priors
+
+
+def _visit(
+    reader: PredictorReader, depth: int, numbers: Ints, look: Callable[[Ints, Window], None], feedback: Feedback
+) -> None:
+    """On all cores, `look` at each group of near pixels: their positions in `numbers`, and the window around them."""
+    first = reader.windows(depth, MARGIN, GROUP_SIDE * max(reader.block[1], GROUP_SIDE))[0]
+    rows, columns = np.divmod(numbers, reader.grid.width)
+    keys = rows // first.height * reader.grid.width + columns // first.width
+    order = np.argsort(keys, kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else []
+    list(in_parallel(lambda group, _: look(group, locate(numbers[group], reader.grid)[0]), groups, feedback))
