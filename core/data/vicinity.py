@@ -38,6 +38,11 @@ class Outlook:
     unlabelled: Floats  # (p, f)
 
     @property
+    def of_samples(self) -> Floats:
+        """(n, f)."""
+        return self.corners.blend(self.corners.features)
+
+    @property
     def scaling(self) -> Scaling:
         return self.surroundings.scaling(self.unlabelled)
 

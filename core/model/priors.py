@@ -13,7 +13,7 @@ from .settings import Priors
 
 # Priors in proportion to the samples get the most rows right, and equal ones find rare classes. This lies between.
 SAMPLE_POWER = 0.5
-DAMPING = 0.1  # the part of the estimated shares that stays with the samples', so that no class can vanish
+DAMPING = 0.1  # the part of a scene that is never taken as known, so that no class can vanish
 ROUNDS = 30
 
 
@@ -28,14 +28,17 @@ def priors_of_samples(rule: Priors, given: tuple[float, ...] | None, sizes: Ints
     return row_shares(np.array(priors, np.float64))
 
 
-def scene_shares(probabilities: Floats, assumed: Floats) -> Floats:
-    """The classes' shares among pixels, from their probabilities (p, K) under the `assumed` shares.
+def scene_shares(probabilities: Floats, assumed: Floats, fallback: Floats, known: float = 1) -> Floats:
+    """The classes' shares in a scene, from the probabilities (p, K) of its pixels under the `assumed` shares.
 
-    It is the EM of Saerens, Latinne and Decaestecker (2002), which needs probabilities that are calibrated.
+    It is the EM of Saerens, Latinne and Decaestecker (2002), which needs probabilities that are calibrated. The
+    pixels stand for the `known` part of the scene. The rest is taken to have the shares `fallback`.
     """
-    shares = assumed
+    shares, weight = assumed, (1 - DAMPING) * known
     for _ in range(ROUNDS):
-        shares = (1 - DAMPING) * row_shares(probabilities * (shares / assumed)).mean(axis=0) + DAMPING * assumed
+        shares = (
+            weight * row_shares(row_shares(probabilities * (shares / assumed)).sum(axis=0)) + (1 - weight) * fallback
+        )
     return shares
 
 

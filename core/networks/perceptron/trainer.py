@@ -113,7 +113,7 @@ class PerceptronTrainer(Trainer):
         sizes = np.maximum(samples.class_sizes, 1)  # a fold may lack a class
         learned, priors = sizes / sizes.sum(), priors_of_samples(self.priors, self.class_priors, sizes)
         if self.priors is Priors.AUTOMATIC and samples.unlabelled is not None:
-            priors = scene_shares(np.asarray(network.predict(samples.unlabelled).probabilities), learned)
+            priors = scene_shares(np.asarray(network.predict(samples.unlabelled).probabilities), learned, learned)
         shifts, last = np.log(priors / learned), network.layers[-1]
         last = replace(last, biases=last.biases + (np.diff(shifts) if len(shifts) == 2 else shifts))
         return replace(network, layers=(*network.layers[:-1], last))

@@ -12,10 +12,9 @@ from ...numerics import Floats, Ints, row_shares
 # What is believed before any sample is seen, as a mean and a standard deviation.
 GAIN = (4.0, 2.5)
 POWER = (0.5, 0.5)  # to which the priors follow the samples' shares; the votes follow them too
-BIAS = (0.0, 0.6)  # of each class's log prior
-MOST_GAIN = (
-    8.0  # labels avoid edges, where the surroundings mislead. A pixel that is sure must be able to overrule them
-)
+BIAS = (0.0, 0.3)  # of each class's log prior
+# Labels avoid edges, where the surroundings mislead. So a pixel that is sure must be able to overrule them.
+MOST_GAIN = 5.0
 FLOOR = 1e-3  # added to a probability, so that a wrong label costs a bounded amount
 
 

@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...data import Holdout, Outlook, Samples, subsample
+from ...data import NO_CLASS, Holdout, Outlook, Samples, subsample
 from ...model import Context, winners
 from ...model.priors import scene_shares
-from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares
+from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares, squared_by_product
 from ...runtime import Feedback
 from ...validation.leave_one_out import LeaveOneOut, log_kernels
 from .calibration import Calibration, Evidence
-from .neighbours import thin_classes
+from .neighbours import patch_labels
 from .network import PNNNetwork
+from .thin import thin_classes, wanted_votes
 from .voting import train_voters
 
 MOST_ASKED = 1500  # samples that stand for all
 WIDENINGS = (1.0, 1.4, 2.0, 2.8)
 # By how much the surroundings must raise the log likelihood to be worth their time: in all, and for each observation.
 LEAST_HELP, LEAST_HELP_EACH = 1.0, 0.005
+FAMILIAR = 0.98  # of the held-out samples
 LEAST_LOG, LEAST_PRIOR = -60, 1e-12
 
 
@@ -36,29 +38,41 @@ def fitted_to_scene(
     vicinity = trial.asked.vicinity
     if not (vicinity and vicinity.outlook):
         return network
-    context, held_out = _context(trial, vicinity.outlook, alone, seed, feedback.part(0.5, 0.9))
-    network = replace(network, context=context)
-    labels = np.where(trial.validatable, winners(held_out), trial.asked.labels)  # the others are taken at their word
-    return replace(network, thin=thin_classes(network, trial.asked, labels, feedback.part(0.9, 1)))
+    answers = trial.answers(replace(alone[0], priors=network.priors), trial.densities[0])
+    patches = patch_labels(network, trial.asked, answers, feedback.part(0.5, 0.6), reach=1)
+    wanted = wanted_votes(trial.asked, patches)
+    if learned := _context(trial, vicinity.outlook, wanted, alone, seed, feedback.part(0.6, 0.9)):
+        network = replace(network, context=learned[0])
+        patches = patch_labels(network, trial.asked, learned[1], feedback.part(0.9, 1), reach=1)
+    return replace(network, thin=thin_classes(trial.asked, patches))
 
 
 def _context(
-    trial: Trial, outlook: Outlook, alone: list[Calibration], seed: int, feedback: Feedback
-) -> tuple[Context | None, Floats]:
-    """None unless it helps. With the probabilities of the held-out samples."""
-    features, scaling = outlook.corners.blend(outlook.corners.features), outlook.scaling
-    voters, votes = train_voters(features, trial.truth, trial.weights, scaling, trial.holdout, seed, feedback)
+    trial: Trial, outlook: Outlook, wanted: Floats, alone: list[Calibration], seed: int, feedback: Feedback
+) -> tuple[Context, Ints] | None:
+    """With its answers for the held-out samples; None unless it helps."""
+    voters, votes = train_voters(outlook, trial.asked.labels, wanted, trial.weights, trial.holdout, seed, feedback)
     votes = np.vstack([votes, voters(outlook.unlabelled)])
     trials = [replace(evidence, votes=votes) for evidence in trial.densities]
-    calibrations = trial.calibrations(trials)
-    best = int(np.argmin([calibration.loss for calibration in calibrations]))
-    calibration, asked = calibrations[best], slice(len(trial.asked))
-    least_help = LEAST_HELP + LEAST_HELP_EACH * trial.weights.sum()
-    if calibration.loss > min(other.loss for other in alone) - least_help:
-        return None, alone[0](trial.densities[0][asked])
-    priors = trial.priors(calibration, trials[best])
-    context = Context(outlook.surroundings, outlook.pixel_size, voters, calibration.gain, priors, WIDENINGS[best])
-    return context, calibration(trials[best][asked])
+    calibration, evidence, widening = min(
+        zip(trial.calibrations(trials), trials, WIDENINGS), key=lambda one: one[0].loss
+    )
+    if calibration.loss > min(other.loss for other in alone) - LEAST_HELP - LEAST_HELP_EACH * trial.weights.sum():
+        return None
+    priors = trial.priors(calibration, evidence)
+    context = Context(outlook.surroundings, outlook.pixel_size, voters, calibration.gain, priors, widening)
+    return context, trial.answers(replace(calibration, priors=priors), evidence)
+
+
+def _familiar(outlook: Outlook, holdout: Holdout) -> Bools:
+    """The scene's pixels whose surroundings are as like a sample's as those of held-out samples are.
+
+    Land that nobody labelled says nothing of the classes' shares, and would drive them to extremes.
+    """
+    samples, scene = outlook.scaling(outlook.of_samples), outlook.scaling(outlook.unlabelled)
+    usual = np.where(holdout.between(holdout), np.inf, squared_by_product(samples, samples)).min(axis=1)
+    familiar: Bools = squared_by_product(scene, samples).min(axis=1) <= np.sort(usual)[int(FAMILIAR * len(usual))]
+    return familiar
 
 
 @dataclass(frozen=True)
@@ -68,6 +82,7 @@ class Trial:
     asked: Samples
     holdout: Holdout
     validatable: Bools
+    familiar: Bools  # of the scene's pixels
     densities: list[Evidence]  # for each of the WIDENINGS
     given: Floats | None  # the user's priors
 
@@ -91,7 +106,10 @@ class Trial:
                 shares[part] = left_out.probabilities(left_out.kernels(logs / np.float32(widening**2), LEAST_LOG))
         validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
         silent = np.zeros((len(queries), count))
-        return cls(samples[rows], holdout[rows], validatable, [Evidence(own, silent) for own in densities], given)
+        asked, evidence = samples[rows], [Evidence(own, silent) for own in densities]
+        outlook = asked.vicinity and asked.vicinity.outlook
+        familiar = _familiar(outlook, asked.holdout) if outlook else np.ones(len(scene), bool)
+        return cls(asked, holdout[rows], validatable, familiar, evidence, given)
 
     @property
     def truth(self) -> Floats:
@@ -107,11 +125,18 @@ class Trial:
         rows, shares = np.flatnonzero(self.validatable), self._shares(self.truth)
         return [Calibration.of(evidence[rows], self.truth[rows], self.weights[rows], shares) for evidence in trials]
 
+    def answers(self, calibration: Calibration, evidence: Evidence) -> Ints:
+        """For the samples; NO_CLASS for those that cannot be held out."""
+        return np.where(self.validatable, winners(calibration(evidence[: len(self.asked)])), NO_CLASS)
+
     def priors(self, calibration: Calibration, evidence: Evidence) -> Floats:
         """The calibration's, moved from the samples' shares to the scene's or the user's."""
         held_out, scene = np.split(calibration(evidence), [len(self.asked)])
         assumed = self._shares(np.where(self.validatable[:, None], held_out, self.truth))
-        shares = scene_shares(scene, assumed) if self.given is None else self.given
+        shares = self.given
+        if shares is None:
+            fallback = row_shares(np.sqrt(assumed * np.maximum(self.asked.class_sizes, 1)))  # large polygons tell too
+            shares = scene_shares(scene[self.familiar], assumed, fallback, float(self.familiar.mean()))
         return np.maximum(row_shares(calibration.priors * shares / assumed), LEAST_PRIOR)
 
     def _shares(self, memberships: Floats) -> Floats:

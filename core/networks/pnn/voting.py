@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...data import Holdout, subsample
+from ...data import Holdout, Outlook, subsample
 from ...model.context import Voters, neuron_layer
-from ...numerics import Floats, Ints, Scaling, eigh, product, solve
+from ...numerics import Bools, Floats, Ints, eigh, product, solve
 from ...runtime import Feedback
 
 MOST_CENTRES = 300  # the time of a map grows with them
@@ -15,16 +15,11 @@ RIDGE = 0.1  # against the squared error of one observation
 
 
 def train_voters(
-    features: Floats,
-    wanted: Floats,
-    weights: Floats,
-    scaling: Scaling,
-    holdout: Holdout,
-    seed: int,
-    feedback: Feedback,
+    outlook: Outlook, labels: Ints, wanted: Floats, weights: Floats, holdout: Holdout, seed: int, feedback: Feedback
 ) -> tuple[Voters, Floats]:
-    """For samples with the features (n, f) and the classes (n, K). With the votes (n, K) for each when held out."""
-    points, labels = scaling(features), wanted.argmax(axis=1)
+    """To give the samples the votes `wanted` (n, K). With those that each gets when it is held out."""
+    scaling = outlook.scaling
+    points = scaling(outlook.of_samples)
     centres = points[subsample(labels, MOST_CENTRES, seed)]
     centres = centres[np.lexsort(centres.T)]  # the order of sampling could betray places
     # In this basis the ridge is the kernel's own measure of smoothness (Nyström's approximation).
@@ -34,15 +29,15 @@ def train_voters(
     both = np.hstack([design.T, wanted]) * weights[:, None]
     total = product(design, both)
 
-    def fitted(without: Ints) -> Floats:
+    def fitted(without: Bools) -> Floats:
         gram, moments = np.hsplit(total - product(design[:, without], both[without]), [len(design)])
         solution: Floats = solve(gram + RIDGE * np.eye(len(gram)), moments)
         return solution
 
-    votes, everyone = np.empty(wanted.shape), np.arange(len(points))
-    for fold, _ in feedback.each(holdout.in_blocks.folds(labels, FOLDS, seed, steady=True)):
-        votes[fold] = product(design[:, fold].T, fitted(np.flatnonzero(holdout.in_blocks.held_with(fold))))
-    return Voters(scaling, centres, product(basis, fitted(everyone[:0]))), votes.clip(0, 1)
+    votes, blocks = np.empty(wanted.shape), holdout.in_blocks
+    for fold, _ in feedback.each(blocks.folds(labels, FOLDS, seed, steady=True)):
+        votes[fold] = product(design[:, fold].T, fitted(blocks.held_with(fold)))
+    return Voters(scaling, centres, product(basis, fitted(np.zeros(len(points), bool)))), votes.clip(0, 1)
 
 
 def _outputs(centres: Floats, points: Floats) -> Floats:
