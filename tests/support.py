@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import rasterio
 from rasterio.transform import Affine
+from scipy.ndimage import binary_erosion
 
 from pnn_classifier.core.raster.libraries import choice
 
@@ -101,6 +102,38 @@ class Scene:
         self.raster = write_raster(folder / "scene.tif", self.bands, ["blue", "red", "nir", "swir"])
         self.points = write_layer(folder / "points.geojson", [point(*cell) for cell in self.cells], cover=self.labels)
         self.inputs = {"INPUT": self.raster, "SAMPLES": self.points, "CLASS_FIELD": "cover"}
+
+
+class Landscape:
+    """Patches of three covers that single pixels hardly tell apart, a clear river, and a hole of no-data."""
+
+    def __init__(self, folder, river=1, contrast=2, shares=(0.6, 0.3, 0.1), **profile):
+        self.folder, self.random = folder, np.random.default_rng(0)
+        rows, columns = np.indices((263, 301))
+        centres, covers = (
+            self.random.random((2, 30, 1, 1)) * 300,
+            np.repeat([1, 2, 3], np.multiply(shares, 30).astype(int)),
+        )
+        self.truth = covers[np.hypot(rows - centres[0], columns - centres[1]).argmin(axis=0)]
+        bend = (columns - 20 * np.sin(rows / 60)).astype(int)
+        self.truth[(bend % 100 >= 50) & (bend % 100 < 50 + river)] = 4
+        spectra = np.array([[0, 0, 0], [contrast, 0, 0], [0, contrast, 0], [0, 0, 6]])
+        self.bands = (spectra[self.truth - 1] + self.random.normal(50, 1, (*rows.shape, 3))).transpose(2, 0, 1)
+        self.bands = self.bands.astype("float32")
+        self.bands[:, 100:131, 203:222] = self.bands[1, 7::31, 3::17] = np.nan
+        self.valid = ~np.isnan(self.bands).any(axis=0)
+        self.truth[~self.valid] = 0
+        self.raster = write_raster(folder / "landscape.tif", self.bands, ["green", "red", "nir"], **profile)
+
+    def middles(self, count=30):
+        """Cells as users label them: so many of each class, away from the edges of the patches."""
+        rooms = [binary_erosion(self.truth == code, np.ones((7, 7))) for code in (1, 2, 3)] + [self.truth == 4]
+        return [tuple(cell) for room in rooms for cell in self.random.permutation(np.argwhere(room))[:count]]
+
+    def inputs(self, cells):
+        codes = [self.truth[cell] for cell in cells]
+        points = write_layer(self.folder / "labels.geojson", [point(*cell) for cell in cells], code=codes)
+        return {"INPUT": self.raster, "SAMPLES": points, "CLASS_FIELD": "code"}
 
 
 SNAKES = np.array([[61, 82], [60, 50], [60, 100], [75, 90], [75, 83], [82, 70]], float)

@@ -22,6 +22,7 @@ MOST_ASKED = 1500  # samples that stand for all
 WIDENINGS = (1.0, 1.4, 2.0, 2.8)
 # By how much the surroundings must raise the log likelihood to be worth their time: in all, and for each observation.
 LEAST_HELP, LEAST_HELP_EACH = 1.0, 0.005
+NEUTRAL_VOTE = 0.5
 FAMILIAR = 0.98  # of the held-out samples
 LEAST_LOG, LEAST_PRIOR = -60, 1e-12
 
@@ -51,9 +52,13 @@ def _context(
     trial: Trial, outlook: Outlook, wanted: Floats, alone: list[Calibration], seed: int, feedback: Feedback
 ) -> tuple[Context, Ints] | None:
     """With its answers for the held-out samples; None unless it helps."""
+    # Of a class that was labelled in one place, the voters would learn just that place. Nor could it tell that a
+    # wider kernel loses it.
+    untried = np.bincount(trial.asked.labels, trial.validatable, wanted.shape[1]) == 0
+    wanted, densities = np.where(untried, NEUTRAL_VOTE, wanted), trial.densities[: 1 if untried.any() else None]
     voters, votes = train_voters(outlook, trial.asked.labels, wanted, trial.weights, trial.holdout, seed, feedback)
     votes = np.vstack([votes, voters(outlook.unlabelled)])
-    trials = [replace(evidence, votes=votes) for evidence in trial.densities]
+    trials = [replace(evidence, votes=votes) for evidence in densities]
     calibration, evidence, widening = min(
         zip(trial.calibrations(trials), trials, WIDENINGS), key=lambda one: one[0].loss
     )

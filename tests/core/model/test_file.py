@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from pnn_classifier import load
 from pnn_classifier.core.model.file import load_model, save_model
 from pnn_classifier.core.model.kinds import KINDS
 from pnn_classifier.core.model.migrations import VERSION
@@ -50,6 +51,13 @@ def test_a_model_gives_the_answers_that_it_gave_when_it_was_released(path):
     assert {name for name, values in found.items() if values is not None} == kept.keys()
     for name, values in kept.items():
         assert found[name] == pytest.approx(np.array(values), rel=1e-4, abs=1e-9)
+
+
+def test_a_model_with_surroundings_gives_the_map_that_it_gave_when_it_was_released():
+    folder, noise = ROOT / "tests/models/v3", np.random.RandomState(0).normal(size=(3, 12, 60))
+    image = 50 + noise + 3 * np.sin(np.arange(60) / [[[9]], [[-9]], [[999]]]).clip(0)
+    rows = ["".join(map(str, row)) for row in load(folder / "pnn.pnn").map_array(image, "none")]
+    assert rows == json.loads((folder / "answers.json").read_text())["pnn map"]
 
 
 def test_a_huge_model_is_refused_before_it_is_unpacked(tmp_path):

@@ -11,6 +11,7 @@ from scipy.special import softmax
 from pnn_classifier.core.networks.pnn.fast import cascade
 from pnn_classifier.core.networks.pnn.fast.distinct import distinct_colours
 from pnn_classifier.core.networks.pnn.fast.full import full_sums
+from pnn_classifier.core.networks.pnn.fast.ledger import Ledger
 from pnn_classifier.core.networks.pnn.fast.rings import ring_sums
 from pnn_classifier.core.networks.pnn.fast.tangents import tangent_bounds
 from pnn_classifier.core.networks.pnn.network import PNNNetwork
@@ -48,8 +49,8 @@ def problem(seed, bands=4, classes=3, sigma=0.3, offset=0.0, whole=False, matrix
     return PNNNetwork(Scaling.z_score(exemplars), shape, sigma, exemplars, labels, priors / priors.sum()), queries
 
 
-def assert_exact(network, queries, answer):
-    scores = log_scores(saved(network), queries)
+def assert_exact(network, queries, answer, priors=1):
+    scores = log_scores(saved(network), queries) + np.log(priors)
     best = scores.max(axis=1)
     assert (best - scores[np.arange(len(scores)), answer.labels] <= 1e-9 + 1e-14 * np.abs(best)).all()
     if answer.probabilities is not None:
@@ -59,7 +60,7 @@ def assert_exact(network, queries, answer):
 
 @pytest.mark.usefixtures("each_blas")
 @pytest.mark.parametrize("step", STEPS)
-@settings(max_examples=25)
+@settings(max_examples=40)
 @given(
     case=st.builds(
         problem,
@@ -72,19 +73,37 @@ def assert_exact(network, queries, answer):
         matrix=st.booleans(),
     ),
     probabilities=st.booleans(),
+    leeway=st.sampled_from([None, None, 0, 6, 30]),
 )
-def test_each_step_gives_the_formulas_answer(step, case, probabilities):
+def test_each_step_gives_the_formulas_answer(step, case, probabilities, leeway):
+    """With a `leeway`, each pixel has priors of its own, down to exp(-leeway)."""
     network, queries = case
-    answer = network.predict_pixels(queries, probabilities, Feedback(), [(1, STEPS[step]), *cascade.PLAIN])
-    assert_exact(network, queries, answer)
+    logs = np.random.default_rng(0).random((len(queries), len(network.priors))) * -(leeway or 0)
+    priors, steps = None if leeway is None else np.exp(logs), [(1, STEPS[step]), *cascade.PLAIN]
+    assert_exact(
+        network, queries, network.predict_pixels(queries, probabilities, Feedback(), steps, priors), np.exp(logs)
+    )
+
+
+@pytest.mark.parametrize("step", STEPS)
+def test_priors_that_undo_the_evidence_leave_near_ties_that_are_still_decided_rightly(step):
+    network, queries = problem(4, sigma=0.7)
+    scores = log_scores(saved(network), queries)
+    noise = np.random.default_rng(0).normal(size=scores.shape) * np.geomspace(1e-8, 1, len(scores))[:, None]
+    logs = (scores.min(axis=1, keepdims=True) - scores).clip(-25) - abs(noise)
+    for probabilities in (False, True):
+        answer = network.predict_pixels(
+            queries, probabilities, Feedback(), [(1, STEPS[step]), *cascade.PLAIN], np.exp(logs)
+        )
+        assert_exact(network, queries, answer, np.exp(logs))
 
 
 @pytest.mark.parametrize("step", STEPS)
 def test_each_step_settles_much_of_an_ordinary_scene(step):
     network, queries = problem(1, sigma=0.7)
-    assert len(cascade.settle(network.space, queries, False, Feedback(), [(1, STEPS[step])]).unsettled()) < 0.75 * len(
-        queries
-    )
+    ledger = Ledger(network.space, queries, False)
+    cascade.settle(ledger, Feedback(), [(1, STEPS[step])])
+    assert len(ledger.unsettled()) < 0.75 * len(queries)
 
 
 @pytest.mark.parametrize("probabilities", [False, True])
