@@ -45,7 +45,7 @@ class Classify(p.PreselectsImage, Algorithm):
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
-        training = train_pnn(run, data, feedback.part(0.05, trained), options.filter)
+        training = train_pnn(run, data, options.filter, feedback.part(0.05, trained))
         core.note_novelty(training.model, core.drawn_pixels(reader, bands), feedback)
         steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in run.files:

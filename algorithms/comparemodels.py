@@ -51,7 +51,9 @@ class CompareModels(Algorithm):
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
         data = steps.read_samples(run, p.samples.read(values), feedback.part(0, 0.03))
-        samples = steps.with_vicinity(data, None, True, feedback.part(0.03, 0.05)).samples
+        samples = data.samples
+        if data.reader:
+            samples = core.with_vicinity(samples, data.reader, core.Filter(), True, feedback.part(0.03, 0.05))
         favourable, scheme = portrait.evident_side(samples.classes), p.validation.read(values)
         if values.given("FAVOURABLE"):
             samples, favourable = portrait.read_sides(values.written("FAVOURABLE"), samples, feedback)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import cast
 
 from .. import core
@@ -37,20 +38,19 @@ class Train(Algorithm):
 
     def execute(self, run: steps.Run) -> None:
         data = steps.read_samples(run, p.samples.read(run.values), run.feedback.part(0, 0.1))
-        training = train_pnn(run, data, run.feedback.part(0.1, 0.9))
+        training = train_pnn(run, data, core.Filter(), run.feedback.part(0.1, 0.9))
         write_pnn_report(run, training, run.feedback.part(0.9, 1))
 
 
-def train_pnn(
-    run: steps.Run, data: steps.TrainingData, feedback: Feedback, filter: core.Filter | None = None
-) -> steps.Training:
-    """Validation passes its answers through the map's `filter`, or else the default one."""
+def train_pnn(run: steps.Run, data: steps.TrainingData, filter: core.Filter, feedback: Feedback) -> steps.Training:
+    """Validation passes its answers through the map's `filter`."""
     settings = p.pnn.read(run.values)
     start = 0.2 if settings.scaling is ScalingRule.MIN_MAX else 0  # it reads the whole raster
     trainer = pnn.trainer_for(settings, data, data.reader, feedback.part(0, start))
     if trainer.learns_shape and data.reader:
         looking, start = feedback.part(start, start + 0.2), start + 0.2
-        data = steps.with_vicinity(data, filter, p.pnn.looks_around(run.values), looking)
+        samples = core.with_vicinity(data.samples, data.reader, filter, p.pnn.looks_around(run.values), looking)
+        data = replace(data, samples=samples)
     training = steps.train_and_validate(run, data, trainer, feedback.part(start, 1))
     for line in pnn.scene_findings(training.network, training.samples):
         feedback.info(line)

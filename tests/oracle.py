@@ -46,12 +46,12 @@ def log_scores(path, queries):
     return log_densities(network, queries) + np.log(network["priors"])
 
 
-def map_scores(path, image, valid=None):
-    """(valid pixels, classes) for an image (bands, rows, columns)."""
+def map_scores(path, image, valid=None, some=slice(None)):
+    """(`some` of the valid pixels, classes) for an image (bands, rows, columns)."""
     network, valid = read_network(path), np.ones(image.shape[1:], bool) if valid is None else valid
     context = network["context"]
     if not context:
-        return log_scores(path, image[:, valid].T)
+        return log_scores(path, image[:, valid].T[some])
     features, present = cell_features(context["surroundings"], image, valid)
     voters = context["voters"]
     scaled = (features - voters["scaling"]["offset"]) * voters["scaling"]["factor"]
@@ -62,8 +62,8 @@ def map_scores(path, image, valid=None):
         (1 - abs(np.arange(pixels)[:, None] - (5 * np.arange(cells) + 2)) / 5).clip(0)
         for pixels, cells in zip(valid.shape, present.shape)
     )
-    priors = np.einsum("yr,rck,xc->yxk", down, in_cells, across, optimize=True)[valid]
-    return log_densities(network, image[:, valid].T, context["widening"]) + np.log(priors)
+    priors = np.einsum("yr,rck,xc->yxk", down, in_cells, across, optimize=True)[valid][some]
+    return log_densities(network, image[:, valid].T[some], context["widening"]) + np.log(priors)
 
 
 def cell_features(surroundings, image, valid):

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .queries import read_queries
     from .reports import write_report, write_training_report
     from .run import Run
-    from .samples import TrainingData, read_samples, with_vicinity, write_samples
+    from .samples import TrainingData, read_samples, write_samples
     from .training import Training, set_accuracy, set_errors, train_and_validate, write_model
 else:
     __getattr__ = late_imports(__name__)

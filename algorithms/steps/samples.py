@@ -51,16 +51,6 @@ def read_samples(run: Run, settings: SampleSettings, feedback: Feedback, ready: 
     return TrainingData(made.samples, made.rows, made.offered, settings, layer, reader, mask, crs)
 
 
-def with_vicinity(
-    data: TrainingData, filter: core.Filter | None, looks_around: bool, feedback: Feedback
-) -> TrainingData:
-    """For a PNN that learns from the raster. The published validation knows no filter."""
-    if data.reader is None:
-        return data
-    filter = core.Filter(size=1) if data.settings.validation is ValidationKind.PLAIN else filter or core.Filter()
-    return replace(data, samples=core.with_vicinity(data.samples, data.reader, filter, looks_around, feedback))
-
-
 def write_samples(run: Run, name: str, data: TrainingData, added: Sequence[Column]) -> Geometries | None:
     """A row for each sample: its place, the columns of its source, and the added ones."""
     order = data.samples.in_given_order()

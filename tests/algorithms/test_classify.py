@@ -23,7 +23,7 @@ from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
 from pnn_classifier.core.runtime import parallel
 
-from oracle import log_scores
+from oracle import map_scores
 from running import Log, plain, qgis_process, refusal, run
 from sets import DATA, SCENES
 from support import ITAIPU, box, needs_data, on_each_library, point, read_raster, write_layer, write_raster
@@ -108,7 +108,7 @@ def assert_formula(folder, inputs, most):
     assert np.array_equal(read_raster(paths["again"]), raw.data)
 
     some = slice(None, None, valid.sum() // most + 1)
-    scores = log_scores(folder / "model.pnn", image.data[:, valid].T[some])
+    scores = map_scores(folder / "model.pnn", image.data, valid, some)
     assert np.array_equal(raw.data[valid][some], np.array(model.classes.codes)[scores.argmax(axis=1)])
     assert np.abs(read_raster(paths["shares"])[:, valid].T[some] - softmax(scores, axis=1)).max() < 1e-4
     complete = minimum_filter(valid, 3, mode="constant")

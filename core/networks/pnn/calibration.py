@@ -19,34 +19,34 @@ FLOOR = 1e-3  # added to a probability, so that a wrong label costs a bounded am
 
 
 @dataclass(frozen=True)
-class Evidence:
+class ClassEvidence:
     """For each of some pixels and each class (n, K)."""
 
     densities: Floats  # of the pixel's own values, up to a factor for each pixel
     votes: Floats  # from its surroundings
 
-    def __getitem__(self, rows: Ints | slice) -> Evidence:
-        return Evidence(self.densities[rows], self.votes[rows])
+    def __getitem__(self, rows: Ints | slice) -> ClassEvidence:
+        return ClassEvidence(self.densities[rows], self.votes[rows])
 
 
 @dataclass(frozen=True)
-class Calibration:
+class PriorCalibration:
     """The probabilities are in proportion to density × prior × exp(gain × vote)."""
 
     priors: Floats  # (K,)
     gain: float
     loss: float  # minus the log likelihood of the observations, and of these numbers
 
-    def __call__(self, evidence: Evidence) -> Floats:
+    def __call__(self, evidence: ClassEvidence) -> Floats:
         return row_shares(evidence.densities * self.priors * np.exp(self.gain * evidence.votes))
 
     @classmethod
-    def of(cls, evidence: Evidence, truth: Floats, weights: Floats, shares: Floats) -> Calibration:
+    def of(cls, evidence: ClassEvidence, truth: Floats, weights: Floats, shares: Floats) -> PriorCalibration:
         """For held-out samples of the classes `truth` (n, K), which have these `shares` among all samples."""
         means, deviations = np.array([GAIN, POWER, *[BIAS] * len(shares)]).T
         log_shares = np.log(shares / shares.max())
 
-        def trial(numbers: Floats, loss: float = 0) -> Calibration:
+        def trial(numbers: Floats, loss: float = 0) -> PriorCalibration:
             return cls(np.exp(numbers[1] * log_shares + numbers[2:]), float(numbers[0]), loss)
 
         def objective(numbers: Floats) -> tuple[float, Floats]:

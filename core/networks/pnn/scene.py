@@ -12,7 +12,7 @@ from ...model.priors import scene_shares
 from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares, squared_by_product
 from ...runtime import Feedback
 from ...validation.leave_one_out import LeaveOneOut, log_kernels
-from .calibration import Calibration, Evidence
+from .calibration import ClassEvidence, PriorCalibration
 from .neighbours import patch_labels
 from .network import PNNNetwork
 from .thin import thin_classes, wanted_votes
@@ -32,7 +32,9 @@ def fitted_to_scene(
 ) -> PNNNetwork:
     """`scene` are pixels from all over the raster. Unless it `keeps_priors`, their shares become the priors."""
     rows = subsample(samples.labels, MOST_ASKED, seed)
-    trial = Trial.of(network, samples, rows, scene, network.priors if keeps_priors else None, feedback.part(0, 0.5))
+    trial = SceneTrial.of(
+        network, samples, rows, scene, network.priors if keeps_priors else None, feedback.part(0, 0.5)
+    )
     alone = trial.calibrations(trial.densities)
     if not keeps_priors:
         network = replace(network, priors=trial.priors(alone[0], trial.densities[0]))
@@ -49,7 +51,7 @@ def fitted_to_scene(
 
 
 def _context(
-    trial: Trial, outlook: Outlook, wanted: Floats, alone: list[Calibration], seed: int, feedback: Feedback
+    trial: SceneTrial, outlook: Outlook, wanted: Floats, alone: list[PriorCalibration], seed: int, feedback: Feedback
 ) -> tuple[Context, Ints] | None:
     """With its answers for the held-out samples; None unless it helps."""
     # Of a class that was labelled in one place, the voters would learn just that place. Nor could it tell that a
@@ -81,20 +83,20 @@ def _familiar(outlook: Outlook, holdout: Holdout) -> Bools:
 
 
 @dataclass(frozen=True)
-class Trial:
+class SceneTrial:
     """Held-out samples, and after them the scene's pixels, as the pixel's own network sees them."""
 
     asked: Samples
     holdout: Holdout
     validatable: Bools
     familiar: Bools  # of the scene's pixels
-    densities: list[Evidence]  # for each of the WIDENINGS
+    densities: list[ClassEvidence]  # for each of the WIDENINGS
     given: Floats | None  # the user's priors
 
     @classmethod
     def of(
         cls, network: PNNNetwork, samples: Samples, rows: Ints, scene: Floats, given: Floats | None, feedback: Feedback
-    ) -> Trial:
+    ) -> SceneTrial:
         """It only steers, so it is worked out in float32."""
         holdout, count = samples.vicinity.holdout if samples.vicinity else samples.holdout, len(samples.classes)
         points = network.in_sigmas(np.vstack([samples.values, scene]))
@@ -111,7 +113,7 @@ class Trial:
                 shares[part] = left_out.probabilities(left_out.kernels(logs / np.float32(widening**2), LEAST_LOG))
         validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
         silent = np.zeros((len(queries), count))
-        asked, evidence = samples[rows], [Evidence(own, silent) for own in densities]
+        asked, evidence = samples[rows], [ClassEvidence(own, silent) for own in densities]
         outlook = asked.vicinity and asked.vicinity.outlook
         familiar = _familiar(outlook, asked.holdout) if outlook else np.ones(len(scene), bool)
         return cls(asked, holdout[rows], validatable, familiar, evidence, given)
@@ -126,15 +128,17 @@ class Trial:
         weights: Floats = 1 / np.bincount(self.asked.groups)[self.asked.groups]
         return weights
 
-    def calibrations(self, trials: list[Evidence]) -> list[Calibration]:
+    def calibrations(self, trials: list[ClassEvidence]) -> list[PriorCalibration]:
         rows, shares = np.flatnonzero(self.validatable), self._shares(self.truth)
-        return [Calibration.of(evidence[rows], self.truth[rows], self.weights[rows], shares) for evidence in trials]
+        return [
+            PriorCalibration.of(evidence[rows], self.truth[rows], self.weights[rows], shares) for evidence in trials
+        ]
 
-    def answers(self, calibration: Calibration, evidence: Evidence) -> Ints:
+    def answers(self, calibration: PriorCalibration, evidence: ClassEvidence) -> Ints:
         """For the samples; NO_CLASS for those that cannot be held out."""
         return np.where(self.validatable, winners(calibration(evidence[: len(self.asked)])), NO_CLASS)
 
-    def priors(self, calibration: Calibration, evidence: Evidence) -> Floats:
+    def priors(self, calibration: PriorCalibration, evidence: ClassEvidence) -> Floats:
         """The calibration's, moved from the samples' shares to the scene's or the user's."""
         held_out, scene = np.split(calibration(evidence), [len(self.asked)])
         assumed = self._shares(np.where(self.validatable[:, None], held_out, self.truth))

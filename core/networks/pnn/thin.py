@@ -20,7 +20,7 @@ def wanted_votes(samples: Samples, patches: Ints) -> Floats:
     truth, (found, counts) = np.eye(len(samples.classes))[samples.labels], _tally(samples, patches)
     beside = ((counts * truth).sum(axis=1) - found) / np.maximum(counts.sum(axis=1) - 1, 1)
     narrow = _lose(samples, found, found - beside)
-    others = row_shares(counts * ~narrow)
+    others = row_shares(np.where(narrow, 0.0, counts))
     return np.where(narrow[samples.labels, None], row_shares(OWN_VOTE * truth + (1 - OWN_VOTE) * others), truth)
 
 

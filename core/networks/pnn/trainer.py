@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -78,6 +78,8 @@ class PNNTrainer(Trainer):
             if self.learns_shape:
                 unseen = self._fit(samples[blocks.apart_from(fold)], trained.scaling, part.part(0, 0.8))
                 part = part.part(0.8, 1)
+            if samples.unlabelled is None:  # a fold's sizes would count against the very classes that it holds out
+                unseen = replace(unseen, priors=trained.priors)
             local = local_priors(unseen, samples[asked])
             kernel = unseen if local is None else unseen.in_context
             follows_sizes = local is None and self.priors is Priors.PROPORTIONAL

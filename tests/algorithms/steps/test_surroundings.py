@@ -158,7 +158,6 @@ def test_validation_scores_the_filter_that_the_map_gets(land):
     none, small, large = (classify(land, inputs, FILTER_SIZE=size)[2]["ACCURACY"] for size in (1, 3, 7))
     assert none + 0.1 < small <= large
     assert run("validate", **inputs)["ACCURACY"] == small
-    assert run("validate", **inputs, VALIDATION=4)["ACCURACY"] < small - 0.1
     assert run("validate", **inputs, VALIDATION=2)["ACCURACY"] > none + 0.1
 
 

@@ -11,6 +11,7 @@ from pnn_classifier.core.data.classes import NO_CLASS, Classes
 from pnn_classifier.core.data.holdout import Holdout
 from pnn_classifier.core.data.samples import Task
 from pnn_classifier.core.model.file import load_model
+from pnn_classifier.core.model.settings import Priors
 from pnn_classifier.core.networks.perceptron import PerceptronNetwork, PerceptronTrainer
 from pnn_classifier.core.networks.perceptron.criteria import Entropy, SquaredError, SquaredProbabilities, softmax
 from pnn_classifier.core.networks.perceptron.descent import Objective
@@ -83,7 +84,9 @@ def test_the_curvature_is_the_sum_of_jacobians_around_the_published_matrix(loss,
 @pytest.mark.parametrize("classes", [2, 4])
 def test_without_a_hidden_layer_it_is_logistic_regression(method, classes):
     samples = blobs(classes)
-    network = PerceptronTrainer((), method=method, decay=0.5, control_share=0).fit(samples, Feedback())
+    network = PerceptronTrainer((), method=method, decay=0.5, control_share=0, priors=Priors.PROPORTIONAL).fit(
+        samples, Feedback()
+    )
     scaled = network.scaling(samples.values)
     peer = LogisticRegression(C=2, tol=1e-8).fit(scaled, samples.labels)
     assert network.predict(samples.values).probabilities == pytest.approx(peer.predict_proba(scaled), abs=3e-3)
@@ -122,7 +125,7 @@ def test_it_approximates_several_targets_in_their_own_units():
 def test_the_control_set_stops_a_network_that_learns_noise_and_keeps_its_best_weights():
     random = np.random.default_rng(0)
     samples = from_arrays(random.normal(size=(120, 8)), random.integers(2, size=120).tolist())
-    trainer = PerceptronTrainer(method=Method.LEVENBERG_MARQUARDT, decay=0, final_fit=False)
+    trainer = PerceptronTrainer(method=Method.LEVENBERG_MARQUARDT, decay=0, final_fit=False, priors=Priors.PROPORTIONAL)
     trial = trainer.trial(samples, Feedback())
     assert len(trial.run.control_loss) - 1 == trial.run.step + 10
     assert (np.diff(trial.run.training_loss) < 0).all()
