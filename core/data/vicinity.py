@@ -49,7 +49,8 @@ class Outlook:
 
 @dataclass(frozen=True)
 class Vicinity:
-    patches: Array  # (n, side, side, m): the pixels around each sample, with NaN for no-data
+    patches: Array  # (patches, side, side, m) of pixels, with NaN for no-data. They are too many to copy for each fold
+    rows: Ints  # (n,) the patch around each sample
     # The map's filter: the labels (n,) in the middle of (n, side, side), given the classes' number and the thin ones.
     filter: Callable[[Ints, int, Sequence[int]], Ints]
     holdout: Holdout  # it keeps close neighbours together, since they share their surroundings
@@ -57,4 +58,4 @@ class Vicinity:
 
     def __getitem__(self, rows: Ints | Bools) -> Vicinity:
         outlook = self.outlook and replace(self.outlook, corners=self.outlook.corners[rows])
-        return Vicinity(self.patches[rows], self.filter, self.holdout[rows], outlook)
+        return Vicinity(self.patches, self.rows[rows], self.filter, self.holdout[rows], outlook)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..data import NO_CLASS, Classes
+from ..data import NO_CLASS, Classes, Samples
 from ..data.table_samples import SampleSet
 from ..numerics import Floats, Ints, row_shares
 from ..runtime import Feedback, InputError, listing
@@ -13,7 +13,8 @@ from .settings import Priors
 
 # Priors in proportion to the samples get the most rows right, and equal ones find rare classes. This lies between.
 SAMPLE_POWER = 0.5
-DAMPING = 0.1  # the part of a scene that is never taken as known, so that no class can vanish
+# The most of a scene that is taken as known, so that no class can vanish; and the observations a class for half of it.
+MOST_KNOWN, HALF_KNOWN = 0.95, 1.5
 ROUNDS = 30
 
 
@@ -28,17 +29,22 @@ def priors_of_samples(rule: Priors, given: tuple[float, ...] | None, sizes: Ints
     return row_shares(np.array(priors, np.float64))
 
 
-def scene_shares(probabilities: Floats, assumed: Floats, fallback: Floats, known: float = 1) -> Floats:
+def known_share(samples: Samples) -> float:
+    """How far the probabilities that were learned from so many observations can be trusted to tell a scene's shares."""
+    each = len(np.unique(samples.groups)) / len(samples.classes)
+    return MOST_KNOWN * each / (each + HALF_KNOWN)
+
+
+def scene_shares(probabilities: Floats, assumed: Floats, fallback: Floats, known: float) -> Floats:
     """The classes' shares in a scene, from the probabilities (p, K) of its pixels under the `assumed` shares.
 
     It is the EM of Saerens, Latinne and Decaestecker (2002), which needs probabilities that are calibrated. The
     pixels stand for the `known` part of the scene. The rest is taken to have the shares `fallback`.
     """
-    shares, weight = assumed, (1 - DAMPING) * known
+    shares = assumed
     for _ in range(ROUNDS):
-        shares = (
-            weight * row_shares(row_shares(probabilities * (shares / assumed)).sum(axis=0)) + (1 - weight) * fallback
-        )
+        seen = row_shares(probabilities * (shares / assumed)).sum(axis=0)
+        shares = known * row_shares(seen) + (1 - known) * fallback
     return shares
 
 

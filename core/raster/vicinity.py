@@ -33,11 +33,10 @@ def with_vicinity(
     affordable = min(int(np.sqrt(MOST_PATCH_VALUES / samples.values.size)), MOST_PATCH_SIDE) // 2
     steps = np.arange(-(reach := max(min(filter.margin, affordable), 1)), reach + 1)
     surroundings = Surroundings.of(samples.unlabelled) if looks_around else None
-    numbers = grid.pixel_numbers(samples.xy)
-    if surroundings:
-        probe, block = reader.probed(bands)  # whose valid pixels are the unlabelled ones
-        numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[block.valid()])
-    patches = np.empty((count, len(steps), len(steps), len(bands)), np.float32)
+    numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reader.probed(bands)
+    if surroundings:  # the probe's valid pixels are the unlabelled ones
+        numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[probed.valid()])
+    patches = np.empty((count, len(steps), len(steps), len(bands)), np.result_type(probed.values, np.float32))
     features = surroundings.feature_count if surroundings else 0
     corners = Corners(np.empty((len(numbers), 4, features), np.float32), np.empty((len(numbers), 4)))
 
@@ -56,7 +55,7 @@ def with_vicinity(
     outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
     # Of the whole raster, whatever is mapped or validated, so that neither changes the model.
     holdout = matched_holdout(samples, reader, bands, None, feedback.part(0.9, 1)) or samples.holdout
-    return replace(samples, vicinity=Vicinity(patches, filter.middles, holdout, outlook))
+    return replace(samples, vicinity=Vicinity(patches, np.arange(count), filter.middles, holdout, outlook))
 
 
 def priors_at(model: Model, reader: PredictorReader, numbers: Ints, feedback: Feedback) -> Floats | None:

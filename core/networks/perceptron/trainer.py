@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data import Samples, Task
 from ...model import Bounds, Trainer
-from ...model.priors import priors_of_samples, scene_shares
+from ...model.priors import known_share, priors_of_samples, scene_shares
 from ...model.settings import Priors
 from ...numerics import Bools, Scaling
 from ...runtime import Feedback, InputError, tr
@@ -113,7 +113,8 @@ class PerceptronTrainer(Trainer):
         sizes = np.maximum(samples.class_sizes, 1)  # a fold may lack a class
         learned, priors = sizes / sizes.sum(), priors_of_samples(self.priors, self.class_priors, sizes)
         if self.priors is Priors.AUTOMATIC and samples.unlabelled is not None:
-            priors = scene_shares(np.asarray(network.predict(samples.unlabelled).probabilities), learned, learned)
+            scene = np.asarray(network.predict(samples.unlabelled).probabilities)
+            priors = scene_shares(scene, learned, learned, known_share(samples))
         shifts, last = np.log(priors / learned), network.layers[-1]
         last = replace(last, biases=last.biases + (np.diff(shifts) if len(shifts) == 2 else shifts))
         return replace(network, layers=(*network.layers[:-1], last))

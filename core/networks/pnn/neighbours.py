@@ -34,10 +34,10 @@ def patch_labels(
 
     In the middle stand the `held_out` answers, unless they are NO_CLASS. A patch has the priors of its middle.
     """
-    patches = cast(Vicinity, samples.vicinity).patches
-    middle = patches.shape[1] // 2
+    vicinity = cast(Vicinity, samples.vicinity)
+    middle = vicinity.patches.shape[1] // 2
     near = slice(None) if reach is None else slice(middle - reach, middle + reach + 1)
-    patches, priors = patches[:, near, near], local_priors(network, samples)
+    patches, priors = vicinity.patches[vicinity.rows, near, near], local_priors(network, samples)
     valid = ~np.isnan(patches).any(axis=3)
     labels, middle = np.full(valid.shape, len(samples.classes)), valid.shape[1] // 2
     placed = network.given(None if priors is None else priors[np.nonzero(valid)[0]])

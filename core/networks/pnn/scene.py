@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data import NO_CLASS, Holdout, Outlook, Samples, subsample
 from ...model import Context, winners
-from ...model.priors import scene_shares
+from ...model.priors import known_share, scene_shares
 from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares, squared_by_product
 from ...runtime import Feedback
 from ...validation.leave_one_out import LeaveOneOut, log_kernels
@@ -20,8 +20,7 @@ from .voting import train_voters
 
 MOST_ASKED = 1500  # samples that stand for all
 WIDENINGS = (1.0, 1.4, 2.0, 2.8)
-# By how much the surroundings must raise the log likelihood to be worth their time: in all, and for each observation.
-LEAST_HELP, LEAST_HELP_EACH = 1.0, 0.005
+LEAST_HELP = 0.005  # by which the surroundings must raise the log likelihood of an observation, to be worth their time
 NEUTRAL_VOTE = 0.5
 FAMILIAR = 0.98  # of the held-out samples
 LEAST_LOG, LEAST_PRIOR = -60, 1e-12
@@ -56,15 +55,14 @@ def _context(
     """With its answers for the held-out samples; None unless it helps."""
     # Of a class that was labelled in one place, the voters would learn just that place. Nor could it tell that a
     # wider kernel loses it.
-    untried = np.bincount(trial.asked.labels, trial.validatable, wanted.shape[1]) == 0
-    wanted, densities = np.where(untried, NEUTRAL_VOTE, wanted), trial.densities[: 1 if untried.any() else None]
+    wanted, densities = np.where(trial.tried, wanted, NEUTRAL_VOTE), trial.densities[: None if trial.tried.all() else 1]
     voters, votes = train_voters(outlook, trial.asked.labels, wanted, trial.weights, trial.holdout, seed, feedback)
     votes = np.vstack([votes, voters(outlook.unlabelled)])
     trials = [replace(evidence, votes=votes) for evidence in densities]
     calibration, evidence, widening = min(
         zip(trial.calibrations(trials), trials, WIDENINGS), key=lambda one: one[0].loss
     )
-    if calibration.loss > min(other.loss for other in alone) - LEAST_HELP - LEAST_HELP_EACH * trial.weights.sum():
+    if calibration.loss > min(other.loss for other in alone) - LEAST_HELP * trial.weights.sum():
         return None
     priors = trial.priors(calibration, evidence)
     context = Context(outlook.surroundings, outlook.pixel_size, voters, calibration.gain, priors, widening)
@@ -123,16 +121,21 @@ class SceneTrial:
         return np.eye(len(self.asked.classes))[self.asked.labels]
 
     @property
+    def tried(self) -> Bools:
+        """(K,) the classes that have a sample which can be held out."""
+        return np.bincount(self.asked.labels, self.validatable, len(self.asked.classes)) > 0
+
+    @property
     def weights(self) -> Floats:
         """Each observation counts once."""
         weights: Floats = 1 / np.bincount(self.asked.groups)[self.asked.groups]
         return weights
 
     def calibrations(self, trials: list[ClassEvidence]) -> list[PriorCalibration]:
+        """A class that is not tried takes no part, or it would be seen only where it is wrong."""
         rows, shares = np.flatnonzero(self.validatable), self._shares(self.truth)
-        return [
-            PriorCalibration.of(evidence[rows], self.truth[rows], self.weights[rows], shares) for evidence in trials
-        ]
+        among_tried = (replace(one[rows], densities=one.densities[rows] * self.tried) for one in trials)
+        return [PriorCalibration.of(one, self.truth[rows], self.weights[rows], shares) for one in among_tried]
 
     def answers(self, calibration: PriorCalibration, evidence: ClassEvidence) -> Ints:
         """For the samples; NO_CLASS for those that cannot be held out."""
@@ -145,7 +148,9 @@ class SceneTrial:
         shares = self.given
         if shares is None:
             fallback = row_shares(np.sqrt(assumed * np.maximum(self.asked.class_sizes, 1)))  # large polygons tell too
-            shares = scene_shares(scene[self.familiar], assumed, fallback, float(self.familiar.mean()))
+            shares = scene_shares(
+                scene[self.familiar], assumed, fallback, known_share(self.asked) * self.familiar.mean()
+            )
         return np.maximum(row_shares(calibration.priors * shares / assumed), LEAST_PRIOR)
 
     def _shares(self, memberships: Floats) -> Floats:

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import softmax
 
 from pnn_classifier import PNN, Perceptron
-from pnn_classifier.core.model.priors import DAMPING, scene_shares
+from pnn_classifier.core.model.priors import scene_shares
 
 EQUAL = np.ones(3) / 3
 
@@ -19,9 +19,9 @@ def probabilities(shares):
 
 @pytest.mark.parametrize("shares", [[0.8, 0.15, 0.05], [0.5, 0.5, 0], EQUAL])
 def test_a_scenes_shares_are_found_and_no_class_vanishes(shares):
-    found = scene_shares(probabilities(shares), EQUAL, EQUAL)
-    assert found == pytest.approx((1 - DAMPING) * np.array(shares) + DAMPING * EQUAL, abs=0.015)
-    assert found.min() >= DAMPING / 3
+    found = scene_shares(probabilities(shares), EQUAL, EQUAL, known=0.9)
+    assert found == pytest.approx(0.9 * np.array(shares) + 0.1 * EQUAL, abs=0.015)
+    assert found.min() > 0.033
 
 
 def test_a_scene_of_which_nothing_is_known_gets_the_fallback():
