@@ -65,8 +65,8 @@ def honesty(scene: Reference, labels: Labels, mapped: np.ndarray, reported: floa
     found = [right[~covered & (scene.truth == code)].mean() for code in scene.codes]
     true = 100 * np.average(found, weights=[np.sum(scene.truth[covered] == code) for code in scene.codes])
     with rasterio.open(confidence) as raster:
-        sure = raster.read(1)[scene.truth > 0]
-    return [true, reported, abs(reported - true), 100 * right[scene.truth > 0].mean(), 100 * sure.mean()]
+        sure = raster.read(1)[scene.truth > 0]  # NaN where the reference covers what is fill
+    return [true, reported, abs(reported - true), 100 * right[scene.truth > 0].mean(), 100 * np.nanmean(sure)]
 
 
 def main(folder: Path) -> None:

@@ -27,11 +27,11 @@ TILE = 10_980  # the side of a Sentinel-2 tile
 
 
 @cache
-def trained(scene: Scene, count: int, folder: Path, algorithm: str = "train") -> tuple[Path, Path]:
-    """The points, and a model at the default settings."""
+def trained(scene: Scene, count: int, folder: Path, algorithm: str = "train", **own: Any) -> tuple[Path, Path]:
+    """The points, and a model at the default settings but for its `own`."""
     points = scene.points(folder, count)
-    model = points.with_suffix(f".{algorithm}.pnn")
-    own = {"FAVOURABLE": 1} if algorithm == "trainportrait" else {}
+    model = points.with_suffix(f".{algorithm}{''.join(own)}.pnn")
+    own = {"FAVOURABLE": 1} if algorithm == "trainportrait" else own
     qgis(algorithm, 1, INPUT=scene.raster(folder), SAMPLES=points, CLASS_FIELD="code", OUTPUT_MODEL=model, **own)
     if algorithm == "train":
         peers.train_forest(model)
@@ -47,10 +47,13 @@ def class_maps(folder: Path) -> Rows:
         for title, scene in TYPICAL.items():
             raster, (points, model) = scene.raster(folder), trained(scene, count, folder)
             ours = mapped(model, raster).seconds
+            without = mapped(trained(scene, count, folder, CONTEXT=1)[1], raster, repeats=1).seconds
             plain_python = python("peers.py", "pnn", model, raster, folder / "map.tif", repeats=1).seconds
             forest = python("peers.py", "forest", model, raster, folder / "map.tif", repeats=1).seconds
             orfeo = peers.orfeo_seconds(points, raster, folder) if peers.HAS_ORFEO else np.nan
-            yield [title, count, ours, plain_python, forest, orfeo, f"**{np.fmin(forest, orfeo) / ours:.1f}×**"]
+            peer = np.fmin(forest, orfeo)
+            leads = f"**{peer / ours:.1f}×**", f"{peer / without:.1f}×"
+            yield [title, count, ours, plain_python, forest, orfeo, *leads]
 
 
 def probability_maps(folder: Path) -> Rows:
@@ -63,9 +66,9 @@ def probability_maps(folder: Path) -> Rows:
 
 
 def other_maps(folder: Path) -> Rows:
-    small, pnn = sets.DATA / GEWATA.path, trained(GEWATA, 300, folder)[1]
+    small, pnn = sets.DATA / GEWATA.path, trained(GEWATA, 300, folder, CONTEXT=1)[1]
     ours, plain = mapped(pnn, small).seconds, python("peers.py", "cdist", pnn, small, folder / "map.tif").seconds
-    yield ["PNN, Gewata as it is", ours, "`cdist` PNN", plain, f"**{plain / ours:.1f}×**"]
+    yield ["PNN with `CONTEXT=1`, Gewata as it is", ours, "`cdist` PNN", plain, f"**{plain / ours:.1f}×**"]
     ours = python("peers.py", "pnn", pnn, small, folder / "map.tif").seconds
     yield ["The same from Python, as the peer is run", ours, "`cdist` PNN", plain, f"**{plain / ours:.1f}×**"]
     for title, scene in list(TYPICAL.items())[2:4]:
@@ -166,7 +169,7 @@ def filters(folder: Path) -> Rows:
 
 
 def main(folder: Path) -> None:
-    header = ["Scene", "Samples", "`qgis_process`", "Python", "scikit-learn", "Orfeo", "Lead"]
+    header = ["Scene", "Samples", "`qgis_process`", "Python", "scikit-learn", "Orfeo", "Lead", "With `CONTEXT=1`"]
     print_table("Class maps, seconds", header, class_maps(folder))
     print_table(
         "With probabilities, seconds",

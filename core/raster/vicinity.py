@@ -10,7 +10,7 @@ import numpy as np
 from ..data import Corners, Outlook, Samples, Surroundings, Vicinity
 from ..model import Model
 from ..numerics import CACHED_PIXELS, Floats, Ints, chunks
-from ..runtime import Feedback
+from ..runtime import Feedback, tr
 from ..runtime.parallel import in_parallel
 from .cells import MARGIN, Cells, read_for
 from .filters import Filter
@@ -20,7 +20,7 @@ from .training import matched_holdout
 from .window import Window
 
 GROUP_SIDE = 256  # pixels that lie so close are read together
-MOST_PATCH_VALUES, MOST_PATCH_SIDE = 2**21, 31  # validation takes a filter larger than these allow as so large
+MOST_PATCH_VALUES, MOST_PATCH_SIDE = 2**21, 31  # validation cuts a larger filter down to these
 
 
 def with_vicinity(
@@ -28,10 +28,13 @@ def with_vicinity(
 ) -> Samples:
     """With each sample's neighbours, for the filter; and if it `looks_around`, with the wider surroundings."""
     if samples.unlabelled is None or samples.xy is None:
+        if looks_around and not samples.predictors.fields:
+            feedback.info(tr("The raster has too little data to learn the surroundings of pixels from."))
         return samples
     bands, grid, count = samples.predictors.bands, reader.grid, len(samples)
     affordable = min(int(np.sqrt(MOST_PATCH_VALUES / samples.values.size)), MOST_PATCH_SIDE) // 2
-    steps = np.arange(-(reach := max(min(filter.margin, affordable), 1)), reach + 1)
+    reach = max(min(filter.margin, affordable), 1)
+    steps = np.arange(-reach, reach + 1)
     surroundings = Surroundings.of(samples.unlabelled) if looks_around else None
     numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reader.probed(bands)
     if surroundings:  # the probe's valid pixels are the unlabelled ones

@@ -6,7 +6,7 @@ import pytest
 from pnn_classifier.core.model.file import load_model
 
 from running import Log, read_table, refusal, run
-from support import SAMPLE_DATA, VIPERS, read_raster, write_raster, write_table
+from support import SAMPLE_DATA, VIPERS, Landscape, read_raster, write_raster, write_table
 
 
 def test_a_saved_perceptron_maps_the_scene(scene, tmp_path):
@@ -69,3 +69,12 @@ def test_one_observation_of_each_class_trains_without_a_control_set_and_says_so(
     assert results["ACCURACY"] is None
     assert "too few observations for a control set" in log.text
     assert load_model(model).network.predict(np.array([[60.0, 80], [80, 80]])).labels.tolist() == [0, 1]
+
+
+def test_its_priors_follow_the_scene_unless_they_are_chosen(tmp_path):
+    land, model = Landscape(tmp_path, river=0, contrast=1.5), tmp_path / "model.pnn"
+    inputs, shares = land.inputs(land.middles(60)), []
+    for priors in ({}, {"PRIORS": 1}, {"PRIORS": 2, "CLASS_PRIORS": "1=1;2=1;3=9"}):
+        run("trainperceptron", **inputs, **priors, OUTPUT_MODEL=model)
+        shares.append(np.mean(load_model(model).network.predict(land.bands[:, land.valid].T).labels == 2))
+    assert shares[0] < 0.1 < shares[1] < 0.4 < shares[2]  # the rare class covers 6 %

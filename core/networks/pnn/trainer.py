@@ -87,9 +87,8 @@ class PNNTrainer(Trainer):
             neurons = Neurons(points, samples.labels, len(samples.classes), priors)
             probabilities = jackknife(neurons, samples.validation_holdout, asked, part.part(0, 0.8))[0]
             probabilities = probabilities if local is None else row_shares(probabilities * local)
-            return filtered(
-                unseen, samples[asked], Prediction(winners(probabilities), probabilities), part.part(0.8, 1)
-            )
+            answer = Prediction(winners(probabilities), probabilities)
+            return filtered(unseen, samples[asked], answer, part.part(0.8, 1))
 
         asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
         return Prediction.join(list(in_parallel(held_out, folds, feedback)))[np.argsort(asked)]

@@ -224,3 +224,9 @@ def test_a_raster_smaller_than_a_cell_is_mapped(land, shape):
     assert np.array_equal(
         load(land.model).map_array(image, "none").ravel(), map_scores(land.model, image).argmax(axis=1) + 1
     )
+
+
+def test_large_numbers_with_small_differences_are_validated_like_any(land, tmp_path):
+    raster = write_raster(tmp_path / "offset.tif", land.bands.astype(float) + 1e9)
+    results = run("validate", **{**land.inputs(land.cells), "INPUT": raster})
+    assert results["ACCURACY"] == pytest.approx(land.results["ACCURACY"], abs=0.02)
