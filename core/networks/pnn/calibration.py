@@ -34,8 +34,8 @@ class PriorCalibration:
     """The probabilities are in proportion to density × prior × exp(gain × vote)."""
 
     priors: Floats  # (K,)
-    gain: float
-    loss: float  # minus the log likelihood of the observations, and of these numbers
+    gain: float = 0
+    loss: float = 0  # minus the log likelihood of the observations, and of these numbers
 
     def __call__(self, evidence: ClassEvidence) -> Floats:
         return row_shares(evidence.densities * self.priors * np.exp(self.gain * evidence.votes))

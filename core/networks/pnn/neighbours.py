@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
 import numpy as np
 
-from ...data import NO_CLASS, Samples, Vicinity
-from ...model import Prediction
-from ...numerics import Floats, Ints
+from ...data import NO_CLASS, Samples, Vicinity, subsample
+from ...model import Prediction, winners
+from ...numerics import Array, Floats, Ints
 from ...runtime import Feedback
+from .densities import rough_densities
 from .network import PNNNetwork
+
+MOST_EXEMPLARS = 3000  # that classify the neighbours of held-out samples
+Classifier = Callable[[Array, Ints], Array]  # the labels of pixels (p, m), given the sample that each lies beside
 
 
 def local_priors(network: PNNNetwork, samples: Samples) -> Floats | None:
@@ -19,28 +24,48 @@ def local_priors(network: PNNNetwork, samples: Samples) -> Floats | None:
     return network.context.priors_at(outlook.corners) if network.context and outlook else None
 
 
-def filtered(network: PNNNetwork, samples: Samples, answer: Prediction, feedback: Feedback) -> Prediction:
-    """The answers for the samples after the network has classified their neighbours, and the filter has passed."""
+def as_mapped(network: PNNNetwork, samples: Samples, feedback: Feedback) -> Classifier:
+    """Priors change slowly, so a sample's neighbours get its own."""
+    priors = local_priors(network, samples)
+
+    def classify(pixels: Array, beside: Ints) -> Array:
+        placed = network.given(None if priors is None else priors[beside])
+        return np.asarray(placed.predict_pixels(pixels, False, feedback).labels)
+
+    return classify
+
+
+def as_held_out(kernel: PNNNetwork, samples: Samples, rows: Ints, priors: Floats, feedback: Feedback) -> Classifier:
+    """For the neighbours of the samples `rows`, with the priors (rows, K), and without what is held out with each."""
+    holdout, known = samples.validation_holdout, subsample(samples.labels, MOST_EXEMPLARS, 0)
+
+    def classify(pixels: Array, beside: Ints) -> Array:
+        asked = holdout[rows[beside]]
+        densities = rough_densities(kernel, pixels, asked, samples[known], holdout[known], [1], feedback)
+        return winners(densities[0] * priors[beside])
+
+    return classify
+
+
+def filtered(samples: Samples, answer: Prediction, classify: Classifier, thin: tuple[int, ...]) -> Prediction:
+    """The answers for the samples after their neighbours have been classified, and the filter has passed."""
     if not (samples.vicinity and len(samples)):
         return answer
-    labels = patch_labels(network, samples, np.asarray(answer.labels), feedback)
-    return replace(answer, labels=samples.vicinity.filter(labels, len(samples.classes), network.thin))
+    labels = patch_labels(samples, np.asarray(answer.labels), classify)
+    return replace(answer, labels=samples.vicinity.filter(labels, len(samples.classes), thin))
 
 
-def patch_labels(
-    network: PNNNetwork, samples: Samples, held_out: Ints, feedback: Feedback, reach: int | None = None
-) -> Ints:
+def patch_labels(samples: Samples, held_out: Ints, classify: Classifier, reach: int | None = None) -> Ints:
     """(n, side, side) around the samples, with the number of classes for no-data, and at most so far from them.
 
-    In the middle stand the `held_out` answers, unless they are NO_CLASS. A patch has the priors of its middle.
+    In the middle stand the `held_out` answers, unless they are NO_CLASS.
     """
     vicinity = cast(Vicinity, samples.vicinity)
     middle = vicinity.patches.shape[1] // 2
     near = slice(None) if reach is None else slice(middle - reach, middle + reach + 1)
-    patches, priors = vicinity.patches[vicinity.rows, near, near], local_priors(network, samples)
+    patches = vicinity.patches[vicinity.rows, near, near]
     valid = ~np.isnan(patches).any(axis=3)
     labels, middle = np.full(valid.shape, len(samples.classes)), valid.shape[1] // 2
-    placed = network.given(None if priors is None else priors[np.nonzero(valid)[0]])
-    labels[valid] = placed.predict_pixels(patches[valid], False, feedback).labels
+    labels[valid] = classify(patches[valid], np.nonzero(valid)[0])
     np.copyto(labels[:, middle, middle], held_out, where=held_out != NO_CLASS)
     return labels

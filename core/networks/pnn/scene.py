@@ -11,11 +11,11 @@ from ...model import Context
 from ...numerics import Floats, Ints
 from ...runtime import Feedback
 from .calibration import PriorCalibration
-from .neighbours import patch_labels
+from .neighbours import as_mapped, patch_labels
 from .network import PNNNetwork
 from .thin import thin_classes, wanted_votes
 from .trial import WIDENINGS, SceneTrial
-from .voting import train_voters
+from .voting import VoterRidge
 
 MOST_ASKED = 1500  # samples that stand for all
 LEAST_HELP = 0.005  # by which the surroundings must raise the log likelihood of an observation, to be worth their time
@@ -34,23 +34,39 @@ def fitted_to_scene(
     vicinity = trial.asked.vicinity
     if not (vicinity and vicinity.outlook):
         return network
-    answers = trial.answers(replace(alone[0], priors=network.priors), trial.densities[0])
-    patches = patch_labels(network, trial.asked, answers, feedback.part(0.5, 0.6), reach=1)
-    wanted = wanted_votes(trial.asked, patches)
-    if learned := _context(trial, vicinity.outlook, wanted, alone, seed, feedback.part(0.6, 0.9)):
+    ridge, patches = _ridge(network, trial, rows, vicinity.outlook, seed, feedback.part(0.5, 0.6))
+    if learned := _context(trial, vicinity.outlook, ridge, alone, feedback.part(0.6, 0.9)):
         network = replace(network, context=learned[0])
-        patches = patch_labels(network, trial.asked, learned[1], feedback.part(0.9, 1), reach=1)
+        patches = patch_labels(trial.asked, learned[1], as_mapped(network, trial.asked, feedback.part(0.9, 1)), reach=1)
     return replace(network, thin=thin_classes(trial.asked, patches))
 
 
+def voter_ridge(network: PNNNetwork, samples: Samples, seed: int, feedback: Feedback) -> VoterRidge | None:
+    """That of training, for validation; None if the samples have no surroundings."""
+    rows = subsample(samples.labels, MOST_ASKED, seed)
+    if not (samples.vicinity and (outlook := samples.vicinity[rows].outlook)):
+        return None
+    trial = SceneTrial.of(network, samples, rows, samples.values[:0], None, feedback)
+    return _ridge(replace(network, context=None), trial, rows, outlook, seed, feedback.part(1, 1))[0]
+
+
+def _ridge(
+    network: PNNNetwork, trial: SceneTrial, rows: Ints, outlook: Outlook, seed: int, feedback: Feedback
+) -> tuple[VoterRidge, Ints]:
+    """With the labels that the pixel's own network gives around the samples."""
+    asked, answers = trial.asked, trial.answers(PriorCalibration(network.priors), trial.densities[0])
+    patches = patch_labels(asked, answers, as_mapped(network, asked, feedback), reach=1)
+    # Of a class that was labelled in one place, the voters would learn just that place.
+    wanted = np.where(trial.tried, wanted_votes(asked, patches), NEUTRAL_VOTE)
+    return VoterRidge(outlook, rows, asked.labels, wanted, trial.weights, seed), patches
+
+
 def _context(
-    trial: SceneTrial, outlook: Outlook, wanted: Floats, alone: list[PriorCalibration], seed: int, feedback: Feedback
+    trial: SceneTrial, outlook: Outlook, ridge: VoterRidge, alone: list[PriorCalibration], feedback: Feedback
 ) -> tuple[Context, Ints] | None:
     """With its answers for the held-out samples; None unless it helps."""
-    # Of a class that was labelled in one place, the voters would learn just that place. Nor could it tell that a
-    # wider kernel loses it.
-    wanted, densities = np.where(trial.tried, wanted, NEUTRAL_VOTE), trial.densities[: None if trial.tried.all() else 1]
-    voters, votes = train_voters(outlook, trial.asked.labels, wanted, trial.weights, trial.holdout, seed, feedback)
+    densities = trial.densities[: None if trial.tried.all() else 1]  # a wider kernel may lose a class that is not tried
+    voters, votes = ridge.voters(), ridge.held_out_votes(trial.holdout, feedback)
     votes = np.vstack([votes, voters(outlook.unlabelled)])
     trials = [replace(evidence, votes=votes) for evidence in densities]
     candidates = zip(trial.calibrations(trials), trials, WIDENINGS)

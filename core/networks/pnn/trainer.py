@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from ...data import Samples
+from ...data import Samples, observation_counts
 from ...model import Network, Prediction, Trainer, winners
 from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
@@ -17,10 +17,11 @@ from ...runtime.parallel import in_parallel
 from . import widths
 from .formula import Neurons
 from .kernel_shape import learn_shape
-from .neighbours import filtered, local_priors
+from .neighbours import as_held_out, as_mapped, filtered, local_priors
 from .network import PNNNetwork
-from .scene import fitted_to_scene
+from .scene import fitted_to_scene, voter_ridge
 from .settings import SigmaRule
+from .voting import VoterRidge
 from .widths import jackknife
 
 SHAPE_FOLDS = 5
@@ -66,32 +67,52 @@ class PNNTrainer(Trainer):
 
     def answer(self, network: Network, samples: Samples) -> Prediction:
         pnn = cast(PNNNetwork, network)
-        return filtered(pnn, samples, pnn.given(local_priors(pnn, samples)).predict(samples.values), Feedback())
+        answer = pnn.given(local_priors(pnn, samples)).predict(samples.values)
+        return filtered(samples, answer, as_mapped(pnn, samples, Feedback()), pnn.thin)
 
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
         """Without refitting, except that all which is learned beside the exemplars is learned again without a fold."""
         trained, blocks = cast(PNNNetwork, network), samples.validation_holdout.in_blocks
+        ridge = voter_ridge(trained, samples, self.seed, feedback.part(0, 0.05)) if self.learns_shape else None
         folds = blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True) if self.learns_shape else [rows]
 
         def held_out(fold: Ints, part: Feedback) -> Prediction:
-            unseen, asked = trained, np.intersect1d(fold, rows)
+            unseen = trained
             if self.learns_shape:
-                unseen = self._fit(samples[blocks.apart_from(fold)], trained.scaling, part.part(0, 0.8))
+                unseen = self._relearned(trained, samples, samples[blocks.apart_from(fold)], part.part(0, 0.8))
                 part = part.part(0.8, 1)
-            if samples.unlabelled is None:  # a fold's sizes would count against the very classes that it holds out
-                unseen = replace(unseen, priors=trained.priors)
-            local = local_priors(unseen, samples[asked])
-            kernel = unseen if local is None else unseen.in_context
-            follows_sizes = local is None and self.priors is Priors.PROPORTIONAL
-            points, priors = kernel.in_sigmas(samples.values), None if follows_sizes else kernel.priors
-            neurons = Neurons(points, samples.labels, len(samples.classes), priors)
-            probabilities = jackknife(neurons, samples.validation_holdout, asked, part.part(0, 0.8))[0]
-            probabilities = probabilities if local is None else row_shares(probabilities * local)
-            answer = Prediction(winners(probabilities), probabilities)
-            return filtered(unseen, samples[asked], answer, part.part(0.8, 1))
+            return self._jackknife(unseen, ridge, samples, np.intersect1d(fold, rows), part)
 
         asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
-        return Prediction.join(list(in_parallel(held_out, folds, feedback)))[np.argsort(asked)]
+        return Prediction.join(list(in_parallel(held_out, folds, feedback.part(0.05, 1))))[np.argsort(asked)]
+
+    def _relearned(self, trained: PNNNetwork, samples: Samples, rest: Samples, feedback: Feedback) -> PNNNetwork:
+        """From the rest of the samples. The priors stay as trained where the rest could only count against a class.
+
+        That is so if they go by the classes' sizes, or if the rest has lost all or all but one of its observations.
+        """
+        had, left = (observation_counts(some.labels, some.groups, len(some.classes)) for some in (samples, rest))
+        if rest.unlabelled is not None and (left >= np.minimum(had, 2)).all():
+            return self._fit(rest, trained.scaling, feedback)
+        shape, sigma = self._kernel(trained.scaling(rest.values), rest, feedback)
+        return replace(trained, shape=shape, sigma=sigma)
+
+    def _jackknife(
+        self, network: PNNNetwork, ridge: VoterRidge | None, samples: Samples, rows: Ints, feedback: Feedback
+    ) -> Prediction:
+        """The map at the samples `rows`, by what the network has learned and by the samples that are left to each."""
+        local, holdout, outlook = None, samples.validation_holdout, samples.vicinity and samples.vicinity.outlook
+        if network.context and ridge and outlook:
+            local = ridge.held_out_priors(network.context, outlook, holdout, rows, feedback.part(0, 0.1))
+        kernel = network if local is None else network.in_context
+        follows_sizes = local is None and self.priors is Priors.PROPORTIONAL
+        points, fixed = kernel.in_sigmas(samples.values), None if follows_sizes else kernel.priors
+        neurons = Neurons(points, samples.labels, len(samples.classes), fixed)
+        probabilities = jackknife(neurons, holdout, rows, feedback.part(0.1, 0.7))[0]
+        probabilities = probabilities if local is None else row_shares(probabilities * local)
+        priors = np.broadcast_to(network.priors if local is None else local, probabilities.shape)
+        neighbours = as_held_out(kernel, samples, rows, priors, feedback.part(0.7, 1))
+        return filtered(samples[rows], Prediction(winners(probabilities), probabilities), neighbours, network.thin)
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:
         """The validation of the pixel alone at other σ, with the network's shape and priors."""

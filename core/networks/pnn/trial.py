@@ -9,15 +9,14 @@ import numpy as np
 from ...data import NO_CLASS, Holdout, Outlook, Samples
 from ...model import winners
 from ...model.priors import known_share, scene_shares
-from ...numerics import PAIRS, Bools, Floats, Ints, chunks, row_shares, squared_by_product
+from ...numerics import Bools, Floats, Ints, row_shares, squared_by_product
 from ...runtime import Feedback
-from ...validation.leave_one_out import LeaveOneOut, log_kernels
 from .calibration import ClassEvidence, PriorCalibration
+from .densities import rough_densities
 from .network import PNNNetwork
 
 WIDENINGS = (1.0, 1.4, 2.0, 2.8)
 FAMILIAR = 0.98  # of the held-out samples
-FARTHEST, LEAST_LOG = 1e9, -60  # σ, and the log of a kernel, that float32 holds with ease
 LEAST_PRIOR = 1e-12
 
 
@@ -36,22 +35,11 @@ class SceneTrial:
     def of(
         cls, network: PNNNetwork, samples: Samples, rows: Ints, scene: Floats, given: Floats | None, feedback: Feedback
     ) -> SceneTrial:
-        """It only steers, so it is worked out in float32."""
-        holdout, count = samples.vicinity.holdout if samples.vicinity else samples.holdout, len(samples.classes)
-        points = network.in_sigmas(np.vstack([samples.values, scene]))
-        points -= points[: len(samples)].mean(axis=0)
-        exemplars, incidence = points[: len(samples)], np.eye(count, dtype=np.float32)[samples.labels]
-        queries = np.vstack([exemplars[rows], points[len(samples) :].clip(-FARTHEST, FARTHEST)])
-        densities = np.empty((len(WIDENINGS), len(queries), count))
-        for part, _ in feedback.each(chunks(len(queries), PAIRS // len(samples))):
-            logs = log_kernels(queries[part], exemplars)
-            excluded = np.zeros(logs.shape, bool)
-            excluded[: len(rows[part])] = holdout[rows[part]].between(holdout)
-            left_out = LeaveOneOut(excluded, samples.labels, incidence, np.ones(count))
-            for widening, shares in zip(WIDENINGS, densities):
-                shares[part] = left_out.probabilities(left_out.kernels(logs / np.float32(widening**2), LEAST_LOG))
+        holdout = samples.vicinity.holdout if samples.vicinity else samples.holdout
+        pixels = np.vstack([samples.values[rows], scene])
+        densities = rough_densities(network, pixels, holdout[rows], samples, holdout, WIDENINGS, feedback)
         validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
-        silent = np.zeros((len(queries), count))
+        silent = np.zeros(densities.shape[1:])
         asked, evidence = samples[rows], [ClassEvidence(own, silent) for own in densities]
         outlook = asked.vicinity and asked.vicinity.outlook
         familiar = _familiar(outlook, asked.holdout) if outlook else np.ones(len(scene), bool)
