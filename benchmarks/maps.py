@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from pnn_classifier.core.raster.settings import FilterKind
 
 from timing import REPEATS, print_table
 
-FIRST_SEED = int(os.environ.get("PNN_SEED", 201))  # lower ones are for development
+FIRST_SEED = 301  # lower ones are for development
 OURS, ALONE = "PNN", "PNN, pixel alone, equal priors"
 FOREST, WITH_WINDOWS = "Random Forest", "Random Forest with surroundings"
 METHODS = (OURS, ALONE, FOREST, WITH_WINDOWS)

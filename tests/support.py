@@ -21,6 +21,7 @@ VIPERS = {"SAMPLES": SAMPLE_DATA / "vipers.csv", "CLASS_FIELD": "sex", "FIELDS":
 ITAIPU = {"INPUT": SAMPLE_DATA / "itaipu.tif", "SAMPLES": SAMPLE_DATA / "itaipu_points.geojson", "CLASS_FIELD": "class"}
 CRS = "EPSG:32633"
 TRANSFORM = Affine(10, 0, 500_000, 0, -10, 6_000_000)
+ITAIPU_PIXELS = Affine(30, 0, 500_000, 0, -30, 6_000_000)  # of the size that its models know the surroundings of
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here (PNN_DATA)")
 on_each_library = pytest.mark.usefixtures("each_library")

@@ -14,7 +14,7 @@ from qgis.core import (
 from pnn_classifier.core.model.file import load_model
 
 from running import Log, plain, run
-from support import ITAIPU, ROOT, point, read_raster, write_layer, write_raster
+from support import ITAIPU, ITAIPU_PIXELS, ROOT, point, read_raster, write_layer, write_raster
 
 EXAMPLES = ROOT / "examples"
 
@@ -23,8 +23,9 @@ def test_a_dask_cluster_makes_the_same_map_as_one_machine(tmp_path):
     distributed = pytest.importorskip("distributed")
     image = read_raster(ITAIPU["INPUT"])
     image[1, 120:140, 100:300], image[:, :, :20] = 65_535, 9999  # declared, and a collar that is not
-    mosaic, model = write_raster(tmp_path / "mosaic.tif", image, nodata=65_535), tmp_path / "model.pnn"
-    run("train", **ITAIPU, OUTPUT_MODEL=model)
+    mosaic = write_raster(tmp_path / "mosaic.tif", image, nodata=65_535, transform=ITAIPU_PIXELS)
+    run("train", **ITAIPU, OUTPUT_MODEL=(model := tmp_path / "model.pnn"))
+    assert load_model(model).context_for(30)
     run("predictraster", MODEL=model, INPUT=mosaic, OUTPUT=tmp_path / "alone.tif")
     main = runpy.run_path(str(EXAMPLES / "dask_mosaic.py"))["main"]
     with distributed.LocalCluster(

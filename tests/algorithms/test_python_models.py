@@ -2,18 +2,17 @@
 
 import numpy as np
 import pytest
-from rasterio.transform import Affine
 
 from pnn_classifier import PNN, load
 
 from running import run
-from support import ITAIPU, TRANSFORM, point, read_raster, write_layer, write_raster
+from support import ITAIPU, ITAIPU_PIXELS, point, read_raster, write_layer, write_raster
 
 
 def test_python_makes_the_same_map_as_qgis_from_a_file_or_an_array(tmp_path):
     image = read_raster(ITAIPU["INPUT"])
     image[:, :30] = 0
-    raster = write_raster(tmp_path / "filled.tif", image, transform=TRANSFORM * Affine.scale(3))
+    raster = write_raster(tmp_path / "filled.tif", image, transform=ITAIPU_PIXELS)
     run("train", **ITAIPU, BANDS=[1, 3], OUTPUT_MODEL=tmp_path / "model.pnn")
     expected = read_raster(
         run("predictraster", MODEL=tmp_path / "model.pnn", INPUT=raster, OUTPUT=tmp_path / "a.tif")["OUTPUT"]
