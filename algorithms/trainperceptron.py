@@ -43,7 +43,7 @@ class TrainPerceptron(Algorithm):
             *p.samples.group(class_optional=True),
             p.samples.target_fields(),
             *p.advanced(*_network(), *_training(), *_refusal_band()),
-            *p.pnn.priors(),
+            *p.pnn.priors(optional=True),
             *p.validation.group(ValidationKind.K_FOLD),
             p.results.model_output(),
             *p.results.group(),

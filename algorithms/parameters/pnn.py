@@ -13,10 +13,10 @@ from . import definitions as p
 from .values import Values
 
 
-def priors() -> list[p.Definition]:
+def priors(optional: bool = False) -> list[p.Definition]:
     return p.advanced(
         p.explained(
-            p.choice("PRIORS", tr("Priors"), Priors, Priors.AUTOMATIC),
+            p.choice("PRIORS", tr("Priors"), Priors, Priors.AUTOMATIC, optional),
             "How common each class is taken to be. Automatic priors are estimated from the raster; for a table they "
             "lie between equal and proportional ones. A PNN with a given σ or a published rule gets equal ones.",
         ),
@@ -54,7 +54,7 @@ def group() -> list[p.Definition]:
                 p.number("SIGMA", tr("Given σ"), minValue=0), "In scaled units. If it is set, it wins over the rule."
             ),
             p.explained(
-                p.choice("CONTEXT", tr("Surroundings of each pixel"), ContextRule),
+                p.choice("CONTEXT", tr("Surroundings of each pixel"), ContextRule, optional=True),
                 "Their colour and texture, within about 50 pixels. With a given σ or a published rule, the pixel "
                 "stands alone.",
             ),

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from qgis.core import QgsApplication, QgsProcessingParameterDefinition
 
 from pnn_classifier.core.model.file import load_model
 
@@ -78,3 +79,9 @@ def test_its_priors_follow_the_scene_unless_they_are_chosen(tmp_path):
         run("trainperceptron", **inputs, **priors, OUTPUT_MODEL=model)
         shares.append(np.mean(load_model(model).network.predict(land.bands[:, land.valid].T).labels == 2))
     assert shares[0] < 0.1 < shares[1] < 0.4 < shares[2]  # the rare class covers 6 %
+
+
+def test_a_processing_model_that_was_saved_without_the_priors_is_still_valid():
+    algorithm = QgsApplication.processingRegistry().algorithmById("pnn:trainperceptron")
+    assert algorithm.parameterDefinition("PRIORS").checkValueIsAcceptable(None)
+    assert algorithm.parameterDefinition("PRIORS").flags() & QgsProcessingParameterDefinition.Flag.FlagOptional
