@@ -8,6 +8,6 @@ if TYPE_CHECKING:
     from .context import Context
     from .interface import Bounds, Network, Prediction, Trainer, winners
     from .model import Model, Setting, train
-    from .schema import BOUNDS, CONTEXT, SCALING, Record
+    from .schema import BOUNDS, CONTEXT, SCALING, Maybe, Record
 else:
     __getattr__ = late_imports(__name__)

@@ -15,7 +15,7 @@ from ..numerics.rounding import kernel_columns, kernel_rows
 # Unlike a Gaussian, that has no width to choose, and costs no exponential.
 PEAK, SOFTNESS = 10.0, 0.01
 SAME_SIZE = 1.25  # pixels within this factor of each other show the same texture
-PAIRS = 2**16
+CACHED_NEURONS = 2**17
 
 
 @dataclass(frozen=True)
@@ -27,18 +27,19 @@ class Voters:
     def __call__(self, features: Array) -> Floats:
         """(q, K) from 0 to 1, for the features (q, f)."""
         votes = np.empty((self.weights.shape[1], len(features)))
-        for part, neurons in neuron_layer(self.centres, self.scaling(features)):
-            votes[:, part] = product(self.weights.T, neurons)
-        return votes.clip(0, 1).T
+        for part, distances in soft_distances(self.centres, features, self.scaling):
+            product(self.weights.T, distances, votes[:, part])
+        np.subtract(PEAK * self.weights.sum(axis=0)[:, None], votes, out=votes)
+        return votes.clip(0, 1, out=votes).T
 
 
-def neuron_layer(centres: Floats, points: Floats) -> Iterator[tuple[slice, Floats]]:
-    """The neurons' outputs (n, some of the points), so many at a time as stay in the cache."""
+def soft_distances(centres: Floats, features: Array, scaling: Scaling) -> Iterator[tuple[slice, Floats]]:
+    """√(d² + SOFTNESS) as (centres, some of the queries), so many at a time as stay in the cache."""
     rows = kernel_rows(centres) * -2 / centres.shape[1]
     rows[:, -2] += SOFTNESS
-    for part in chunks(len(points), PAIRS // len(centres)):
-        squared = product(rows, kernel_columns(points[part].T, np.float64))
-        yield part, np.subtract(PEAK, np.sqrt(squared, out=squared), out=squared)
+    for part in chunks(len(features), CACHED_NEURONS // len(centres) // 32 * 32 + 32):
+        squared = product(rows, kernel_columns(scaling(features[part]).T, np.float64))
+        yield part, np.sqrt(squared, out=squared)
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,11 @@ class Network(ABC):
         parts = chunks(len(pixels), 2**13)
         return Prediction.join([self.predict(pixels[part].astype(np.float64)) for part, _ in feedback.each(parts)])
 
+    @property
+    def batch_pixels(self) -> int:
+        """How many `predict_pixels` is best given at once."""
+        return 2**16
+
     def given(self, priors: Floats | None) -> Network:
         """The network for just those queries at whose places its context gives these priors (n, K)."""
         return self

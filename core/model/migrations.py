@@ -28,7 +28,12 @@ def _from_2(model: Any) -> None:
         model["network"].update(context=None, thin=[])
 
 
-STEPS = (_from_1, _from_2)
+def _from_3(model: Any) -> None:
+    if model["network"]["kind"] == "pnn":
+        model["network"].update(condensed=None)
+
+
+STEPS = (_from_1, _from_2, _from_3)
 VERSION = len(STEPS) + 1
 
 

@@ -30,7 +30,15 @@ if TYPE_CHECKING:
         window_sums,
     )
     from .blas import matmul
-    from .distances import combined, distances_between, rms_radius, shaped, squared_by_product, squared_distances
+    from .distances import (
+        combined,
+        distances_between,
+        projected,
+        rms_radius,
+        shaped,
+        squared_by_product,
+        squared_distances,
+    )
     from .earth import geocentric
     from .lapack import eigh, qr_triangle, singular_values, solve, svd
     from .products import CACHED_PIXELS, SERIAL_PRODUCT, SLAB, TILE, largest_product, product, product_tiles

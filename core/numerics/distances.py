@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .. import numerics
-from .arrays import Floats
+from .arrays import Array, Floats
 from .blas import matmul
 from .lapack import eigh
 from .products import product
@@ -38,6 +38,13 @@ def squared_by_product(queries: Floats, points: Floats, inflation: float = 1) ->
 def shaped(points: Floats, shape: Floats) -> Floats:
     """The points (q, m) under a kernel's shape: a factor per predictor (m,), or a matrix (m, m)."""
     return points * shape if shape.ndim == 1 else product(shape.T, points.T).T
+
+
+def projected(values: Array, origin: Floats, axes: Floats) -> Floats:
+    """(a, q): where the values (q, m) of any type lie along the axes (a, m)."""
+    centred = values.astype(np.float64)
+    centred -= origin
+    return product(axes, centred.T)
 
 
 def combined(shapes: list[Floats], weights: Floats) -> Floats:

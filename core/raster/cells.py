@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ..data import Corners, Surroundings
 from ..data.surroundings import CELL, REACH
 from ..model import Context
-from ..numerics import Floats, Ints, row_shares
-from .stack import Block
+from ..numerics import Array, Bools, Floats, Ints, row_shares
 from .window import Window
 
 MARGIN = (REACH + 2) * CELL  # the most pixels that are read beside a window
@@ -26,13 +27,11 @@ def read_for(window: Window) -> Window:
 class Cells:
     """Those between whose centres the pixels of a window lie. A cell without a valid pixel has no say."""
 
-    def __init__(self, surroundings: Surroundings, block: Block, window: Window) -> None:
-        """The block is that of `read_for(window)`."""
+    def __init__(self, surroundings: Surroundings, values: Array, valid: Bools, window: Window) -> None:
+        """The pixels are those of `read_for(window)`, row after row."""
         wide, self.window = read_for(window), window
         shape = wide.height, wide.width
-        self.features, self.present = surroundings.features(
-            block.values.reshape(*shape, -1), block.valid().reshape(shape)
-        )
+        self.features, self.present = surroundings.features(values.reshape(*shape, -1), valid.reshape(shape))
         self.top, self.left = (start + REACH * CELL + MIDDLE for start, _ in wide.ranges)  # the first cell's centre
 
     def corners(self, rows: Ints, columns: Ints) -> Corners:
@@ -43,18 +42,31 @@ class Cells:
         shares = np.abs(1 - lower - down[:, None] / CELL) * np.abs(1 - later - across[:, None] / CELL)
         return Corners(np.moveaxis(self.features, 0, -1)[cells], row_shares(shares * self.present[cells]))
 
-    def priors(self, context: Context) -> Floats:
-        """(K, rows, columns): the same as at each pixel's `corners`, but for a factor that its classes share."""
-        priors = np.zeros((len(context.priors), *self.present.shape))
-        priors[:, self.present] = context.priors_of(self.features[:, self.present].T).T
-        columns = _between(priors.swapaxes(1, 2), self.window.col_off - self.left, self.window.width)
-        return _between(
-            np.ascontiguousarray(columns.swapaxes(1, 2)), self.window.row_off - self.top, self.window.height
+    def priors(self, context: Context) -> CellPriors:
+        priors = context.priors_of(self.features.reshape(len(self.features), -1).T).T.reshape(-1, *self.present.shape)
+        priors *= self.present
+        window = self.window
+        return CellPriors(
+            priors, window._replace(row_off=window.row_off - self.top, col_off=window.col_off - self.left)
         )
 
 
+@dataclass(frozen=True)
+class CellPriors:
+    priors: Floats  # (K, rows, columns)
+    window: Window  # counted from the first cell's centre
+
+    def in_rows(self, rows: slice) -> Floats:
+        """(K, pixels) in these rows of the window: as at each pixel's `corners`, but for a factor that classes share."""
+        (first, start), count = divmod(self.window.row_off + rows.start, CELL), rows.stop - rows.start
+        cells = self.priors[:, first : first + (start + count - 1) // CELL + 2]
+        columns = _between(np.ascontiguousarray(cells.transpose(2, 0, 1)), self.window.col_off, self.window.width)
+        pixels = _between(np.ascontiguousarray(columns.transpose(2, 1, 0)), start, count)
+        return pixels.swapaxes(0, 1).reshape(len(cells), -1)
+
+
 def _between(cells: Floats, start: int, count: int) -> Floats:
-    """So many rows of pixels (K, count, columns), interpolated between the rows of cells (K, rows, columns)."""
-    rows = np.diff(cells, axis=1)[:, :, None] * (np.arange(CELL) / CELL)[:, None]
-    rows += cells[:, :-1, None]
-    return rows.reshape(len(cells), -1, cells.shape[2])[:, start : start + count]
+    """So many lines of pixels, interpolated between the lines of cells along the first axis."""
+    lines = np.diff(cells, axis=0)[:, None] * (np.arange(CELL) / CELL)[:, None, None]
+    lines += cells[:-1, None]
+    return lines.reshape(-1, *cells.shape[1:])[start : start + count]

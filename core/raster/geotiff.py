@@ -47,11 +47,11 @@ def create(
 
 
 def create_floats(
-    path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], window: Window
+    path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], windows: Sequence[Window]
 ) -> AbstractContextManager[NewGeoTiff]:
     """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
-    wide = TILE_SIDE if window.width == grid.width else math.gcd(window.width, TILE_SIDE)
-    tall = TILE_SIDE if window.height == grid.height else math.gcd(window.height, TILE_SIDE)
+    wide = math.gcd(TILE_SIDE, *(window.col_off for window in windows))
+    tall = math.gcd(TILE_SIDE, *(window.row_off for window in windows))
     return create(path, grid, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
 
 

@@ -12,21 +12,23 @@ import numpy as np
 from ..data import NO_CLASS, Part
 from ..model import Model
 from ..model.answers import Rejection
-from ..numerics import Array, Bools, Floats, Ints
+from ..numerics import Array, Bools, Floats, Ints, chunks
 from ..runtime import Feedback, InputError
-from ..runtime.parallel import in_parallel
+from ..runtime.parallel import core_count, in_parallel
 from .cells import MARGIN, Cells, read_for
 from .classmap import Legend, write_classes
 from .filters import Filter
 from .float_outputs import NOVELTY, FloatOutput
 from .footprints import Footprints
-from .geotiff import create_floats
+from .geotiff import TILE_SIDE, create_floats
 from .libraries.interface import NewGeoTiff
 from .reader import PredictorReader
 from .settings import ANSWER_TAG
-from .stack import Block, strips
+from .stack import strips
 from .tile import Tile
 from .window import Window
+
+STRIP_VALUES = 2**23  # pixels × classes that all threads together answer for at once
 
 
 @dataclass(frozen=True)
@@ -69,32 +71,55 @@ class Mapper:
         if not all(self.band_names.values()):
             raise InputError("This model gives classes only. Leave the output of values empty.")
 
+    def windows(self) -> list[Window]:
+        """Those that cover the mask's extent, row by row."""
+        outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
+        depth = len(self.bands) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
+        area = self.reader.grid.window if self.mask is None else self.mask.bounds().in_steps(TILE_SIDE)
+        parts = (window.intersection(area) for window in self.reader.windows(depth, MARGIN if self.context else 0))
+        return [part for part in parts if part.width * part.height]
+
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
-        inside = None if self.mask is None else self.mask.mask(window)
+        inside, mapped = None if self.mask is None else self.mask.mask(window), self._blank(window)
         if inside is not None and not inside.any():
-            return self._blank(window)
+            return mapped
         wide = read_for(window) if self.context else window
-        around = self.reader.read(self.bands, wide)
-        block = around.part(window, wide)
-        kinds = [kind if inside is None else kind & inside for kind in (block.valid(), block.fill, block.hidden)]
-        valid, counts = kinds[0], tuple(int(np.count_nonzero(kind)) for kind in kinds)
-        if not valid.any():
-            return replace(self._blank(window), counts=counts)
-        pixels = block.values if valid.all() else block.values.compress(valid, axis=0)
-        network, split = self.model.network.given(self._priors(around, window, valid)), 0.6 if self.novelty else 1
-        del around, block
+        block = self.reader.read(self.bands, wide)
+        values, *kinds = (
+            part.reshape(wide.height, wide.width, *part.shape[1:])
+            for part in (block.values, block.valid(), block.fill, block.hidden)
+        )
+        own, around = window.slices_within(wide), kinds[0]  # what lies outside the mask is a part of the surroundings
+        kinds = [kind[own] if inside is None else kind[own] & inside.reshape(window.height, -1) for kind in kinds]
+        mapped = replace(mapped, counts=tuple(int(np.count_nonzero(kind)) for kind in kinds))
+        if not mapped.counts[0]:
+            return mapped
+        del block
+        priors = self.context and Cells(self.context.surroundings, values, around, window).priors(self.context)
+        for rows, part in feedback.each(chunks(window.height, self._strip_pixels // window.width)):
+            if (valid := kinds[0][rows]).any():
+                tile = self._tile(values[own][rows], valid, priors and priors.in_rows(rows), part)
+                tile.paint(mapped.labels[None, rows], self._labels(tile))
+                for output, bands in mapped.floats.items():
+                    tile.paint(bands[:, rows], output.of(tile))
+        return mapped
+
+    @property
+    def _strip_pixels(self) -> int:
+        """As many as the network likes, if their numbers for each class fit into this thread's share of memory."""
+        network = self.model.network
+        most = STRIP_VALUES // core_count() // (len(self.legend.classes) + len(network.value_names) + 1)
+        return min(most, network.given(np.empty(0) if self.context else None).batch_pixels)
+
+    def _tile(self, values: Array, valid: Bools, priors: Floats | None, feedback: Feedback) -> Tile:
+        pixels, split = values.reshape(valid.size, -1), 0.6 if self.novelty else 1
+        if not valid.all():
+            pixels = pixels.compress(valid.ravel(), axis=0)
+            priors = None if priors is None else priors.compress(valid.ravel(), axis=1)
+        network = self.model.network.given(None if priors is None else priors.T)
         answer = network.predict_pixels(pixels, self.probabilities, feedback.part(0, split))
         novelty = self.model.novelty(pixels, feedback.part(split, 1)) if self.novelty else None
-        tile = Tile(window, valid, self.rejection.apply(answer, novelty), novelty)
-        floats = {output: tile.image(output.of(tile)) for output in self.band_names}
-        return MappedWindow(self._labels(tile), floats, counts)
-
-    def _priors(self, around: Block, window: Window, valid: Bools) -> Floats | None:
-        """(valid pixels, K). What lies outside the mask is still a part of the surroundings."""
-        if not self.context:
-            return None
-        priors = Cells(self.context.surroundings, around, window).priors(self.context).reshape(-1, len(valid))
-        return (priors if valid.all() else priors.compress(valid, axis=1)).T
+        return Tile(valid, self.rejection.apply(answer, novelty), novelty)
 
     def codes(self, window: Window) -> Array:
         """(rows, columns): the finished class map in the whole pixels of a window, as far as it lies on the grid."""
@@ -109,12 +134,7 @@ class Mapper:
 
     def _labels(self, tile: Tile) -> Array:
         count, labels = len(self.legend.classes), tile.answer.labels
-        labels = (
-            np.full(np.count_nonzero(tile.valid), count)
-            if labels is None
-            else np.where(labels == NO_CLASS, count, labels)
-        )
-        return tile.image(labels, count + 1, self.legend.label_type).squeeze(0)
+        return np.array([count]) if labels is None else np.where(labels == NO_CLASS, count, labels)
 
     def _blank(self, window: Window) -> MappedWindow:
         shape, bands = (window.height, window.width), self.band_names
@@ -132,8 +152,8 @@ def map_raster(
 ) -> MapSummary:
     """Write the class map and the rasters of numbers that have a path."""
     mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
-    depth = max(len(mapper.bands), 4 * sum(map(len, mapper.band_names.values())))
-    windows = reader.windows(max(depth, 4 * len(model.classes)), MARGIN) if mapper.context else reader.windows(depth)
+    if not (windows := mapper.windows()):
+        _note(totals, reader, True, feedback)
     ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
@@ -147,12 +167,12 @@ def map_raster(
     with ExitStack() as opened:
         for output, names in mapper.band_names.items():
             tags = {} if output.is_image else {ANSWER_TAG: output.name}
-            writers[output] = opened.enter_context(create_floats(floats[output], reader.grid, names, tags, windows[0]))
+            writers[output] = opened.enter_context(create_floats(floats[output], reader.grid, names, tags, windows))
         rows = strips(map(write_floats, windows, opened.enter_context(closing(in_parallel(mapper, windows, feedback)))))
         if classes:
             # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
             filtered = mapper.filter.stream(rows, len(model.classes), feedback)
-            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered)
+            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered, windows[0])
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
     _note(totals, reader, options.mask is not None, feedback)

@@ -14,11 +14,13 @@ from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
+from .grid import TILE_STEP
 from .raster import Raster
 from .source import Source, small_cache
 from .window import Window
 
-WINDOW_PIXELS, WINDOW_VALUES = 2**20, 2**24
+# In the windows of all threads together, so that a whole run needs about 1 GB at most.
+WINDOW_PIXELS, WINDOW_VALUES = 2**22, 2**25
 CUT_STEP = 256  # pixels, which suits the tiles of the outputs
 Result = TypeVar("Result")
 Opened = TypeVar("Opened", bound="Stack")
@@ -44,15 +46,6 @@ class Block:
             return whole.reshape(-1, *part.shape[1:])
 
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
-
-    def part(self, window: Window, wider: Window) -> Block:
-        """The block of a window, from this one of a wider one."""
-
-        def cropped(whole: Array) -> Array:
-            image = whole.reshape(wider.height, wider.width, *whole.shape[1:])
-            return image[window.slices_within(wider)].reshape(-1, *whole.shape[1:])
-
-        return Block(*map(cropped, (self.values, self.missing, self.fill, self.hidden)))
 
     def valid(self) -> Bools:
         valid = np.ones(len(self.values), bool)
@@ -92,19 +85,17 @@ class Stack:
     def windows(self, depth: int, margin: int = 0, most: int | None = None) -> list[Window]:
         """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores.
 
-        Where a `margin` would make whole rows too many pixels, they are cut, though their blocks are then read again.
+        Where whole blocks, or a `margin`, would be too many pixels, they are cut, though they are then read again.
         """
         shared = most or max(self.grid.cells // (2 * core_count()), 2**16)
-        room = 2 if core_count() <= 2 else 1  # larger windows map a tenth faster, where few are held at once
-        pixels = room * min(WINDOW_PIXELS, WINDOW_VALUES // depth)
+        pixels = min(WINDOW_PIXELS, WINDOW_VALUES // depth) // max(core_count(), 2)
         windows = self.grid.windows(self.block, min(pixels, shared))
-        if not margin:
-            return windows
-        widest = (2 * pixels // (windows[0].height + 2 * margin) // CUT_STEP + 1) * CUT_STEP
+        fitting = max(2 * pixels // (windows[0].height + 2 * margin), TILE_STEP)
+        step = min(CUT_STEP, 2 ** (fitting.bit_length() - 1))
         return [
             window._replace(col_off=window.col_off + part.start, width=part.stop - part.start)
             for window in windows
-            for part in chunks(window.width, widest)
+            for part in chunks(window.width, fitting // step * step)
         ]
 
     def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:

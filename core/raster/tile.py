@@ -1,4 +1,4 @@
-"""The answers for the valid pixels of a window."""
+"""The answers for the valid pixels of a strip of a window."""
 
 from __future__ import annotations
 
@@ -9,20 +9,19 @@ import numpy as np
 
 from ..model import Prediction
 from ..numerics import Array, Bools
-from .window import Window
 
 
 @dataclass(frozen=True)
 class Tile:
-    window: Window
-    valid: Bools  # row after row
+    valid: Bools  # (rows, columns)
     answer: Prediction
     novelty: Array | None
 
-    def image(self, answers: Any, blank: float = np.nan, dtype: type = np.float32) -> Array:
-        """(bands, rows, columns) of the answers (pixels, bands) or (pixels,)."""
-        bands, chosen = np.atleast_2d(answers.T), slice(None) if len(answers) == len(self.valid) else self.valid
-        image: Array = np.full((len(bands), len(self.valid)), blank, dtype)
-        for band, values in zip(image, bands):  # faster than all at once
-            band[chosen] = values
-        return image.reshape(-1, self.window.height, self.window.width)
+    def paint(self, image: Array, answers: Any) -> None:
+        """The answers (pixels, bands) or (pixels,), into the valid pixels of an image (bands, rows, columns)."""
+        whole = len(answers) == self.valid.size
+        for band, values in zip(image, np.atleast_2d(answers.T)):  # faster than all at once
+            if whole:
+                band[:] = values.reshape(band.shape)
+            else:
+                band[self.valid] = values

@@ -50,7 +50,7 @@ def with_vicinity(
         around = block[middles[:, None, None] + steps[:, None] * wide.width + steps]
         patches[group[group < count]] = np.where(around.missing, np.nan, around.values)
         if surroundings:
-            seen = Cells(surroundings, block, window).corners(rows, columns)
+            seen = Cells(surroundings, block.values, block.valid(), window).corners(rows, columns)
             corners.features[group], corners.shares[group] = seen.features, seen.shares
 
     _visit(reader, len(bands), numbers, look, feedback.part(0, 0.9))
@@ -69,7 +69,8 @@ def priors_at(model: Model, reader: PredictorReader, numbers: Ints, feedback: Fe
     bands, priors = reader.find(model.predictors), np.empty((len(numbers), len(model.classes)))
 
     def look(group: Ints, window: Window) -> None:
-        cells = Cells(context.surroundings, reader.read(bands, read_for(window)), window)
+        block = reader.read(bands, read_for(window))
+        cells = Cells(context.surroundings, block.values, block.valid(), window)
         for part in chunks(len(group), CACHED_PIXELS):
             priors[group[part]] = context.priors_at(cells.corners(*np.divmod(numbers[group[part]], reader.grid.width)))
 

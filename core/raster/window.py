@@ -30,6 +30,10 @@ class Window(NamedTuple):
     def widened(self, margin: int) -> Window:
         return Window(self.col_off - margin, self.row_off - margin, self.width + 2 * margin, self.height + 2 * margin)
 
+    def in_steps(self, step: int) -> Window:
+        """The least window around it whose edges lie at multiples of the step."""
+        return Window.of_slices(*(slice(start - start % step, stop + -stop % step) for start, stop in self.ranges))
+
     def slices_within(self, wider: Window) -> tuple[slice, slice]:
         """Its rows and columns in an array of the wider one."""
         top, left = self.row_off - wider.row_off, self.col_off - wider.col_off

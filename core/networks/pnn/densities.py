@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ...data import Holdout, Samples
@@ -12,7 +10,7 @@ from ...runtime import Feedback
 from ...validation.leave_one_out import LeaveOneOut, log_kernels
 from .network import PNNNetwork
 
-FARTHEST, LEAST_LOG = 1e9, -60  # σ, and the log of a kernel, that float32 holds with ease
+FARTHEST, LEAST_LOG = 1e9, -40  # σ, and the log of a kernel whose square float32 holds with ease
 
 
 def rough_densities(
@@ -21,21 +19,33 @@ def rough_densities(
     asked: Holdout,
     samples: Samples,
     holdout: Holdout,
-    widenings: Sequence[float],
+    widenings: int,
     feedback: Feedback,
 ) -> Floats:
-    """(widenings, pixels, K) that add up to 1, with the samples as exemplars under the network's kernel.
+    """(widenings, pixels, K) that add up to 1, with the samples as exemplars. Each kernel is √2 wider than the last.
 
     The first pixels are `asked` without the samples that are held out with them, and any others with all.
     """
     exemplars, count = kernel.in_sigmas(samples.values), len(samples.classes)
     centre, incidence = exemplars.mean(axis=0), np.eye(count, dtype=np.float32)[samples.labels]
-    exemplars, densities = exemplars - centre, np.empty((len(widenings), len(pixels), count))
-    for part, _ in feedback.each(chunks(len(pixels), PAIRS // len(samples))):
-        logs = log_kernels((kernel.in_sigmas(pixels[part]) - centre).clip(-FARTHEST, FARTHEST), exemplars)
+    points = (kernel.in_sigmas(pixels) - centre).clip(-FARTHEST, FARTHEST)
+    widest, densities = 2 ** ((widenings - 1) / 2), np.empty((widenings, len(pixels), count))
+    exemplars, least = (exemplars - centre) / widest, np.full(len(samples), np.exp(LEAST_LOG), np.float32)
+    for part, _ in feedback.each(chunks(len(pixels), max(PAIRS // len(samples), 16))):
+        logs = log_kernels(points[part] / widest, exemplars)
         excluded, held = np.zeros(logs.shape, bool), asked[np.arange(part.start, min(part.stop, len(asked.groups)))]
         excluded[: len(held.groups)] = held.between(holdout)
         left_out = LeaveOneOut(excluded, samples.labels, incidence, np.ones(count))
-        for widening, shares in zip(widenings, densities):
-            shares[part] = left_out.probabilities(left_out.kernels(logs / np.float32(widening**2), LEAST_LOG))
+        kernels = left_out.kernels(logs, LEAST_LOG)
+        densities[-1, part] = left_out.probabilities(kernels)
+        for narrower in densities[-2::-1]:  # a square costs a tenth of an exponential
+            narrower[part] = left_out.probabilities(np.maximum(np.square(kernels, out=kernels), least, out=kernels))
     return densities
+
+
+def exemplar_shares(kernel: PNNNetwork, pixels: Array, samples: Samples, feedback: Feedback) -> Floats:
+    """(pixels, K) with nothing held out."""
+    shares: Floats = rough_densities(
+        kernel, pixels, samples.holdout[np.arange(0)], samples, samples.holdout, 1, feedback
+    )[0]
+    return shares

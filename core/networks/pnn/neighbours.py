@@ -8,14 +8,12 @@ from typing import cast
 
 import numpy as np
 
-from ...data import NO_CLASS, Samples, Vicinity, subsample
-from ...model import Prediction, winners
+from ...data import NO_CLASS, Samples, Vicinity
+from ...model import Prediction
 from ...numerics import Array, Floats, Ints
 from ...runtime import Feedback
-from .densities import rough_densities
 from .network import PNNNetwork
 
-MOST_EXEMPLARS = 3000  # that classify the neighbours of held-out samples
 Classifier = Callable[[Array, Ints], Array]  # the labels of pixels (p, m), given the sample that each lies beside
 
 
@@ -31,18 +29,6 @@ def as_mapped(network: PNNNetwork, samples: Samples, feedback: Feedback) -> Clas
     def classify(pixels: Array, beside: Ints) -> Array:
         placed = network.given(None if priors is None else priors[beside])
         return np.asarray(placed.predict_pixels(pixels, False, feedback).labels)
-
-    return classify
-
-
-def as_held_out(kernel: PNNNetwork, samples: Samples, rows: Ints, priors: Floats, feedback: Feedback) -> Classifier:
-    """For the neighbours of the samples `rows`, with the priors (rows, K), and without what is held out with each."""
-    holdout, known = samples.validation_holdout, subsample(samples.labels, MOST_EXEMPLARS, 0)
-
-    def classify(pixels: Array, beside: Ints) -> Array:
-        asked = holdout[rows[beside]]
-        densities = rough_densities(kernel, pixels, asked, samples[known], holdout[known], [1], feedback)
-        return winners(densities[0] * priors[beside])
 
     return classify
 

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...model import CONTEXT, SCALING, Context, Network, Prediction, Record, winners
+from ...model import CONTEXT, SCALING, Context, Maybe, Network, Prediction, Record, winners
 from ...numerics import Array, Floats, Ints, Scaling, chunks, shaped
 from ...runtime import Feedback
+from .condensed import Condensed
 from .fast import cascade
 from .fast.distinct import distinct_colours
 from .fast.ledger import Ledger
@@ -30,6 +31,7 @@ class PNNNetwork(Network):
     priors: Floats  # (K,) for a pixel without its surroundings
     context: Context | None = None
     thin: tuple[int, ...] = ()
+    condensed: Condensed | None = None  # in place of the exemplars; with a context, only where that has a say
 
     def __post_init__(self) -> None:
         count = len(self.scaling.offset)
@@ -43,13 +45,26 @@ class PNNNetwork(Network):
             and self.priors[self.labels].min() > 0
             and self.sigma > 0
             and set(self.thin) <= set(range(len(self.priors)))
-            and (not self.context or self.context.sizes == (count, len(self.priors)))
+            and all(part.sizes == (count, len(self.priors)) for part in (self.context, self.condensed) if part)
         ):
             raise ValueError("the parts of the PNN do not agree")
 
     def in_sigmas(self, values: Floats) -> Floats:
         """The input layer."""
         return shaped(self.scaling(values), self.shape) / self.sigma
+
+    def axes_along(self, directions: Floats) -> Floats:
+        """(d, m) that measure unscaled values along the input layer's directions (m, d)."""
+        return shaped(directions.T, self._stretch.T) / self.sigma
+
+    @property
+    def few_kernels(self) -> Condensed | None:
+        """Those that answer for a pixel alone."""
+        return None if self.context else self.condensed
+
+    @property
+    def batch_pixels(self) -> int:
+        return super().batch_pixels if self.few_kernels else MOST_PIXELS
 
     @cached_property
     def neurons(self) -> Neurons:
@@ -76,6 +91,8 @@ class PNNNetwork(Network):
         return self._stretch if (self.shape != 1).any() else None
 
     def predict(self, values: Floats, priors: Floats | None = None) -> Prediction:
+        if self.few_kernels:
+            return self.few_kernels.predict(values, self.priors if priors is None else priors, True, Feedback())
         probabilities = self.neurons.probabilities(self.in_sigmas(values), priors)
         return Prediction(winners(probabilities), probabilities)
 
@@ -87,6 +104,8 @@ class PNNNetwork(Network):
         steps: cascade.Cascade | None = None,
         priors: Floats | None = None,
     ) -> Prediction:
+        if self.few_kernels:
+            return self.few_kernels.predict(pixels, self.priors if priors is None else priors, probabilities, feedback)
         space = self.space if priors is None else self.space.allowing(priors)
         steps = cascade.plan(self.space, probabilities) if steps is None else steps
         answers = []
@@ -113,6 +132,10 @@ class PlacedPNN(Network):
     network: PNNNetwork
     priors: Floats  # (queries, K), none above 1
 
+    @property
+    def batch_pixels(self) -> int:
+        return self.network.batch_pixels
+
     def predict(self, values: Floats) -> Prediction:
         return self.network.predict(values, self.priors)
 
@@ -130,4 +153,5 @@ SCHEMA = Record(
     priors=Floats,
     context=CONTEXT,
     thin=[int],
+    condensed=Maybe(Record(Condensed, origin=Floats, axes=Floats, centres=Floats, widths=Floats, weights=Floats)),
 )

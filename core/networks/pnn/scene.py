@@ -47,7 +47,7 @@ def voter_ridge(network: PNNNetwork, samples: Samples, seed: int, feedback: Feed
     if not (samples.vicinity and (outlook := samples.vicinity[rows].outlook)):
         return None
     trial = SceneTrial.of(network, samples, rows, samples.values[:0], None, feedback)
-    return _ridge(replace(network, context=None), trial, rows, outlook, seed, feedback.part(1, 1))[0]
+    return _ridge(replace(network, context=None, condensed=None), trial, rows, outlook, seed, feedback.part(1, 1))[0]
 
 
 def _ridge(

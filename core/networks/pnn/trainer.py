@@ -8,23 +8,24 @@ from typing import cast
 import numpy as np
 
 from ...data import Samples, observation_counts
-from ...model import Network, Prediction, Trainer, winners
+from ...model import Network, Prediction, Trainer
 from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
-from ...numerics import Floats, Ints, Scaling, row_shares
+from ...numerics import Floats, Ints, Scaling
 from ...runtime import Feedback, InputError, tr
 from ...runtime.parallel import in_parallel
 from . import widths
+from .condensing import condense
 from .formula import Neurons
+from .held_out import by_condensed, by_exemplars
 from .kernel_shape import learn_shape
-from .neighbours import as_held_out, as_mapped, filtered, local_priors
+from .neighbours import as_mapped, filtered, local_priors
 from .network import PNNNetwork
 from .scene import fitted_to_scene, voter_ridge
 from .settings import SigmaRule
-from .voting import VoterRidge
-from .widths import jackknife
 
 SHAPE_FOLDS = 5
+MANY_SAMPLES, MANY_ROWS = 100, 250  # from which on exemplars are condensed: with a raster, and without one
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ class PNNTrainer(Trainer):
         return self.sigma is None and self.sigma_rule in (SigmaRule.AUTOMATIC, SigmaRule.PER_FEATURE)
 
     def fit(self, samples: Samples, feedback: Feedback) -> PNNNetwork:
-        return self._fit(samples, self._scaling(samples.values), feedback)
+        network = self._fit(samples, self._scaling(samples.values), feedback.part(0, 0.85))
+        if not self.learns_shape or len(samples) < (MANY_ROWS if samples.unlabelled is None else MANY_SAMPLES):
+            return network
+        return replace(network, condensed=condense(network, samples, self.seed, feedback.part(0.85, 1)))
 
     def _fit(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> PNNNetwork:
         shape, sigma = self._kernel(scaling(samples.values), samples, feedback.part(0, 0.7))
@@ -72,16 +76,22 @@ class PNNTrainer(Trainer):
 
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
         """Without refitting, except that all which is learned beside the exemplars is learned again without a fold."""
-        trained, blocks = cast(PNNNetwork, network), samples.validation_holdout.in_blocks
-        ridge = voter_ridge(trained, samples, self.seed, feedback.part(0, 0.05)) if self.learns_shape else None
-        folds = blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True) if self.learns_shape else [rows]
+        trained, holdout = cast(PNNNetwork, network), samples.validation_holdout
+        follows_sizes, outlook = self.priors is Priors.PROPORTIONAL, samples.vicinity and samples.vicinity.outlook
+        if not self.learns_shape:
+            return by_exemplars(trained, samples, rows, None, follows_sizes, feedback)
+        ridge = voter_ridge(trained, samples, self.seed, feedback.part(0, 0.05))
+        folds = holdout.in_blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True)
 
         def held_out(fold: Ints, part: Feedback) -> Prediction:
-            unseen = trained
-            if self.learns_shape:
-                unseen = self._relearned(trained, samples, samples[blocks.apart_from(fold)], part.part(0, 0.8))
-                part = part.part(0.8, 1)
-            return self._jackknife(unseen, ridge, samples, np.intersect1d(fold, rows), part)
+            rest, asked, local = holdout.in_blocks.apart_from(fold), np.intersect1d(fold, rows), None
+            unseen = self._relearned(trained, samples, samples[rest], part.part(0, 0.7))
+            if unseen.context and ridge and outlook:
+                local = ridge.held_out_priors(unseen.context, outlook, holdout, asked, part.part(0.7, 0.8))
+            size = trained.condensed and len(trained.condensed.centres)
+            if size and (kernels := condense(unseen, samples[rest], self.seed, part.part(0.8, 0.9), size)):
+                return by_condensed(unseen, kernels, samples, asked, rest, local, part.part(0.9, 1))
+            return by_exemplars(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
 
         asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
         return Prediction.join(list(in_parallel(held_out, folds, feedback.part(0.05, 1))))[np.argsort(asked)]
@@ -95,24 +105,7 @@ class PNNTrainer(Trainer):
         if rest.unlabelled is not None and (left >= np.minimum(had, 2)).all():
             return self._fit(rest, trained.scaling, feedback)
         shape, sigma = self._kernel(trained.scaling(rest.values), rest, feedback)
-        return replace(trained, shape=shape, sigma=sigma)
-
-    def _jackknife(
-        self, network: PNNNetwork, ridge: VoterRidge | None, samples: Samples, rows: Ints, feedback: Feedback
-    ) -> Prediction:
-        """The map at the samples `rows`, by what the network has learned and by the samples that are left to each."""
-        local, holdout, outlook = None, samples.validation_holdout, samples.vicinity and samples.vicinity.outlook
-        if network.context and ridge and outlook:
-            local = ridge.held_out_priors(network.context, outlook, holdout, rows, feedback.part(0, 0.1))
-        kernel = network if local is None else network.in_context
-        follows_sizes = local is None and self.priors is Priors.PROPORTIONAL
-        points, fixed = kernel.in_sigmas(samples.values), None if follows_sizes else kernel.priors
-        neurons = Neurons(points, samples.labels, len(samples.classes), fixed)
-        probabilities = jackknife(neurons, holdout, rows, feedback.part(0.1, 0.7))[0]
-        probabilities = probabilities if local is None else row_shares(probabilities * local)
-        priors = np.broadcast_to(network.priors if local is None else local, probabilities.shape)
-        neighbours = as_held_out(kernel, samples, rows, priors, feedback.part(0.7, 1))
-        return filtered(samples[rows], Prediction(winners(probabilities), probabilities), neighbours, network.thin)
+        return replace(trained, shape=shape, sigma=sigma, condensed=None)
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:
         """The validation of the pixel alone at other σ, with the network's shape and priors."""

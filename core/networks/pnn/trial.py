@@ -15,7 +15,7 @@ from .calibration import ClassEvidence, PriorCalibration
 from .densities import rough_densities
 from .network import PNNNetwork
 
-WIDENINGS = (1.0, 1.4, 2.0, 2.8)
+WIDENINGS = (1.0, 2**0.5, 2.0, 8**0.5)  # as `rough_densities` steps
 FAMILIAR = 0.98  # of the held-out samples
 LEAST_PRIOR = 1e-12
 
@@ -37,7 +37,7 @@ class SceneTrial:
     ) -> SceneTrial:
         holdout = samples.vicinity.holdout if samples.vicinity else samples.holdout
         pixels = np.vstack([samples.values[rows], scene])
-        densities = rough_densities(network, pixels, holdout[rows], samples, holdout, WIDENINGS, feedback)
+        densities = rough_densities(network, pixels, holdout[rows], samples, holdout, len(WIDENINGS), feedback)
         validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
         silent = np.zeros(densities.shape[1:])
         asked, evidence = samples[rows], [ClassEvidence(own, silent) for own in densities]

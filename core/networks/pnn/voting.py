@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...data import Holdout, Outlook, subsample
-from ...model.context import Context, Voters, neuron_layer
-from ...numerics import Bools, Floats, Ints, eigh, product, solve
+from ...model.context import PEAK, Context, Voters, soft_distances
+from ...numerics import Bools, Floats, Ints, Scaling, eigh, product, solve
 from ...runtime import Feedback
 
 MOST_CENTRES = 300  # the time of a map grows with them
@@ -63,4 +63,4 @@ class VoterRidge:
         return priors
 
     def _outputs(self, points: Floats) -> Floats:
-        return np.hstack([neurons for _, neurons in neuron_layer(self.centres, points)])
+        return PEAK - np.hstack([part for _, part in soft_distances(self.centres, points, Scaling.none(points))])
