@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..data import Classes, Predictors, Samples, Scene
+from ..numerics import serial
 from ..runtime import Feedback, InputError
 from .context import Context
 from .interface import Network, Trainer
@@ -64,7 +65,8 @@ class Model:
 
 
 def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
-    network = trainer.fit(samples, feedback.part(0, 0.9))
+    with serial:
+        network = trainer.fit(samples, feedback.part(0, 0.9))
     novelty = trainer.novelty(samples, network, feedback.part(0.9, 1))
     classes = trainer.classes(samples, network)
     return Model(network, classes, samples.predictors, novelty, samples.scene, _settings(trainer))

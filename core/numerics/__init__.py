@@ -29,7 +29,7 @@ if TYPE_CHECKING:
         shuffle_keys,
         window_sums,
     )
-    from .blas import matmul
+    from .blas import matmul, serial
     from .distances import (
         combined,
         distances_between,

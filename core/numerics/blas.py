@@ -8,12 +8,14 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
+import scipy
 
 from .arrays import Array
-from .scipy_blas import multiply, one_thread
+from .openblas import one_thread
+from .scipy_blas import multiply
 
 FEWEST_MULTIPLICATIONS = 2**14  # fewer take numpy's own loops no longer than the way to scipy's BLAS
 
@@ -37,7 +39,9 @@ def gsl_answers_numpy() -> bool:
 
 
 BY_NUMPY = numpy_has_blas() and not gsl_answers_numpy()
-ONE_THREAD = None if BY_NUMPY else one_thread()
+ONE_THREAD = one_thread(np if BY_NUMPY else scipy)
+# For work on many small matrices, whose decompositions would only wake the threads and wait for them.
+serial = ONE_THREAD or nullcontext()
 
 
 def matmul(left: Array, right: Array, out: Array | None = None) -> Array:

@@ -19,9 +19,8 @@ SLAB = 256  # the height of a tile, which bounds the rounding of sums down its c
 def product(left: Array, right: Array, out: Array | None = None) -> Array:
     """`left @ right` for a small `left` and a wide `right`, on the calling thread alone.
 
-    Our threads already fill the cores, and BLAS threads would fight them. Their number is a
-    setting of the whole QGIS process, so the product is cut into tiles too small to wake them.
-    Through ctypes, each tile would queue for the interpreter lock. So there the number is lowered for the moment.
+    Our threads already fill the cores, and BLAS threads would fight them. Their number is lowered for the moment.
+    Where that cannot be done, the product is cut into tiles too small to wake them.
     """
     if ONE_THREAD:
         with ONE_THREAD:

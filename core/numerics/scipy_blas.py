@@ -9,18 +9,14 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from ctypes import PYFUNCTYPE, byref, c_char_p, c_void_p, py_object, pythonapi
 from functools import cache, lru_cache
 from itertools import count, repeat
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy
 
 from .. import numerics
-from ..runtime.parallel import Override
 from .arrays import Array
 
 REALS = {np.dtype(np.float32): ("s", ctypes.c_float), np.dtype(np.float64): ("d", ctypes.c_double)}
@@ -46,15 +42,6 @@ def multiply(left: Array, right: Array, out: Array | None = None) -> Array:
             return _gemm(left, right, np.empty(shape, dtype) if out is None else out)
     result: Array = np.matmul(left, right, out=out)
     return result
-
-
-def one_thread() -> Override | None:
-    """Keeps the OpenBLAS of scipy's wheel on the calling thread. None if scipy has another BLAS."""
-    for path in Path(scipy.__file__).parent.with_name("scipy.libs").glob("libscipy_openblas*"):
-        with suppress(OSError, AttributeError):
-            openblas = ctypes.PyDLL(str(path))
-            return Override(openblas.scipy_openblas_get_num_threads, openblas.scipy_openblas_set_num_threads, 1)
-    return None
 
 
 def _gemm(left: Array, right: Array, out: Array) -> Array:

@@ -27,7 +27,8 @@ class LeaveOneOut:
 
     def kernels(self, log_kernels: Array, least_log: float) -> Array:
         """In place. They are raised to a least one, because smaller ones are slow on many processors."""
-        kernels: Array = np.exp(np.clip(self.relative(log_kernels), least_log, 0, out=log_kernels), out=log_kernels)
+        least = np.full(log_kernels.shape[1], least_log, log_kernels.dtype)  # faster to compare with than a number
+        kernels: Array = np.exp(np.maximum(self.relative(log_kernels), least, out=log_kernels), out=log_kernels)
         return kernels
 
     def probabilities(self, kernels: Array) -> Floats:

@@ -46,11 +46,14 @@ class Condensed:
         """The numbers of predictors and of classes."""
         return len(self.origin), self.weights.shape[1]
 
+    def columns(self, values: Array) -> Floats:
+        """The unscaled queries (q, m) along the axes, as `kernel_columns`."""
+        points = projected(values, self.origin, self.axes)
+        return kernel_columns(points.clip(-FARTHEST, FARTHEST, out=points), np.float64)
+
     def densities(self, values: Array) -> Floats:
         """(K, q) for the unscaled queries (q, m), up to a factor that a query's classes share."""
-        points = projected(values, self.origin, self.axes)
-        columns = kernel_columns(points.clip(-FARTHEST, FARTHEST, out=points), np.float64)
-        densities = np.empty((self.weights.shape[1], len(values)))
+        columns, densities = self.columns(values), np.empty((self.weights.shape[1], len(values)))
         for part in chunks(len(values), CACHED_KERNELS // len(self.centres)):
             bases = product(self._rows, columns[:, part])
             product(self.weights.T, student(np.reciprocal(bases, out=bases), bases), densities[:, part])

@@ -16,14 +16,17 @@ from ...data import Holdout, subsample
 from ...numerics import Array, Floats, Ints, Scaling, combined, eigh, matmul, product, rms_radius, shaped, svd
 from ...runtime import Feedback
 from ...validation.leave_one_out import log_kernels
+from .densities import rough_shares
 from .formula import Neurons
 from .likelihood import Likelihood
-from .widths import curve
+from .widths import log_likelihood
 
 FOLDS = 4
 MATRIX_PREDICTORS = 600  # beyond this, a full matrix costs more than it is likely to give
 # Queries and references for the widths per predictor, and for the blend.
 WIDTH_SIZES, BLEND_SIZES = (400, 800), (800, 1500)
+AMPLE = 500  # observations that test the candidates. With so many, further folds add nothing
+NARROWING_QUERIES, NARROWEST, WIDENINGS = 800, 1 / 4, 7
 
 
 def learn_shape(
@@ -38,8 +41,10 @@ def learn_shape(
     if not holdout.validatable(labels).any():
         return None
     per_predictor |= points.shape[1] > MATRIX_PREDICTORS
-    asked, references = (subsample(labels, size, seed) for size in BLEND_SIZES)
     folds = holdout.folds(labels, FOLDS, seed, steady=True)
+    needed = np.searchsorted(np.cumsum([len(np.unique(holdout.groups[fold])) for fold in folds]), AMPLE) + 1
+    folds, tested = folds[:needed], np.sort(np.concatenate(folds[:needed]))
+    asked, references = tested[subsample(labels[tested], BLEND_SIZES[0], seed)], subsample(labels, BLEND_SIZES[1], seed)
     queries = [np.intersect1d(fold, asked) for fold in folds]
     likelihood = Likelihood(neurons, holdout, np.concatenate(queries), references)
     if not len(likelihood.queries):
@@ -131,12 +136,13 @@ class _Scatter:
 def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
     """The weight of each candidate, given their (candidates, queries, references) log kernels."""
     start = np.array([likelihood.best_sharpness(candidate) for candidate in unseen]) / len(unseen)
+    flat = unseen.reshape(len(unseen), -1)
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         feedback.check()
         weights = start * np.exp(logs)
-        loss, slopes = likelihood.loss_and_slopes(np.einsum("c,cqr->qr", weights.astype(np.float32), unseen))
-        return loss, weights * np.einsum("cqr,qr->cq", unseen, slopes).sum(axis=1)
+        loss, slopes = likelihood.loss_and_slopes(matmul(weights.astype(np.float32), flat).reshape(unseen.shape[1:]))
+        return loss, weights * matmul(flat, slopes.ravel())
 
     weights: Floats = start * np.exp(likelihood.descend(objective, len(unseen), pull=0.3, reach=3))
     return weights
@@ -144,8 +150,10 @@ def _blend(likelihood: Likelihood, unseen: Array, feedback: Feedback) -> Floats:
 
 def _narrowing(neurons: Neurons, holdout: Holdout, references: Ints, seed: int, feedback: Feedback) -> float:
     """How much narrower the best kernel is with all exemplars than with the references alone."""
-    widths = np.geomspace(1 / 4, 2, 10)
-    some = replace(neurons, exemplars=neurons.exemplars[references], labels=neurons.labels[references])
-    with_some = curve(some, holdout[references], widths, seed, feedback.part(0, 0.3))
-    with_all = curve(neurons, holdout, widths, seed, feedback.part(0.3, 1))
-    return min(with_all.most_likely / with_some.most_likely, 1.0) if with_all and with_some else 1.0
+    asked = subsample(neurons.labels, NARROWING_QUERIES, seed)
+    narrowest, best = neurons.exemplars / NARROWEST, []
+    for rows, part in feedback.each([references, np.arange(len(narrowest))]):
+        some = replace(neurons, exemplars=narrowest[rows], labels=neurons.labels[rows])
+        shares = rough_shares(some, holdout[rows], narrowest[asked], holdout[asked], WIDENINGS, part)
+        best.append(log_likelihood(shares, neurons.labels[asked]).argmax())
+    return min(float(2 ** ((best[1] - best[0]) / 2)), 1.0)

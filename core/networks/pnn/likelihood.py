@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from .formula import Neurons
 # its class, then costs a bounded amount and cannot dictate the shape.
 FLOOR = 0.05
 LEAST_LOG = -40
+USUAL_POWER, MOST_POWER = 3, 8  # of 3, for the sharpness
 
 
 class Likelihood:
@@ -64,9 +67,16 @@ class Likelihood:
 
     def best_sharpness(self, log_kernels: Array) -> float:
         """The best factor, roughly, for the log kernels of points that have a radius of 1."""
-        factors = np.geomspace(1, 3**8, 9)
-        losses = [self.loss(log_kernels * np.float32(factor)) + self.caution * np.log(factor) for factor in factors]
-        return float(factors[np.argmin(losses)])
+
+        @cache
+        def loss(power: int) -> float:
+            return self.loss(log_kernels * np.float32(3**power)) + self.caution * power * math.log(3)
+
+        power = USUAL_POWER
+        for step in (1, -1):  # downhill from there
+            while 0 <= power + step <= MOST_POWER and loss(power + step) < loss(power):
+                power += step
+        return float(3**power)
 
     @property
     def caution(self) -> float:

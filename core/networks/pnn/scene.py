@@ -18,6 +18,7 @@ from .trial import WIDENINGS, SceneTrial
 from .voting import VoterRidge
 
 MOST_ASKED = 1500  # samples that stand for all
+MOST_EXEMPLARS = 800  # that classify their neighbours
 LEAST_HELP = 0.005  # by which the surroundings must raise the log likelihood of an observation, to be worth their time
 NEUTRAL_VOTE = 0.5
 
@@ -37,7 +38,9 @@ def fitted_to_scene(
     ridge, patches = _ridge(network, trial, rows, vicinity.outlook, seed, feedback.part(0.5, 0.6))
     if learned := _context(trial, vicinity.outlook, ridge, alone, feedback.part(0.6, 0.9)):
         network = replace(network, context=learned[0])
-        patches = patch_labels(trial.asked, learned[1], as_mapped(network, trial.asked, feedback.part(0.9, 1)), reach=1)
+        patches = patch_labels(
+            trial.asked, learned[1], as_mapped(_lighter(network, seed), trial.asked, feedback.part(0.9, 1)), reach=1
+        )
     return replace(network, thin=thin_classes(trial.asked, patches))
 
 
@@ -55,10 +58,15 @@ def _ridge(
 ) -> tuple[VoterRidge, Ints]:
     """With the labels that the pixel's own network gives around the samples."""
     asked, answers = trial.asked, trial.answers(PriorCalibration(network.priors), trial.densities[0])
-    patches = patch_labels(asked, answers, as_mapped(network, asked, feedback), reach=1)
+    patches = patch_labels(asked, answers, as_mapped(_lighter(network, seed), asked, feedback), reach=1)
     # Of a class that was labelled in one place, the voters would learn just that place.
     wanted = np.where(trial.tried, wanted_votes(asked, patches), NEUTRAL_VOTE)
     return VoterRidge(outlook, rows, asked.labels, wanted, trial.weights, seed), patches
+
+
+def _lighter(network: PNNNetwork, seed: int) -> PNNNetwork:
+    rows = subsample(network.labels, MOST_EXEMPLARS, seed)
+    return replace(network, exemplars=network.exemplars[rows], labels=network.labels[rows])
 
 
 def _context(

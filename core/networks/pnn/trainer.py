@@ -11,7 +11,7 @@ from ...data import Samples, observation_counts
 from ...model import Network, Prediction, Trainer
 from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
-from ...numerics import Floats, Ints, Scaling
+from ...numerics import Floats, Ints, Scaling, serial
 from ...runtime import Feedback, InputError, tr
 from ...runtime.parallel import in_parallel
 from . import widths
@@ -94,7 +94,8 @@ class PNNTrainer(Trainer):
             return by_exemplars(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
 
         asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
-        return Prediction.join(list(in_parallel(held_out, folds, feedback.part(0.05, 1))))[np.argsort(asked)]
+        with serial:
+            return Prediction.join(list(in_parallel(held_out, folds, feedback.part(0.05, 1))))[np.argsort(asked)]
 
     def _relearned(self, trained: PNNNetwork, samples: Samples, rest: Samples, feedback: Feedback) -> PNNNetwork:
         """From the rest of the samples. The priors stay as trained where the rest could only count against a class.

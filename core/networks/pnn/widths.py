@@ -71,10 +71,6 @@ class Curve:
     def most_accurate(self) -> float:
         return float(self.widths[np.lexsort((self.log_likelihood, self.accuracy))[-1]])
 
-    @property
-    def most_likely(self) -> float:
-        return float(self.widths[self.log_likelihood.argmax()])
-
 
 def width_grid(points: Floats) -> Floats:
     """From the nearest-neighbour rule to kernels wider than the whole cloud, six to a decade."""
@@ -90,6 +86,10 @@ def curve(neurons: Neurons, holdout: Holdout, widths: Floats, seed: int, feedbac
     unit, truth = widths.max(), neurons.labels[rows]  # in which the distances fit float32
     in_units = replace(neurons, exemplars=neurons.exemplars / unit)
     probabilities = jackknife(in_units, holdout, rows, feedback, list(widths / unit), np.float32)
-    # The floor keeps one wrong label from outweighing everything else.
-    likelihood = np.log(probabilities[:, np.arange(len(rows)), truth] + 0.01)
-    return Curve(widths, (winners(probabilities) == truth).mean(axis=1), likelihood.mean(axis=1))
+    return Curve(widths, (winners(probabilities) == truth).mean(axis=1), log_likelihood(probabilities, truth))
+
+
+def log_likelihood(probabilities: Floats, truth: Ints) -> Floats:
+    """The mean for each width of (widths, n, K). The floor keeps one wrong label from outweighing everything else."""
+    likelihood: Floats = np.log(probabilities[:, np.arange(len(truth)), truth] + 0.01).mean(axis=1)
+    return likelihood
