@@ -23,13 +23,15 @@ def read_network(path):
         return with_arrays(json.loads(archive.read("model.json"))["network"])
 
 
-def log_densities(network, queries, widening=1):
-    """(queries, classes): the logarithm of each class's mean kernel."""
+def log_densities(network, queries, widening=None):
+    """(queries, classes): the logarithm of each class's mean kernel. Only a query with surroundings has a widening."""
     shape, labels = network["shape"], network["labels"]
+    if network.get("condensed") and bool(widening) == bool(network["context"]):
+        return condensed_log_densities(network["condensed"], queries)
 
     def in_sigmas(rows):
         scaled = (np.asarray(rows, float) - network["scaling"]["offset"]) * network["scaling"]["factor"]
-        return (scaled * shape if shape.ndim == 1 else scaled @ shape) / (network["sigma"] * widening)
+        return (scaled * shape if shape.ndim == 1 else scaled @ shape) / (network["sigma"] * (widening or 1))
 
     points, logs = in_sigmas(queries), np.full((len(queries), len(network["priors"])), -np.inf)
     for label in np.unique(labels):
@@ -38,6 +40,12 @@ def log_densities(network, queries, widening=1):
             squared = ((points[start : start + 256, None] - members) ** 2).sum(axis=2)
             logs[start : start + 256, label] = logsumexp(-squared / 2, axis=1) - np.log(len(members))
     return logs
+
+
+def condensed_log_densities(kernels, queries):
+    points = ((np.asarray(queries, float) - kernels["origin"]) @ kernels["axes"].T).clip(-1e9, 1e9)
+    squared = cdist(points, kernels["centres"], "sqeuclidean")
+    return np.log((1 + squared / (2 * kernels["widths"] ** 2)) ** -8.0 @ kernels["weights"])
 
 
 def log_scores(path, queries):

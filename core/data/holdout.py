@@ -10,6 +10,8 @@ import numpy as np
 from ..numerics import PAIRS, Array, Bools, Floats, Ints, chunks, distances_between, rank_within, renumber, shuffle_keys
 from ..runtime import InputError
 
+FEW = 500
+
 
 @dataclass(frozen=True)
 class Holdout:
@@ -59,7 +61,11 @@ class Holdout:
         """The samples whose class is still there when they are held out."""
         validatable: Bools = observation_counts(labels, self.groups)[labels] > 1
         if self.radii is not None:
-            for rows, near in self._scan(np.flatnonzero(validatable)):
+            few = np.arange(0, len(labels), len(labels) // FEW + 1)  # among whom most find a classmate
+            unsure = validatable.copy()
+            for rows, near in self._scan(np.flatnonzero(validatable), few):
+                unsure[rows] = (near | (labels[rows, None] != labels[few])).all(axis=1)
+            for rows, near in self._scan(np.flatnonzero(unsure)):
                 validatable[rows] = (~near & (labels[rows, None] == labels)).any(axis=1)
         return validatable
 
@@ -83,9 +89,10 @@ class Holdout:
             fold = np.argsort(order) * count // len(first)
         return [np.flatnonzero(fold[member] == number) for number in np.unique(fold)]
 
-    def _scan(self, rows: Ints) -> Iterator[tuple[Ints, Bools]]:
-        for part in chunks(len(rows), PAIRS // len(self.groups)):
-            yield rows[part], self[rows[part]].between(self)
+    def _scan(self, rows: Ints, among: Ints | None = None) -> Iterator[tuple[Ints, Bools]]:
+        others = self if among is None else self[among]
+        for part in chunks(len(rows), PAIRS // len(others.groups)):
+            yield rows[part], self[rows[part]].between(others)
 
 
 def observation_counts(labels: Ints, groups: Ints, class_count: int = 0) -> Ints:

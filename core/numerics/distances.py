@@ -27,7 +27,7 @@ def distances_between(queries: Floats, points: Floats) -> Floats:
     return np.sqrt(squared_distances(queries, points))
 
 
-def squared_by_product(queries: Floats, points: Floats, inflation: float = 1) -> Floats:
+def squared_by_product(queries: Array, points: Array, inflation: float = 1) -> Floats:
     """(q, n), faster, but off by a rounding of the squared lengths. An `inflation` of these keeps them too large."""
     squared = product(-2 * queries, np.ascontiguousarray(points.T))
     squared += np.square(queries).sum(axis=1)[:, None] * inflation

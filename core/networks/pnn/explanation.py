@@ -28,7 +28,8 @@ class Explanation:
     log_sums: Floats  # (K,) of each class's kernels; logarithms, since a remote query's are too small for a float
     distance_sums: Floats  # (K,) of plain distances in the predictors' own units
     sizes: Floats  # (K,)
-    probabilities: Floats  # (K,)
+    by_samples: Floats  # (K,) the probabilities that these sums give
+    probabilities: Floats  # (K,) the network's: the same, unless it is condensed
 
     @classmethod
     def of(cls, network: PNNNetwork, asked: Queries) -> Explanation:
@@ -43,8 +44,9 @@ class Explanation:
         distances = np.linalg.norm(neurons.exemplars - point, axis=1)
         log_sums = np.array([logsumexp(-(distances[members > 0] ** 2) / 2) for members in neurons.incidence.T])
         distance_sums = np.linalg.norm(query - network.exemplars, axis=1) @ neurons.incidence
-        sizes, probabilities = neurons.incidence.sum(axis=0), neurons.probabilities(point)[0]
-        return cls(network, query, alone, distances, log_sums, distance_sums, sizes, probabilities)
+        sizes, by_samples = neurons.incidence.sum(axis=0), neurons.probabilities(point)[0]
+        probabilities = np.asarray(network.predict(asked.values).probabilities)[0]
+        return cls(network, query, alone, distances, log_sums, distance_sums, sizes, by_samples, probabilities)
 
     @property
     def label(self) -> int:
@@ -66,6 +68,7 @@ def explanation_sections(model: Model, explanation: Explanation) -> list[Section
         Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
         Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
         Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
+        Section(tr("The condensed network"), _condensed(cells, explanation)),
         Section(tr("What the surroundings added"), _surroundings(cells, explanation)),
         Section(tr("Distance-sum classifier"), _distance_sums(cells, explanation)),
     ]
@@ -89,7 +92,7 @@ def _verdict(model: Model, query: Floats, explanation: Explanation) -> Verdict:
 
 def _sums(cells: list[Cell], priors: Floats, explanation: Explanation) -> list[Element]:
     header = [tr("Class"), tr("Samples"), tr("Sum of kernels"), tr("Mean kernel"), tr("Prior"), tr("Probability")]
-    columns = zip(cells, explanation.sizes, explanation.log_sums, priors, explanation.probabilities)
+    columns = zip(cells, explanation.sizes, explanation.log_sums, priors, explanation.by_samples)
     rows = [
         [cell, number(size), _power(log_sum), _power(log_sum - math.log(size)), number(prior), number(probability, 6)]
         for cell, size, log_sum, prior, probability in columns
@@ -98,6 +101,18 @@ def _sums(cells: list[Cell], priors: Floats, explanation: Explanation) -> list[E
         "Each class's mean kernel is multiplied by its prior. The probabilities are the shares of these products."
     )
     return [reading, ReportTable(header, rows)]
+
+
+def _condensed(cells: list[Cell], explanation: Explanation) -> list[Element]:
+    if not (kernels := explanation.network.few_kernels):
+        return []
+    reading = tr(
+        "To be fast, the model answers with {count} kernels that were fitted to the probabilities of all samples.",
+        count=len(kernels.centres),
+    )
+    columns = zip(cells, explanation.by_samples, explanation.probabilities)
+    rows = [[cell, *(number(share, 6) for share in shares)] for cell, *shares in columns]
+    return [reading, ReportTable([tr("Class"), tr("By all samples"), tr("The model's answer")], rows)]
 
 
 def _surroundings(cells: list[Cell], explanation: Explanation) -> list[Element]:

@@ -22,9 +22,14 @@ def local_priors(network: PNNNetwork, samples: Samples) -> Floats | None:
     return network.context.priors_at(outlook.corners) if network.context and outlook else None
 
 
-def as_mapped(network: PNNNetwork, samples: Samples, feedback: Feedback) -> Classifier:
+def mapped_at(network: PNNNetwork, samples: Samples, priors: Floats | None) -> Prediction:
+    """With the priors (n, K) of their places, if there are any."""
+    answer = network.given(priors).predict(samples.values)
+    return filtered(samples, answer, as_mapped(network, priors, Feedback()), network.thin)
+
+
+def as_mapped(network: PNNNetwork, priors: Floats | None, feedback: Feedback) -> Classifier:
     """Priors change slowly, so a sample's neighbours get its own."""
-    priors = local_priors(network, samples)
 
     def classify(pixels: Array, beside: Ints) -> Array:
         placed = network.given(None if priors is None else priors[beside])

@@ -11,7 +11,7 @@ from ...model import Context
 from ...numerics import Floats, Ints
 from ...runtime import Feedback
 from .calibration import PriorCalibration
-from .neighbours import as_mapped, patch_labels
+from .neighbours import as_mapped, local_priors, patch_labels
 from .network import PNNNetwork
 from .thin import thin_classes, wanted_votes
 from .trial import WIDENINGS, SceneTrial
@@ -38,9 +38,7 @@ def fitted_to_scene(
     ridge, patches = _ridge(network, trial, rows, vicinity.outlook, seed, feedback.part(0.5, 0.6))
     if learned := _context(trial, vicinity.outlook, ridge, alone, feedback.part(0.6, 0.9)):
         network = replace(network, context=learned[0])
-        patches = patch_labels(
-            trial.asked, learned[1], as_mapped(_lighter(network, seed), trial.asked, feedback.part(0.9, 1)), reach=1
-        )
+        patches = _patches(network, trial.asked, learned[1], seed, feedback.part(0.9, 1))
     return replace(network, thin=thin_classes(trial.asked, patches))
 
 
@@ -50,7 +48,7 @@ def voter_ridge(network: PNNNetwork, samples: Samples, seed: int, feedback: Feed
     if not (samples.vicinity and (outlook := samples.vicinity[rows].outlook)):
         return None
     trial = SceneTrial.of(network, samples, rows, samples.values[:0], None, feedback)
-    return _ridge(replace(network, context=None, condensed=None), trial, rows, outlook, seed, feedback.part(1, 1))[0]
+    return _ridge(replace(network, context=None), trial, rows, outlook, seed, feedback.part(1, 1))[0]
 
 
 def _ridge(
@@ -58,15 +56,17 @@ def _ridge(
 ) -> tuple[VoterRidge, Ints]:
     """With the labels that the pixel's own network gives around the samples."""
     asked, answers = trial.asked, trial.answers(PriorCalibration(network.priors), trial.densities[0])
-    patches = patch_labels(asked, answers, as_mapped(_lighter(network, seed), asked, feedback), reach=1)
+    patches = _patches(network, asked, answers, seed, feedback)
     # Of a class that was labelled in one place, the voters would learn just that place.
     wanted = np.where(trial.tried, wanted_votes(asked, patches), NEUTRAL_VOTE)
     return VoterRidge(outlook, rows, asked.labels, wanted, trial.weights, seed), patches
 
 
-def _lighter(network: PNNNetwork, seed: int) -> PNNNetwork:
+def _patches(network: PNNNetwork, asked: Samples, answers: Ints, seed: int, feedback: Feedback) -> Ints:
+    """The map's labels around the samples, near enough."""
     rows = subsample(network.labels, MOST_EXEMPLARS, seed)
-    return replace(network, exemplars=network.exemplars[rows], labels=network.labels[rows])
+    lighter = replace(network, exemplars=network.exemplars[rows], labels=network.labels[rows], condensed=None)
+    return patch_labels(asked, answers, as_mapped(lighter, local_priors(network, asked), feedback), reach=1)
 
 
 def _context(

@@ -1,4 +1,4 @@
-"""What the log and the report say of the surroundings, the thin classes and the priors."""
+"""What the log and the report say of the surroundings, the thin classes, the condensing and the priors."""
 
 from __future__ import annotations
 
@@ -18,6 +18,13 @@ def scene_findings(network: PNNNetwork, samples: Samples) -> list[str]:
     if network.thin:
         names = listing(samples.classes.titles[label] for label in network.thin)
         findings.append(tr("The median filter spares the lines of these thin classes: {names}.", names=names))
+    if network.condensed:
+        condensed = tr(
+            "The {samples} samples were condensed into {kernels} kernels, which give nearly the same answers sooner.",
+            samples=len(network.labels),
+            kernels=len(network.condensed.centres),
+        )
+        findings.append(condensed)
     return findings
 
 

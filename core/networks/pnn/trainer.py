@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from ...data import Samples, observation_counts
+from ...data import Samples, observation_counts, subsample
 from ...model import Network, Prediction, Trainer
 from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
@@ -17,14 +17,15 @@ from ...runtime.parallel import in_parallel
 from . import widths
 from .condensing import condense
 from .formula import Neurons
-from .held_out import by_condensed, by_exemplars
+from .held_out import left_out_map
 from .kernel_shape import learn_shape
-from .neighbours import as_mapped, filtered, local_priors
+from .neighbours import local_priors, mapped_at
 from .network import PNNNetwork
-from .scene import fitted_to_scene, voter_ridge
+from .scene import MOST_ASKED, fitted_to_scene, voter_ridge
 from .settings import SigmaRule
 
 SHAPE_FOLDS = 5
+MOST_TAUGHT = 8000  # samples that a shape, priors and condensed kernels learn from. More would change next to nothing
 MANY_SAMPLES, MANY_ROWS = 100, 250  # from which on exemplars are condensed: with a raster, and without one
 
 
@@ -57,55 +58,62 @@ class PNNTrainer(Trainer):
         network = self._fit(samples, self._scaling(samples.values), feedback.part(0, 0.85))
         if not self.learns_shape or len(samples) < (MANY_ROWS if samples.unlabelled is None else MANY_SAMPLES):
             return network
-        return replace(network, condensed=condense(network, samples, self.seed, feedback.part(0.85, 1)))
+        return replace(network, condensed=condense(network, self._taught(samples), self.seed, feedback.part(0.85, 1)))
 
     def _fit(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> PNNNetwork:
-        shape, sigma = self._kernel(scaling(samples.values), samples, feedback.part(0, 0.7))
+        taught = self._taught(samples)
+        shape, sigma = self._kernel(scaling(taught.values), taught, feedback.part(0, 0.7))
         order = np.lexsort((*samples.values.T, samples.labels))  # the order of sampling could betray places
         priors = priors_of_samples(self._prior_rule, self.class_priors, samples.class_sizes)
         network = PNNNetwork(scaling, shape, sigma, samples.values[order], samples.labels[order], priors)
         if not self.learns_shape or samples.unlabelled is None:
             return network
         keeps_priors = self.priors is not Priors.AUTOMATIC
-        return fitted_to_scene(network, samples, samples.unlabelled, keeps_priors, self.seed, feedback.part(0.7, 1))
+        return fitted_to_scene(network, taught, samples.unlabelled, keeps_priors, self.seed, feedback.part(0.7, 1))
+
+    def _taught(self, samples: Samples) -> Samples:
+        return samples[subsample(samples.labels, MOST_TAUGHT, self.seed)] if self.learns_shape else samples
 
     def answer(self, network: Network, samples: Samples) -> Prediction:
         pnn = cast(PNNNetwork, network)
-        answer = pnn.given(local_priors(pnn, samples)).predict(samples.values)
-        return filtered(samples, answer, as_mapped(pnn, samples, Feedback()), pnn.thin)
+        return mapped_at(pnn, samples, local_priors(pnn, samples))
 
     def leave_out(self, samples: Samples, network: Network, rows: Ints, feedback: Feedback) -> Prediction:
-        """Without refitting, except that all which is learned beside the exemplars is learned again without a fold."""
+        """All that is learned beside the exemplars is learned again without each fold.
+
+        So are condensed kernels, from which no sample can be taken out; unless the fold holds a whole class.
+        """
         trained, holdout = cast(PNNNetwork, network), samples.validation_holdout
         follows_sizes, outlook = self.priors is Priors.PROPORTIONAL, samples.vicinity and samples.vicinity.outlook
         if not self.learns_shape:
-            return by_exemplars(trained, samples, rows, None, follows_sizes, feedback)
-        ridge = voter_ridge(trained, samples, self.seed, feedback.part(0, 0.05))
+            return left_out_map(trained, samples, rows, None, follows_sizes, feedback)
         folds = holdout.in_blocks.folds(samples.labels, SHAPE_FOLDS, self.seed, steady=True)
+        rests = [samples[holdout.in_blocks.apart_from(fold)] for fold in folds]
+        is_ample = all(_tells_priors(rest, samples) and len(np.unique(rest.groups)) >= MOST_ASKED for rest in rests)
+        ridge = None if is_ample else voter_ridge(trained, samples, self.seed, feedback.part(0, 0.05))
 
-        def held_out(fold: Ints, part: Feedback) -> Prediction:
-            rest, asked, local = holdout.in_blocks.apart_from(fold), np.intersect1d(fold, rows), None
-            unseen = self._relearned(trained, samples, samples[rest], part.part(0, 0.7))
+        def held_out(number: int, part: Feedback) -> Prediction:
+            rest, asked = rests[number], np.intersect1d(folds[number], rows)
+            unseen = self._relearned(trained, samples, rest, part.part(0, 0.7))
             if unseen.context and ridge and outlook:
                 local = ridge.held_out_priors(unseen.context, outlook, holdout, asked, part.part(0.7, 0.8))
-            size = trained.condensed and len(trained.condensed.centres)
-            if size and (kernels := condense(unseen, samples[rest], self.seed, part.part(0.8, 0.9), size)):
-                return by_condensed(unseen, kernels, samples, asked, rest, local, part.part(0.9, 1))
-            return by_exemplars(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
+            else:  # the fold's voters have learned from as many observations as any would
+                local = local_priors(unseen, samples[asked])
+            if not (trained.condensed and rest.class_sizes[samples.class_sizes > 0].all()):
+                return left_out_map(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
+            kernels = condense(unseen, self._taught(rest), self.seed, part.part(0.8, 1), len(trained.condensed.centres))
+            return mapped_at(replace(unseen, condensed=kernels), samples[asked], local)
 
-        asked = np.concatenate([np.intersect1d(fold, rows) for fold in folds])
         with serial:
-            return Prediction.join(list(in_parallel(held_out, folds, feedback.part(0.05, 1))))[np.argsort(asked)]
+            answers = list(in_parallel(held_out, range(len(folds)), feedback.part(0.05, 1)))
+        return Prediction.join(answers)[np.argsort(np.concatenate([np.intersect1d(fold, rows) for fold in folds]))]
 
     def _relearned(self, trained: PNNNetwork, samples: Samples, rest: Samples, feedback: Feedback) -> PNNNetwork:
-        """From the rest of the samples. The priors stay as trained where the rest could only count against a class.
-
-        That is so if they go by the classes' sizes, or if the rest has lost all or all but one of its observations.
-        """
-        had, left = (observation_counts(some.labels, some.groups, len(some.classes)) for some in (samples, rest))
-        if rest.unlabelled is not None and (left >= np.minimum(had, 2)).all():
+        """From the rest of the samples. The priors stay as trained where the rest cannot tell them."""
+        if _tells_priors(rest, samples):
             return self._fit(rest, trained.scaling, feedback)
-        shape, sigma = self._kernel(trained.scaling(rest.values), rest, feedback)
+        taught = self._taught(rest)
+        shape, sigma = self._kernel(trained.scaling(taught.values), taught, feedback)
         return replace(trained, shape=shape, sigma=sigma, condensed=None)
 
     def curve(self, samples: Samples, network: PNNNetwork, feedback: Feedback) -> widths.Curve | None:
@@ -158,3 +166,12 @@ class PNNTrainer(Trainer):
             return learn_shape(neurons, samples.holdout, self.sigma_rule is SigmaRule.PER_FEATURE, self.seed, feedback)
         curve = widths.curve(neurons, samples.holdout, widths.width_grid(neurons.exemplars), self.seed, feedback)
         return None if curve is None else (np.ones(neurons.exemplars.shape[1]), curve.most_accurate)
+
+
+def _tells_priors(rest: Samples, samples: Samples) -> bool:
+    """Not if they go by the classes' sizes, or if a class has lost all or all but one of its observations.
+
+    The rest could then only count against the class that is held out.
+    """
+    had, left = (observation_counts(some.labels, some.groups, len(some.classes)) for some in (samples, rest))
+    return rest.unlabelled is not None and bool((left >= np.minimum(had, 2)).all())

@@ -28,7 +28,7 @@ class SceneTrial:
     holdout: Holdout
     validatable: Bools
     familiar: Bools  # of the scene's pixels
-    densities: list[ClassEvidence]  # for each of the WIDENINGS
+    densities: list[ClassEvidence]  # for each of the WIDENINGS, if surroundings are to be tried
     given: Floats | None  # the user's priors
 
     @classmethod
@@ -37,11 +37,13 @@ class SceneTrial:
     ) -> SceneTrial:
         holdout = samples.vicinity.holdout if samples.vicinity else samples.holdout
         pixels = np.vstack([samples.values[rows], scene])
-        densities = rough_densities(network, pixels, holdout[rows], samples, holdout, len(WIDENINGS), feedback)
+        asked = samples[rows]
+        outlook = asked.vicinity.outlook if asked.vicinity and len(scene) else None
+        widenings = len(WIDENINGS) if outlook else 1
+        densities = rough_densities(network, pixels, holdout[rows], samples, holdout, widenings, feedback)
         validatable = densities[0, np.arange(len(rows)), samples.labels[rows]] > 0
         silent = np.zeros(densities.shape[1:])
-        asked, evidence = samples[rows], [ClassEvidence(own, silent) for own in densities]
-        outlook = asked.vicinity and asked.vicinity.outlook
+        evidence = [ClassEvidence(own, silent) for own in densities]
         familiar = _familiar(outlook, asked.holdout) if outlook else np.ones(len(scene), bool)
         return cls(asked, holdout[rows], validatable, familiar, evidence, given)
 
@@ -91,7 +93,7 @@ def _familiar(outlook: Outlook, holdout: Holdout) -> Bools:
 
     Land that nobody labelled says nothing of the classes' shares, and would drive them to extremes.
     """
-    samples, scene = outlook.scaling(outlook.of_samples), outlook.scaling(outlook.unlabelled)
+    samples, scene = (outlook.scaling(some).astype(np.float32) for some in (outlook.of_samples, outlook.unlabelled))
     usual = np.where(holdout.between(holdout), np.inf, squared_by_product(samples, samples)).min(axis=1)
     familiar: Bools = squared_by_product(scene, samples).min(axis=1) <= np.sort(usual)[int(FAMILIAR * len(usual))]
     return familiar
