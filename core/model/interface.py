@@ -117,6 +117,11 @@ class Network(ABC):
         """How many `predict_pixels` is best given at once."""
         return 2**16
 
+    @property
+    def in_context(self) -> Network:
+        """What the priors of a place multiply."""
+        return self
+
     def given(self, priors: Floats | None) -> Network:
         """The network for just those queries at whose places its context gives these priors (n, K)."""
         return self

@@ -67,10 +67,10 @@ class Legend:
         return {**tags, TRAINING_TAG: self.digest} if self.digest else tags
 
 
-def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array], corner: Window) -> int:
-    """Write strips of labels from the corner of a window on, and count the unclassified pixels. The rest is no-data."""
-    codes, unclassified, top = legend.codes, 0, corner.row_off
-    with geotiff.create(path, grid, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
+def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array], area: Window) -> int:
+    """Write strips of labels that cover the area, and count the unclassified pixels. The rest is no-data."""
+    codes, unclassified, top = legend.codes, 0, area.row_off
+    with geotiff.create(path, grid, area, legend.dtype, legend.nodata, ["class"], legend.tags()) as dataset:
         if legend.dtype in ("uint8", "uint16"):
             dataset.set_palette(dict(zip(codes.tolist(), legend.colours)))
         for strip in rows:
@@ -78,7 +78,7 @@ def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array],
             for part in range(0, len(strip), 16):  # few enough rows for the index to stay in the cache
                 codes.take(strip[part : part + 16], out=coded[part : part + 16], mode="clip")
             unclassified += int(np.count_nonzero(strip == len(legend.classes)))
-            dataset.write(coded[None], Window(corner.col_off, top, strip.shape[1], len(strip)))
+            dataset.write(coded[None], Window(area.col_off, top, area.width, len(strip)))
             top += len(strip)
     write_categories(path, legend.categories(with_unclassified=bool(unclassified)))
     return unclassified

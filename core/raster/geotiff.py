@@ -19,13 +19,23 @@ TILE_SIDE = 256
 TILING = {"tiled": "YES", "blockxsize": TILE_SIDE, "blockysize": TILE_SIDE, "interleave": "band"}
 COMPRESSION = {"compress": "deflate", "zlevel": 1, "bigtiff": "if_safer"}
 LARGE = 2048  # pixels along a side, beyond which a raster is more than a screenful and gets overviews
+LEAST_SHARE = (
+    0.02  # of it that must be mapped for that. GDAL reads the empty rest too, which would take most of the time
+)
 
 
 @contextmanager
 def create(
-    path: Path, grid: Grid, dtype: str, nodata: float, names: Sequence[str], tags: Mapping[str, str], **options: object
+    path: Path,
+    grid: Grid,
+    area: Window,
+    dtype: str,
+    nodata: float,
+    names: Sequence[str],
+    tags: Mapping[str, str],
+    **options: object,
 ) -> Iterator[NewGeoTiff]:
-    """A new raster on the grid, with a band for each name."""
+    """A new raster on the grid, with a band for each name. Beyond the `area` that is written, GDAL fills in no-data."""
     shape, options = (len(names), grid.height, grid.width), {**TILING, **COMPRESSION, **options}
     try:
         with library().using({}):
@@ -35,7 +45,7 @@ def create(
                 dataset.describe(names, nodata, tags)
                 yield dataset
             _require_whole(path, {})
-            factors = overview_factors(grid) if len(names) == 1 else []  # each band is read once more for them
+            factors = overview_factors(grid, area) if len(names) == 1 else []  # each band is read once more for them
             if factors:  # not before: GDAL crashes if it starts on them with a full disk
                 library().build_overviews(str(path), factors)
             for level in range(len(factors)):
@@ -47,18 +57,22 @@ def create(
 
 
 def create_floats(
-    path: Path, grid: Grid, names: Sequence[str], tags: Mapping[str, str], windows: Sequence[Window]
+    path: Path, grid: Grid, area: Window, names: Sequence[str], tags: Mapping[str, str], windows: Sequence[Window]
 ) -> AbstractContextManager[NewGeoTiff]:
     """A float32 raster whose tiles fit the windows that it is written in, so that none is written twice."""
     wide = math.gcd(TILE_SIDE, *(window.col_off for window in windows))
     tall = math.gcd(TILE_SIDE, *(window.row_off for window in windows))
-    return create(path, grid, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus")
+    return create(
+        path, grid, area, "float32", np.nan, names, tags, blockxsize=wide, blockysize=tall, num_threads="all_cpus"
+    )
 
 
-def overview_factors(grid: Grid) -> list[int]:
+def overview_factors(grid: Grid, area: Window) -> list[int]:
     """4, 8, … until one fits into a tile. With 2, they would take five times as long."""
     side = max(grid.width, grid.height)
-    return [2**level for level in range(2, math.ceil(math.log2(side / TILE_SIDE)) + 1)] if side > LARGE else []
+    if side <= LARGE or area.width * area.height < LEAST_SHARE * grid.cells:
+        return []
+    return [2**level for level in range(2, math.ceil(math.log2(side / TILE_SIDE)) + 1)]
 
 
 def _require_whole(path: Path, options: Mapping[str, str]) -> None:

@@ -14,7 +14,7 @@ from ..model import Model
 from ..model.answers import Rejection
 from ..numerics import Array, Bools, Floats, Ints, chunks
 from ..runtime import Feedback, InputError
-from ..runtime.parallel import core_count, in_parallel
+from ..runtime.parallel import in_parallel
 from .cells import MARGIN, Cells, read_for
 from .classmap import Legend, write_classes
 from .filters import Filter
@@ -28,7 +28,7 @@ from .stack import strips
 from .tile import Tile
 from .window import Window
 
-STRIP_VALUES = 2**23  # pixels × classes that all threads together answer for at once
+STRIP_VALUES = 2**24  # numbers that all threads together hold for the strips that they classify
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,9 @@ class Mapper:
         self.context = model.network.context and model.context_for(reader.grid.pixel_size)
         self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
         self.mask = None if options.mask is None else Footprints(options.mask, reader.grid)
+        self.area = (
+            reader.grid.window.intersection(self.mask.bounds().in_steps(TILE_SIDE)) if self.mask else reader.grid.window
+        )
         self.band_names = {output: output.band_names(model) for output in outputs}
         self.probabilities = any([*(output.needs_probabilities for output in outputs), self.rejection.min_confidence])
         self.novelty = self.rejection.novel or NOVELTY in outputs
@@ -75,8 +78,7 @@ class Mapper:
         """Those that cover the mask's extent, row by row."""
         outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
         depth = len(self.bands) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
-        area = self.reader.grid.window if self.mask is None else self.mask.bounds().in_steps(TILE_SIDE)
-        parts = (window.intersection(area) for window in self.reader.windows(depth, MARGIN if self.context else 0))
+        parts = (window.intersection(self.area) for window in self.reader.windows(depth, MARGIN if self.context else 0))
         return [part for part in parts if part.width * part.height]
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
@@ -107,9 +109,10 @@ class Mapper:
     @property
     def _strip_pixels(self) -> int:
         """As many as the network likes, if their numbers for each class fit into this thread's share of memory."""
-        network = self.model.network
-        most = STRIP_VALUES // core_count() // (len(self.legend.classes) + len(network.value_names) + 1)
-        return min(most, network.given(np.empty(0) if self.context else None).batch_pixels)
+        network = self.model.network.in_context if self.context else self.model.network
+        each_class = 4 if self.context else self.probabilities  # priors are float64, and are copied
+        numbers = each_class * len(self.legend.classes) + len(network.value_names) + len(self.bands) // 4 + 4
+        return min(STRIP_VALUES // self.reader.threads // numbers, network.batch_pixels)
 
     def _tile(self, values: Array, valid: Bools, priors: Floats | None, feedback: Feedback) -> Tile:
         pixels, split = values.reshape(valid.size, -1), 0.6 if self.novelty else 1
@@ -167,12 +170,20 @@ def map_raster(
     with ExitStack() as opened:
         for output, names in mapper.band_names.items():
             tags = {} if output.is_image else {ANSWER_TAG: output.name}
-            writers[output] = opened.enter_context(create_floats(floats[output], reader.grid, names, tags, windows))
-        rows = strips(map(write_floats, windows, opened.enter_context(closing(in_parallel(mapper, windows, feedback)))))
+            writers[output] = opened.enter_context(
+                create_floats(floats[output], reader.grid, mapper.area, names, tags, windows)
+            )
+        rows = strips(
+            map(
+                write_floats,
+                windows,
+                opened.enter_context(closing(in_parallel(mapper, windows, feedback, reader.threads))),
+            )
+        )
         if classes:
             # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
             filtered = mapper.filter.stream(rows, len(model.classes), feedback)
-            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered, windows[0])
+            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered, mapper.area)
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
     _note(totals, reader, options.mask is not None, feedback)

@@ -82,14 +82,21 @@ class Stack:
         tall, wide = zip(*(file.block for file in self.files if not file.onto))
         self.block: tuple[int, int] = max(tall), max(wide)
 
+    @property
+    def threads(self) -> int:
+        """For each one, GDAL holds a whole block of all bands."""
+        tall, wide = min(self.block[0], self.grid.height), min(self.block[1], self.grid.width)
+        return min(core_count(), max(2 * WINDOW_VALUES // (tall * wide * len(self.bands)), 2))
+
     def windows(self, depth: int, margin: int = 0, most: int | None = None) -> list[Window]:
         """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores.
 
         Where whole blocks, or a `margin`, would be too many pixels, they are cut, though they are then read again.
         """
-        shared = most or max(self.grid.cells // (2 * core_count()), 2**16)
-        pixels = min(WINDOW_PIXELS, WINDOW_VALUES // depth) // max(core_count(), 2)
-        windows = self.grid.windows(self.block, min(pixels, shared))
+        shared = most or max(self.grid.cells // (2 * self.threads), 2**16)
+        pixels = min(WINDOW_PIXELS, WINDOW_VALUES // depth) // max(self.threads, 2)
+        tall = self.block[0] if self.block[0] >= margin else CUT_STEP // 2  # or the margin is most of the work
+        windows = self.grid.windows((tall, self.block[1]), min(pixels, shared))
         fitting = max(2 * pixels // (windows[0].height + 2 * margin), TILE_STEP)
         step = min(CUT_STEP, 2 ** (fitting.bit_length() - 1))
         return [
@@ -122,7 +129,9 @@ class Stack:
     ) -> Iterator[tuple[Window, Result]]:
         """`work` on every block, on all cores. The workers are stopped before the files are closed."""
         windows = self.windows(len(bands))
-        results = in_parallel(lambda window, part: work(self.read(bands, window), window, part), windows, feedback)
+        results = in_parallel(
+            lambda window, part: work(self.read(bands, window), window, part), windows, feedback, self.threads
+        )
         return zip(windows, self._open.enter_context(closing(results)))
 
     def value_range(self, bands: Sequence[int], feedback: Feedback) -> tuple[Floats, Floats]:

@@ -87,4 +87,8 @@ def _visit(
     keys = rows // first.height * reader.grid.width + columns // first.width
     order = np.argsort(keys, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else []
-    list(in_parallel(lambda group, _: look(group, locate(numbers[group], reader.grid)[0]), groups, feedback))
+    list(
+        in_parallel(
+            lambda group, _: look(group, locate(numbers[group], reader.grid)[0]), groups, feedback, reader.threads
+        )
+    )

@@ -13,22 +13,24 @@ from .feedback import Feedback
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+MOST_THREADS = 16  # each holds memory, and more would mostly wait for the interpreter
 
 
 def core_count() -> int:
     """The cores that this process may use, which in a container is fewer than the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MOST_THREADS)
 
 
 def in_parallel(
-    work: Callable[[Item, Feedback], Result], items: Sequence[Item], feedback: Feedback
+    work: Callable[[Item, Feedback], Result], items: Sequence[Item], feedback: Feedback, threads: int = 0
 ) -> Generator[Result, None, None]:
     """The results of `work` on each item, in order, with only a few in memory at a time.
 
     Progress is reported from the calling thread, as QGIS requires. Closing the generator stops
     the workers and waits for them.
     """
-    threads = core_count()
+    threads = threads or core_count()
     stopped = threading.Event()
     running: dict[int, float] = {}
 

@@ -129,7 +129,7 @@ def test_the_maps_of_real_scenes_are_the_formula_and_scipys_median(tmp_path, nam
 def test_block_size_and_threads_do_not_change_the_map(tmp_path, monkeypatch):
     run("classify", **ITAIPU, FILTER_SIZE=5, OUTPUT=tmp_path / "usual.tif", OUTPUT_MODEL=tmp_path / "model.pnn")
     monkeypatch.setattr(stack, "WINDOW_PIXELS", 3000)
-    monkeypatch.setattr(parallel, "core_count", lambda: 5)
+    monkeypatch.setattr(stack, "core_count", lambda: 5)
     log = Log()
     run(
         "predictraster",

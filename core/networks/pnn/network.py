@@ -132,10 +132,6 @@ class PlacedPNN(Network):
     network: PNNNetwork
     priors: Floats  # (queries, K), none above 1
 
-    @property
-    def batch_pixels(self) -> int:
-        return self.network.batch_pixels
-
     def predict(self, values: Floats) -> Prediction:
         return self.network.predict(values, self.priors)
 

@@ -26,7 +26,8 @@ from .settings import SigmaRule
 
 SHAPE_FOLDS = 5
 MOST_TAUGHT = 8000  # samples that a shape, priors and condensed kernels learn from. More would change next to nothing
-MANY_SAMPLES, MANY_ROWS = 100, 250  # from which on exemplars are condensed: with a raster, and without one
+# So many exemplars are condensed: of a raster, and of a table. A short or wide table will hardly be made a map.
+MANY_SAMPLES, MANY_ROWS = 100, 250
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class PNNTrainer(Trainer):
 
     def fit(self, samples: Samples, feedback: Feedback) -> PNNNetwork:
         network = self._fit(samples, self._scaling(samples.values), feedback.part(0, 0.85))
-        if not self.learns_shape or len(samples) < (MANY_ROWS if samples.unlabelled is None else MANY_SAMPLES):
+        many = max(MANY_ROWS, 10 * len(samples.predictors)) if samples.unlabelled is None else MANY_SAMPLES
+        if not self.learns_shape or len(samples) < many:
             return network
         return replace(network, condensed=condense(network, self._taught(samples), self.seed, feedback.part(0.85, 1)))
 
