@@ -9,8 +9,11 @@ import numpy as np
 
 from ...data import NO_CLASS
 from ...model import Network, Prediction, Record
-from ...numerics import Floats, Ints
+from ...numerics import Array, Floats, Ints, chunks
+from ...runtime import Feedback
 from .rules import Condition, Rule, compete, walk
+
+MEMBERSHIPS = 2**20  # held at once. With fewer, the threads of a map queue for the interpreter
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class FuzzyNetwork(Network):
     def depth(self) -> int:
         return max((number.count(".") + 1 for number in self.numbered), default=0)
 
-    def descend(self, values: Floats) -> tuple[Ints, Floats]:
+    def descend(self, values: Array) -> tuple[Ints, Floats]:
         """Each query's last accepted rule, as a place in `numbered`, and the least membership on the way to it.
 
         A query that the top level refuses has NO_CLASS, and the membership of the best rule there.
@@ -50,19 +53,25 @@ class FuzzyNetwork(Network):
         while waiting:
             above, rules, rows = waiting.pop()
             winners, membership = compete(rules, values, rows, self.least_membership, self.least_lead)
-            if above:  # a query that no child takes stays with its parent, as sure as it was
-                membership = np.where(winners == NO_CLASS, 1, membership)
-            weakest[rows] = np.minimum(weakest[rows], membership)
+            if not above:
+                weakest = membership
             for place, rule in enumerate(rules):
-                number, taken = f"{above}{place + 1}", rows[winners == place]
+                won = np.flatnonzero(winners == place)
+                number, taken = f"{above}{place + 1}", rows[won]
                 reached[taken] = places[number]
+                weakest[taken] = np.minimum(weakest[taken], membership[won])
                 if rule.children and len(taken):
                     waiting.append((f"{number}.", rule.children, taken))
         return reached, weakest
 
-    def predict(self, values: Floats) -> Prediction:
+    def predict(self, values: Array) -> Prediction:
         reached, membership = self.descend(values)
         return Prediction(self._labels[reached], values=membership[:, None])
+
+    def predict_pixels(self, pixels: Array, probabilities: bool, feedback: Feedback) -> Prediction:
+        siblings = max([len(self.rules), *(len(rule.children) for rule in self.numbered.values()), 1])
+        parts = chunks(len(pixels), MEMBERSHIPS // siblings)
+        return Prediction.join([self.predict(pixels[part]) for part, _ in feedback.each(parts)])
 
     def labels(self, values: Floats) -> Ints:
         return self._labels[self.descend(values)[0]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from .growth import ROUNDING
 from .settings import FITS
 
 LOW, MEDIUM, HIGH = range(3)
+
+Variable = tuple[int, float, float]  # a predictor, and where its lowest and highest terms peak
+Edge = tuple[int, bool]  # the term at whose peak it is 0, and whether it rises from there
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,6 @@ class Condition:
         start, stop = (self.low + term * (self.high - self.low) / 2 for term in (self.first - FITS, self.last + FITS))
         return None if self.first == LOW else start, None if self.last == HIGH else stop
 
-    def membership(self, values: Floats) -> Floats:
-        """The sum of the terms' triangles: 1 between their peaks, and falling to 0 at the next peak."""
-        terms = np.clip((values - self.low) * (2 / (self.high - self.low)), LOW, HIGH)
-        membership: Floats = np.clip(np.minimum(terms - (self.first - 1), (self.last + 1) - terms), 0, 1)
-        return membership
-
 
 @dataclass(frozen=True)
 class Rule:
@@ -57,26 +55,53 @@ class Rule:
     label: int = NO_CLASS  # set once the class is named
     children: tuple[Rule, ...] = ()
 
-    def membership(self, values: Floats, rows: Ints) -> Floats:
-        membership = np.ones(len(rows))
-        for condition in self.conditions:
-            if condition.restricts:
-                np.minimum(membership, condition.membership(values[:, condition.predictor][rows]), out=membership)
-        return membership
+
+def memberships(rules: Sequence[Rule], values: Array, rows: Ints) -> Floats:
+    """(rules, rows): the least membership in any of a rule's conditions. `values` (n, m) may be of any type.
+
+    The triangles of a condition's terms add up to 1 between their peaks, and fall to 0 at the next peak on either
+    side. So a rule is the least of 1 and some straight edges. Siblings share most, and each is worked out once.
+    """
+    least = np.ones((len(rules), len(rows)))
+    for (predictor, low, high), edges in _edges(rules).items():
+        terms = values[:, predictor][rows].astype(np.float64, copy=False)
+        terms -= low
+        terms *= 2 / (high - low)
+        for (foot, rises), places in edges.items():
+            edge = terms - foot if rises else foot - terms
+            for place in places:
+                np.minimum(least[place], edge, out=least[place])
+    return np.maximum(least, 0, out=least)
+
+
+def _edges(rules: Sequence[Rule]) -> dict[Variable, dict[Edge, list[int]]]:
+    """The places of the rules that have each edge."""
+    edges: dict[Variable, dict[Edge, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for place, rule in enumerate(rules):
+        for condition in rule.conditions:
+            variable = condition.predictor, condition.low, condition.high
+            if condition.first > LOW:
+                edges[variable][condition.first - 1, True].append(place)
+            if condition.last < HIGH:
+                edges[variable][condition.last + 1, False].append(place)
+    return edges
 
 
 def compete(
-    rules: Sequence[Rule], values: Floats, rows: Ints, least: float = FITS, lead: float = 0.0
+    rules: Sequence[Rule], values: Array, rows: Ints, least: float = FITS, lead: float = 0.0
 ) -> tuple[Array, Floats]:
     """Each row's winning rule, the earliest on a tie or NO_CLASS if it is not accepted; and its membership."""
-    winners, best, second = np.full(len(rows), NO_CLASS), np.full(len(rows), -1.0), np.zeros(len(rows))
-    for place, rule in enumerate(rules):
-        membership = rule.membership(values, rows)
-        np.putmask(winners, membership > best + ROUNDING, place)
-        np.maximum(second, np.minimum(membership, best), out=second)
+    # Winners are numbered from 1 and set by arithmetic: a mask's branches would take longer than all the rest.
+    winners, best, second = np.full(len(rows), bool(rules), np.int32), np.zeros(len(rows)), np.zeros(len(rows))
+    for number, membership in enumerate(memberships(rules, values, rows), 1):
+        np.maximum(winners, (membership > best + ROUNDING) * np.int32(number), out=winners)
+        if lead:
+            np.maximum(second, np.minimum(membership, best), out=second)
         np.maximum(best, membership, out=best)
-    np.putmask(winners, (best + ROUNDING < least) | (best - second + ROUNDING < lead), NO_CLASS)
-    return winners, np.maximum(best, 0)
+    winners *= best + ROUNDING >= least
+    if lead:
+        winners *= best - second + ROUNDING >= lead
+    return winners - 1, best  # NO_CLASS for 0
 
 
 def walk(rules: Sequence[Rule], above: str = "") -> Iterator[tuple[str, Rule]]:

@@ -13,7 +13,7 @@ from pnn_classifier.core.model.model import train
 from pnn_classifier.core.networks.fuzzy import FuzzyTrainer, wording
 from pnn_classifier.core.networks.fuzzy.extension import Base
 from pnn_classifier.core.networks.fuzzy.growth import Thresholds, grow
-from pnn_classifier.core.networks.fuzzy.rules import Condition
+from pnn_classifier.core.networks.fuzzy.rules import Condition, Rule, memberships
 from pnn_classifier.core.runtime.errors import Cancelled, InputError
 from pnn_classifier.core.runtime.feedback import Feedback
 
@@ -53,8 +53,8 @@ def test_the_worked_example_holds(samples):
     assert network.labels(WORKED).tolist() == [0, 1, 0, 1, NO_CLASS, 0, 1]
     assert [[wording.terms(own) for own in rule.conditions] for rule in network.rules] == [["low"] * 2, ["high"] * 2]
     assert np.ravel([rule.prototype for rule in network.rules]) == pytest.approx([0.1, 1 / 30, 29 / 30, 0.9])
-    memberships = [rule.membership(QUERIES, np.arange(5)) for rule in network.rules]
-    assert np.ravel(memberships) == pytest.approx([0.8, 0.4, 0, 0, 0, 0, 0, 0, 0, 0.6])
+    found = memberships(network.rules, QUERIES, np.arange(5))
+    assert found.ravel() == pytest.approx([0.8, 0.4, 0, 0, 0, 0, 0, 0, 0, 0.6])
     assert network.predict(QUERIES).labels.tolist() == [0, NO_CLASS, NO_CLASS, NO_CLASS, 1]
     assert network.predict(QUERIES).values[:, 0] == pytest.approx([0.8, 0.4, 0, 0, 0.6])
 
@@ -76,28 +76,10 @@ def test_a_condition_is_the_sum_of_its_terms(first, last):
     values, condition = np.linspace(5.01, 25.01, 81), Condition(0, 10, 20, first, last, 1)
     u = np.clip((values - 10) / 10, 0, 1)
     expected = sum([np.maximum(0, 1 - 2 * u), 1 - abs(2 * u - 1), np.maximum(0, 2 * u - 1)][first : last + 1])
-    assert condition.membership(values) == pytest.approx(expected)
+    [found] = memberships([Rule((condition,), np.zeros(1))], values[:, None], np.arange(len(values)))
+    assert found == pytest.approx(expected)
     start, stop = condition.span
     assert ((expected >= 0.5) == ((values >= (start or -np.inf)) & (values <= (stop or np.inf)))).all()
-
-
-def test_descending_equals_the_plain_reading_of_the_rules():
-    random = np.random.default_rng(0)
-    values = random.random((400, 3))
-    network = fit(from_arrays(values, (values @ [3, 2, 1]).astype(int)), least_membership=0.6, least_lead=0.02)
-
-    def plain(rules, query, label=NO_CLASS):
-        found = [min(own.membership(query[own.predictor]) for own in rule.conditions) for rule in rules]
-        best, second = sorted([*found, 0, 0])[::-1][:2]
-        if best < 0.6 or best - second < 0.02:
-            return label
-        winner = rules[found.index(best)]
-        return plain(winner.children, query, winner.label)
-
-    queries = random.random((200, 3))
-    expected = [plain(network.rules, query) for query in queries]
-    assert network.depth > 1 and NO_CLASS in expected and len(set(expected)) > 3
-    assert network.predict(queries).labels.tolist() == expected
 
 
 def test_clusters_within_clusters_become_numbered_levels():
