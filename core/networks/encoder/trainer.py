@@ -11,13 +11,26 @@ from ...model import Trainer
 from ...numerics import Floats, Scaling, matmul, svd
 from ...runtime import Feedback, InputError, tr
 from .. import perceptron
-from ..perceptron import CONTROL_SHARE, Activation, DenseLayer, DenseLayers, Objective, Schedule, control_set, forward
+from ..perceptron import (
+    CONTROL_SHARE,
+    Activation,
+    DenseLayer,
+    DenseLayers,
+    Method,
+    Objective,
+    Schedule,
+    control_set,
+    forward,
+)
 from .network import EncoderNetwork
 
 COMPONENTS = 3
 FEWEST_HIDDEN, MOST_HIDDEN = 8, 32  # unless the user says otherwise
 MOST_SAMPLES = 2000  # ample for a few components, and training time grows with them
 GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
+# A step of Levenberg–Marquardt costs as much as twenty of these, and going on for longer keeps no more variation.
+TRIAL = Schedule(Method.QUASI_NEWTON, steps=20, warm=True)
+FINAL_STEPS = 50
 
 
 @dataclass(frozen=True)
@@ -42,8 +55,8 @@ class EncoderTrainer(Trainer):
             return EncoderNetwork(encoder)
         scene = None if samples.unlabelled is None else encoder.predict(samples.unlabelled).values
         encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values), unlabelled=scene)
-        classifier = perceptron.PerceptronTrainer(seed=self.seed).fit(encoded, feedback.part(0.6, 1))
-        return EncoderNetwork(encoder, (classifier,))
+        classifier = perceptron.PerceptronTrainer(method=Method.QUASI_NEWTON, seed=self.seed)
+        return EncoderNetwork(encoder, (classifier.fit(encoded, feedback.part(0.6, 1)),))
 
     def variation_kept(self, samples: Samples, feedback: Feedback) -> float | None:
         """The share of held-out samples' variation that comes back from the components; None if none are spare."""
@@ -60,8 +73,7 @@ class EncoderTrainer(Trainer):
         """m → H → p → H → m, trained to give back its input; or m → p → m, if bending gains nothing."""
         inputs = scaling(samples.values).T.copy()
         count, hidden = self._sizes(len(inputs))
-        axes = _principal_axes(inputs, count)
-        linear = DenseLayer(axes, np.zeros(count)), DenseLayer(axes.T, np.zeros(len(inputs)))
+        linear = _linear(inputs, count)
         if not hidden:
             return linear
         rows = subsample(samples.labels, MOST_SAMPLES, self.seed)
@@ -69,21 +81,20 @@ class EncoderTrainer(Trainer):
             feedback.note(
                 "The components were learned from {count} of the {total} samples.", count=len(rows), total=len(samples)
             )
-        start = _nearly_linear(axes, inputs, hidden, self.seed)
-        objective = Objective(start, perceptron.SquaredError(), inputs, inputs)[rows]
-        control, decay = control_set(samples[rows], CONTROL_SHARE, self.seed), None
-        if control.any():
-            # The trial starts from axes that have not seen the control set either, so its step 0 stands for PCA.
-            seen = objective.inputs[:, ~control]
-            start = _nearly_linear(_principal_axes(seen, count), seen, hidden, self.seed)
-            run = Schedule().trial(replace(objective, start=start), control, feedback.part(0, 0.75))
-            if run.control_loss[-1] >= run.control_loss[0]:
-                feedback.note(
-                    "A non-linear network did no better on the control set, so these are ordinary principal components."
-                )
-                return linear
-            decay = run.decay
-        return Schedule(decay=decay).learn(objective, np.zeros(len(rows), bool), feedback.part(0.75, 1))
+        objective = Objective(linear, perceptron.SquaredError(), inputs, inputs)[rows]
+        control = control_set(samples[rows], CONTROL_SHARE, self.seed)
+        # The trial is a contest with PCA, so that must not see the control set either.
+        seen = objective.inputs[:, ~control]
+        rival = replace(objective, start=_linear(seen, count))[np.flatnonzero(control)]
+        start = _nearly_linear(rival.start[0].weights, seen, hidden, self.seed)
+        run = TRIAL.trial(replace(objective, start=start), control, feedback.part(0, 0.75))
+        if control.any() and run.control_loss[-1] >= rival.mean_loss(perceptron.flattened(rival.start)):
+            feedback.note(
+                "A non-linear network did no better on the control set, so these are ordinary principal components."
+            )
+            return linear
+        final = replace(TRIAL, steps=FINAL_STEPS, decay=run.decay)
+        return final.learn(replace(objective, start=run.layers), np.zeros_like(control), feedback.part(0.75, 1))
 
     def _sizes(self, predictors: int) -> tuple[int, int]:
         if self.components is not None and not 0 < self.components < predictors:
@@ -109,6 +120,12 @@ def _principal_axes(centred: Floats, count: int) -> Floats:
     axes = svd(centred)[0].T[:count]
     axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
     return np.pad(axes, ((0, count - len(axes)), (0, 0)))
+
+
+def _linear(centred: Floats, count: int) -> DenseLayers:
+    """Ordinary principal components, as the network m → p → m."""
+    axes = _principal_axes(centred, count)
+    return DenseLayer(axes, np.zeros(count)), DenseLayer(axes.T, np.zeros(len(centred)))
 
 
 def _nearly_linear(axes: Floats, inputs: Floats, hidden: int, seed: int) -> DenseLayers:

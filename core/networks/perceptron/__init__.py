@@ -7,11 +7,11 @@ from ...runtime.late import late_imports
 if TYPE_CHECKING:
     from .criteria import SquaredError
     from .descent import Objective
-    from .layers import DenseLayer, DenseLayers, forward, random_layers
+    from .layers import DenseLayer, DenseLayers, flattened, forward, random_layers
     from .network import SCHEMA, PerceptronNetwork
     from .report import layout, perceptron_sections
     from .schedule import Schedule, control_set
-    from .settings import CONTROL_SHARE, Activation
+    from .settings import CONTROL_SHARE, Activation, Method
     from .trainer import PerceptronTrainer
 else:
     __getattr__ = late_imports(__name__)

@@ -41,7 +41,7 @@ class Entropy(Loss):
         scores = scores - scores.max(axis=0)
         shares = np.exp(scores)
         total = shares.sum(axis=0)
-        return float(np.log(total).sum() - np.vdot(wanted, scores)), (shares / total - wanted)[-len(sums) :]
+        return float(np.log(total).sum() - (wanted * scores).sum()), (shares / total - wanted)[-len(sums) :]
 
     def roots(self, sums: Floats) -> Iterator[Floats]:
         p = softmax(sums)
@@ -56,7 +56,7 @@ class SquaredProbabilities(Loss):
     def __call__(self, sums: Floats, wanted: Floats) -> tuple[float, Floats]:
         p = softmax(sums)
         misses = p - wanted
-        return float(np.vdot(misses, misses)) / 2, (p * (misses - (p * misses).sum(axis=0)))[-len(sums) :]
+        return float(np.square(misses).sum()) / 2, (p * (misses - (p * misses).sum(axis=0)))[-len(sums) :]
 
     def roots(self, sums: Floats) -> Iterator[Floats]:
         p = softmax(sums)
@@ -68,7 +68,7 @@ class SquaredError(Loss):
 
     def __call__(self, sums: Floats, wanted: Floats) -> tuple[float, Floats]:
         misses = sums - wanted
-        return float(np.vdot(misses, misses)) / 2, misses
+        return float(np.square(misses).sum()) / 2, misses
 
     def roots(self, sums: Floats) -> Iterator[Floats]:
         return (np.broadcast_to(unit[:, None], sums.shape) for unit in np.eye(len(sums)))

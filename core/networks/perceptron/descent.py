@@ -1,4 +1,4 @@
-"""Two ways down the loss: Levenberg–Marquardt, and a quasi-Newton method for networks too large for it."""
+"""What training minimises, and the published way down it: Levenberg–Marquardt."""
 
 from __future__ import annotations
 
@@ -96,21 +96,3 @@ def levenberg_marquardt(objective: Objective, steps: int, watch: Watch, feedback
         watch(weights, value)
         if before - value < SETTLED * max(value, 1):
             return
-
-
-def quasi_newton(objective: Objective, steps: int, watch: Watch, feedback: Feedback) -> None:
-    """L-BFGS needs only gradients, so its time and memory grow with the weights and not with their square."""
-    value = 0.0
-
-    def evaluate(weights: Floats) -> tuple[float, Floats]:
-        nonlocal value
-        feedback.check()
-        value, slope = objective(weights)
-        return value, slope
-
-    def stepped(weights: Floats) -> None:
-        watch(weights, value)  # a step ends at the point that was evaluated last
-
-    options = {"maxiter": steps, "maxfun": 20 * steps, "ftol": SETTLED / 10}
-    start = flattened(objective.start)
-    numerics.minimize(evaluate, start, jac=True, method="L-BFGS-B", callback=stepped, options=options)

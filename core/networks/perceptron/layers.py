@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics import Array, Floats, Scaling, matmul
+from ...numerics import SERIAL_PRODUCT, Array, Floats, Scaling, matmul, product
 from .settings import Activation, Architecture
+
+THREADED = 2**24  # multiplications
 
 
 @dataclass(frozen=True)
@@ -65,11 +67,16 @@ def random_layers(inputs: int, architecture: Architecture, seed: int) -> DenseLa
     return tuple(layers)
 
 
-def forward(layers: DenseLayers, inputs: Floats, times: Callable[[Array, Array], Array] = matmul) -> list[Floats]:
+def times(left: Array, right: Array) -> Array:
+    """`left @ right`. Training takes thousands of products, and only large ones repay waking BLAS's threads."""
+    return product(left, right) if SERIAL_PRODUCT < left.size * right.shape[1] < THREADED else matmul(left, right)
+
+
+def forward(layers: DenseLayers, inputs: Floats, multiply: Callable[[Array, Array], Array] = times) -> list[Floats]:
     """The inputs (m, n), and then each layer's outputs."""
     signals = [inputs]
     for layer in layers:
-        sums = times(layer.weights, signals[-1])
+        sums = multiply(layer.weights, signals[-1])
         sums += layer.biases[:, None]
         signals.append(layer.fire(sums))
     return signals
@@ -77,8 +84,11 @@ def forward(layers: DenseLayers, inputs: Floats, times: Callable[[Array, Array],
 
 def gradient(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> Floats:
     """(weights,): the derivative of a sum over the samples, from its derivatives (outputs, n) by the outputs."""
-    back = _back(layers, signals, by_output)
-    parts = [np.append(matmul(by_sum, inputs.T), by_sum.sum(axis=1)) for by_sum, inputs in back]
+    parts = [
+        part
+        for by_sum, inputs in _back(layers, signals, by_output)
+        for part in (by_sum.sum(axis=1), times(by_sum, inputs.T).ravel())
+    ]
     return np.concatenate(parts[::-1])
 
 
@@ -98,7 +108,7 @@ def _back(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> Iter
         by_sum = by_output * layers[depth].slope(signals[depth + 1])
         yield by_sum, signals[depth]
         if depth:
-            by_output = matmul(layers[depth].weights.T, by_sum)
+            by_output = times(layers[depth].weights.T, by_sum)
 
 
 def flattened(layers: DenseLayers) -> Floats:

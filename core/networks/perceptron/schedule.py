@@ -10,8 +10,9 @@ import numpy as np
 from ...data import Samples
 from ...numerics import Bools, Floats, Ints, rank_within
 from ...runtime import Feedback, InputError
-from .descent import Objective, levenberg_marquardt, quasi_newton
+from .descent import Objective, levenberg_marquardt
 from .layers import DenseLayers, flattened, refilled
+from .quasi_newton import quasi_newton
 from .settings import STEPS, Method
 
 DECAYS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # tried in turn, until one is clearly worse or two no better
@@ -46,6 +47,7 @@ class Schedule:
     method: Method = Method.AUTOMATIC
     steps: int = STEPS
     decay: float | None = None  # None to have the control set choose it
+    warm: bool = False  # each decay goes on from the weights of the one before, and so needs fewer steps
 
     def trial(self, objective: Objective, control: Bools, feedback: Feedback) -> Descent:
         """The best run on the samples that are not in `control`, as judged on those that are."""
@@ -58,7 +60,8 @@ class Schedule:
         # A decay that is large beside the number of samples would leave every weight at 0.
         ladder = [decay for decay in DECAYS if decay <= len(training) / 20]
         for decay, part in feedback.each(ladder if self.decay is None else [self.decay]):
-            runs.append(_descend(replace(training, decay=decay), judge, method, self.steps, part))
+            start = runs[-1].layers if self.warm and runs else training.start
+            runs.append(_descend(replace(training, start=start, decay=decay), judge, method, self.steps, part))
             # By where a run ends and not by its luckiest step, since `learn` will go to the end.
             ends = [run.control_loss[-1] for run in runs]
             best = int(np.argmin(ends))
