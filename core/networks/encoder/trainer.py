@@ -28,9 +28,10 @@ COMPONENTS = 3
 FEWEST_HIDDEN, MOST_HIDDEN = 8, 32  # unless the user says otherwise
 MOST_SAMPLES = 2000  # ample for a few components, and training time grows with them
 GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
-# A step of Levenberg–Marquardt costs as much as twenty of these, and going on for longer keeps no more variation.
-TRIAL = Schedule(Method.QUASI_NEWTON, steps=20, warm=True)
-FINAL_STEPS = 50
+# Validation repeats the training. Longer descents, or Levenberg–Marquardt's, keep hardly more held-out variation.
+TRIAL = Schedule(Method.QUASI_NEWTON, steps=30, warm=True)
+FINAL_STEPS = 50  # on all samples, from where the trial ended
+CLASSIFIER_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class EncoderTrainer(Trainer):
             return EncoderNetwork(encoder)
         scene = None if samples.unlabelled is None else encoder.predict(samples.unlabelled).values
         encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values), unlabelled=scene)
-        classifier = perceptron.PerceptronTrainer(method=Method.QUASI_NEWTON, seed=self.seed)
+        classifier = perceptron.PerceptronTrainer(method=Method.QUASI_NEWTON, steps=CLASSIFIER_STEPS, seed=self.seed)
         return EncoderNetwork(encoder, (classifier.fit(encoded, feedback.part(0.6, 1)),))
 
     def variation_kept(self, samples: Samples, feedback: Feedback) -> float | None:

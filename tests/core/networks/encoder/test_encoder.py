@@ -40,6 +40,22 @@ def test_one_non_linear_component_follows_a_curve_that_pca_cannot(arc):
     assert EncoderTrainer(1, hidden=0).variation_kept(arc, Feedback()) < 0.7
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_two_non_linear_components_unfold_a_sheet_that_pca_cannot(seed):
+    random = np.random.default_rng(7)
+    sites, optima = random.uniform(-1, 1, (300, 2)), random.uniform(-1, 1, (10, 2))
+    taxa = np.exp(-1.5 * np.square(sites[:, None] - optima).sum(axis=2)) + random.normal(0, 0.02, (300, 10))
+    samples = from_arrays(taxa, [0, 1] * 150)
+    assert EncoderTrainer(2, seed=seed).variation_kept(samples, Feedback()) > 0.97
+    assert EncoderTrainer(2, 0, seed).variation_kept(samples, Feedback()) < 0.85
+
+
+def test_samples_too_few_for_a_control_set_still_give_components():
+    samples = from_arrays(np.random.default_rng(0).normal(size=(3, 4)), [0, 1, 2])
+    assert EncoderTrainer(2).variation_kept(samples, Feedback()) is None
+    assert (EncoderTrainer(2).fit(samples, Feedback()).predict(samples.values).values.std(axis=0) > 0.1).all()
+
+
 def test_where_bending_only_learns_noise_the_components_are_pca_and_the_user_is_told():
     samples, feedback = from_arrays(np.random.default_rng(0).normal(size=(60, 30)), [0, 1] * 30), Feedback()
     found, linear = EncoderTrainer(2).fit(samples, feedback), EncoderTrainer(2, hidden=0).fit(samples, Feedback())
