@@ -21,8 +21,10 @@ TIE = 1e-10  # scores this close, relative to the best, differ by rounding alone
 
 def winners(probabilities: Floats) -> Ints:
     """The most probable class; of tied ones, the first."""
-    best = probabilities.max(axis=-1, keepdims=True)
-    labels: Ints = (probabilities >= best * (1 - TIE)).argmax(axis=-1)
+    count, best = probabilities.shape[-1], probabilities.max(axis=-1, keepdims=True)
+    # Where each class's probabilities lie together, this is several times faster than `argmax`.
+    from_last = (~(probabilities < best * (1 - TIE)) * np.arange(count, 0, -1, dtype=np.int16)).max(axis=-1)
+    labels: Ints = np.subtract(count, from_last, dtype=np.int64)
     return labels
 
 

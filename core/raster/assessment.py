@@ -81,7 +81,8 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
             yield window, verdicts
 
     if disagreement:
-        write_classes(disagreement, classmap.stack.grid, disagreement_legend(), strips(compare()))
+        grid = classmap.stack.grid
+        write_classes(disagreement, grid, disagreement_legend(), strips(compare()), grid.window)
     else:
         for _ in compare():
             pass

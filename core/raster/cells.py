@@ -57,16 +57,19 @@ class CellPriors:
     window: Window  # counted from the first cell's centre
 
     def in_rows(self, rows: slice) -> Floats:
-        """(K, pixels) in these rows of the window: as at each pixel's `corners`, but for a factor that classes share."""
+        """(K, pixels) in these rows of the window: as at each pixel's `corners`, but for a factor of the pixel."""
         (first, start), count = divmod(self.window.row_off + rows.start, CELL), rows.stop - rows.start
         cells = self.priors[:, first : first + (start + count - 1) // CELL + 2]
-        columns = _between(np.ascontiguousarray(cells.transpose(2, 0, 1)), self.window.col_off, self.window.width)
-        pixels = _between(np.ascontiguousarray(columns.transpose(2, 1, 0)), start, count)
-        return pixels.swapaxes(0, 1).reshape(len(cells), -1)
+        across = np.ascontiguousarray(cells.reshape(-1, cells.shape[2]).T)
+        columns = np.ascontiguousarray(_between(across, self.window.col_off, self.window.width).T)
+        return _between(columns.reshape(*cells.shape[:2], -1), start, count).reshape(len(cells), -1)
 
 
 def _between(cells: Floats, start: int, count: int) -> Floats:
-    """So many lines of pixels, interpolated between the lines of cells along the first axis."""
-    lines = np.diff(cells, axis=0)[:, None] * (np.arange(CELL) / CELL)[:, None, None]
-    lines += cells[:-1, None]
-    return lines.reshape(-1, *cells.shape[1:])[start : start + count]
+    """So many lines of pixels (..., count, n), interpolated between the lines of cells (..., lines, n)."""
+    pixels, slopes = np.empty((*cells.shape[:-2], count, cells.shape[-1])), np.diff(cells, axis=-2)
+    for offset in range(min(CELL, count)):
+        (first, step), lines = divmod(start + offset, CELL), pixels[..., offset::CELL, :]
+        own = np.s_[..., first : first + lines.shape[-2], :]
+        np.add(cells[own], slopes[own] * (step / CELL), out=lines)
+    return pixels

@@ -24,7 +24,8 @@ class FloatOutput:
 
 
 def _stepped(probabilities: Any) -> Any:
-    return np.rint(probabilities / PROBABILITY_STEP) * PROBABILITY_STEP
+    shift = np.float32(PROBABILITY_STEP * 2**23)  # beside which float32 has just that step
+    return probabilities.astype(np.float32) + shift - shift
 
 
 CONFIDENCE = FloatOutput(

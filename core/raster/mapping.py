@@ -97,10 +97,10 @@ class Mapper:
         if not mapped.counts[0]:
             return mapped
         del block
-        priors = self.context and Cells(self.context.surroundings, values, around, window).priors(self.context)
+        priors = Cells(self.context.surroundings, values, around, window).priors(self.context) if self.context else None
         for rows, part in feedback.each(chunks(window.height, self._strip_pixels // window.width)):
             if (valid := kinds[0][rows]).any():
-                tile = self._tile(values[own][rows], valid, priors and priors.in_rows(rows), part)
+                tile = self._tile(values[own][rows], valid, priors.in_rows(rows) if priors else None, part)
                 tile.paint(mapped.labels[None, rows], self._labels(tile))
                 for output, bands in mapped.floats.items():
                     tile.paint(bands[:, rows], output.of(tile))

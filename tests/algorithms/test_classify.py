@@ -21,7 +21,6 @@ from scipy.special import softmax
 
 from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
-from pnn_classifier.core.runtime import parallel
 
 from oracle import map_scores
 from running import Log, plain, qgis_process, refusal, run

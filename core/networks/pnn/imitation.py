@@ -78,7 +78,7 @@ def gradient(centres: Floats, widths: Floats, weights: Floats, columns: Array, p
 
 
 def _start(lesson: Lesson, axes: Floats, count: int) -> Condensed:
-    """k-means, from as many queries of each class. A kernel reaches to its neighbours, and speaks for what it covers."""
+    """k-means, from as many queries of each class. A kernel reaches its neighbours, and speaks for what it covers."""
     origin, labels = np.median(lesson.values, axis=0), lesson.probabilities.argmax(axis=1)
     points = projected(lesson.values, origin, axes).T.clip(-FARTHEST, FARTHEST)
     centres = points[np.argsort(rank_within(labels, np.arange(len(labels))), kind="stable")[:count]]

@@ -97,6 +97,7 @@ class PNNTrainer(Trainer):
         def held_out(number: int, part: Feedback) -> Prediction:
             rest, asked = rests[number], np.intersect1d(folds[number], rows)
             unseen = self._relearned(trained, samples, rest, part.part(0, 0.7))
+            local: Floats | None
             if unseen.context and ridge and outlook:
                 local = ridge.held_out_priors(unseen.context, outlook, holdout, asked, part.part(0.7, 0.8))
             else:  # the fold's voters have learned from as many observations as any would

@@ -12,6 +12,7 @@ from ....numerics.exponentials import EXACT, ROUGH
 from ....runtime import Feedback
 from .full import full_sums
 from .ledger import Ledger
+from .nearest import nearest_bounds
 from .rings import ring_sums
 from .space import Space
 from .tangents import tangent_bounds
@@ -34,6 +35,7 @@ KERNEL, KERNEL_BAND = {ROUGH: 0.9, EXACT: 2}, 0.025
 RING_OVERHEAD = 1.5  # over that of the tangents
 # When a step can pay: the most that its overhead may be of the full sums, and the crowding that leaves rings few.
 TANGENTS_PAY, ROUGH_SUMS_PAY, RINGS_PAY = 0.7, 0.25, 0.25
+FEW_NEIGHBOURS = 4  # within reach of an exemplar, itself included, for the nearest one to decide
 LAST_SHARE, STEP_SHARE = 0.9, 0.3  # of what is left of the progress bar: for a step over all exemplars, and for others
 
 
@@ -64,6 +66,8 @@ def plan(space: Space, probabilities: bool) -> Cascade:
         if ends and space.crowding < RINGS_PAY:
             overhead, cell = RING_OVERHEAD * (sorting + placing) / kernel[exp], int(RING_CELL * size)
             steps.append((fewest, partial(ring_sums, cell_size=cell, ends=ends, exp=exp, overhead=overhead)))
+        if exp is tries[0] and space.crowding * count < FEW_NEIGHBOURS:
+            steps.append((1, nearest_bounds))
         if exp is ROUGH and placing < ROUGH_SUMS_PAY * count * kernel[ROUGH]:
             steps.append((1, partial(full_sums, dtype=np.float32, exp=ROUGH)))
     return [*steps, *PLAIN]

@@ -12,6 +12,7 @@ from pnn_classifier.core.networks.pnn.fast import cascade
 from pnn_classifier.core.networks.pnn.fast.distinct import distinct_colours
 from pnn_classifier.core.networks.pnn.fast.full import full_sums
 from pnn_classifier.core.networks.pnn.fast.ledger import Ledger
+from pnn_classifier.core.networks.pnn.fast.nearest import nearest_bounds
 from pnn_classifier.core.networks.pnn.fast.rings import ring_sums
 from pnn_classifier.core.networks.pnn.fast.tangents import tangent_bounds
 from pnn_classifier.core.networks.pnn.network import PNNNetwork
@@ -28,6 +29,7 @@ STEPS = {
     "tangents": partial(tangent_bounds, cell_size=150, overhead=-np.inf),
     "rough rings": partial(RINGS, ends=[5, 20, 60], exp=ROUGH),
     "exact rings": partial(RINGS, ends=[30, 60, 100], exp=EXACT),
+    "nearest": nearest_bounds,
     "rough sums": partial(full_sums, dtype=np.float32, exp=ROUGH),
     "float32 sums": cascade.PLAIN[0][1],
 }
