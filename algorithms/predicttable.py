@@ -43,6 +43,7 @@ class PredictTable(Algorithm):
         check_scale, reading = values.switch("CHECK_SCALE"), feedback.part(0, 0.3)
         layer, queries = steps.read_queries(run, model, "INPUT", "RASTER", coordinates, reading, match, check_scale)
         answers = core.answer_columns(
-            model, queries, p.mapping.read_rejection(values), check_scale, feedback.part(0.3, 0.8)
+            model, queries, p.mapping.read_rejection(values), check_scale, feedback.part(0.3, 0.5)
         )
-        run.outputs.write_copy("OUTPUT", layer, answers)
+        del queries  # the writer needs the memory
+        run.outputs.write_copy("OUTPUT", layer, answers, feedback=feedback.part(0.5, 1))

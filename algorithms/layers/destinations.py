@@ -24,7 +24,7 @@ from .packages import source_of
 from .sinks import as_features, file_writer, fill, require_written
 from .styles import style_on_loading
 from .table_files import TableFiles
-from .vectors import Layer
+from .vectors import Copy, Layer
 
 
 class Destinations:
@@ -74,13 +74,18 @@ class Destinations:
         return self.files[name]
 
     def write_table(
-        self, name: str, columns: Sequence[Column], kept: Sequence[Column] = (), shapes: Geometries | None = None
+        self,
+        name: str,
+        columns: Sequence[Column],
+        kept: Copy | None = None,
+        shapes: Geometries | None = None,
+        feedback: Feedback | None = None,
     ) -> None:
-        """If it was asked for. `kept` are columns of an input, which go first."""
+        """If it was asked for. `kept` are columns of an input, which go first. `feedback` shows the progress."""
         if not self._values.given(name):
             return
         table = self._tables.get(name)
-        features, layout = as_features(kept, columns, shapes, table, self._feedback)
+        features, layout = as_features(kept, columns, shapes, table, feedback or self._feedback.part(0, 0))
         if isinstance(table, DatabaseTable):
             self.staged.defer(partial(replace_table, table, list(features), *layout))
         elif table:
@@ -92,11 +97,16 @@ class Destinations:
             sink, self.results[name] = self._values.read("Sink", name, *layout)
             fill(sink, features, name)
 
-    def write_copy(self, name: str, layer: Layer, columns: Sequence[Column], without: Container[int] = ()) -> None:
+    def write_copy(
+        self,
+        name: str,
+        layer: Layer,
+        columns: Sequence[Column],
+        without: Container[int] = (),
+        feedback: Feedback | None = None,
+    ) -> None:
         """The layer, without the columns at these places, and with the new ones."""
-        rows = range(len(layer.table))
-        kept = [column for place, column in enumerate(layer.columns(rows)) if place not in without]
-        self.write_table(name, columns, kept, Geometries.of(layer, rows))
+        self.write_table(name, columns, layer.columns(without=without), Geometries.of(layer), feedback)
 
     def set_style(self, name: str, style: str) -> None:
         """For when the output is loaded now, and beside the file for when it is opened later."""

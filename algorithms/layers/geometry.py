@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -19,7 +19,7 @@ from qgis.core import (
 )
 
 from ... import core
-from ...core.data import Part, Table
+from ...core.data import Part, Stream, Table
 from ...core.data.cells import tidy
 from ...core.data.coordinate_names import Pair
 from ...core.data.coordinates import best_pairs, named_axes, only_pair, read_xy, rough_xy, shape_column
@@ -37,12 +37,13 @@ def grid_crs(grid: core.Grid) -> QgsCoordinateReferenceSystem:
 
 
 def point_geometry(xy: Floats) -> QgsGeometry:
-    return QgsGeometry.fromPointXY(QgsPointXY(*xy)) if np.isfinite(xy).all() else QgsGeometry()
+    x, y = xy.tolist()
+    return QgsGeometry.fromPointXY(QgsPointXY(x, y)) if math.isfinite(x + y) else QgsGeometry()
 
 
 @dataclass(frozen=True)
 class Geometries:
-    geometries: Sequence[QgsGeometry]
+    geometries: Iterable[QgsGeometry]
     kind: Any
     crs: QgsCoordinateReferenceSystem
 
@@ -51,10 +52,11 @@ class Geometries:
         return cls(list(map(point_geometry, xy)), QgsWkbTypes.Type.Point, crs)
 
     @classmethod
-    def of(cls, layer: Layer, rows: Sequence[int]) -> Geometries | None:
+    def of(cls, layer: Layer, rows: Sequence[int] | None = None) -> Geometries | None:
+        """Of these rows, or of all."""
         if layer.geometries is None:
             return None
-        return cls([layer.geometries[row] for row in rows], layer.geometry_type, layer.crs)
+        return cls(layer.geometries if rows is None else layer.geometries.at(rows), layer.geometry_type, layer.crs)
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Locator:
         table, recognised = layer.table, self._pairs(layer.table)
         if self.fields.names or recognised:
             xy, in_degrees = read_xy(table, self.fields.names or only_pair(table, recognised))
-            geometries, kind = list(map(point_geometry, xy)), QgsWkbTypes.Type.Point
+            geometries, kind = Stream.over(xy, self.feedback).map(point_geometry), QgsWkbTypes.Type.Point
         elif shape_column(table):
             (geometries, in_degrees), kind = _written_shapes(table), QgsWkbTypes.Type.Unknown
         else:
@@ -100,45 +102,53 @@ class Locator:
         ]
 
     def parts(self, layer: Layer, crs: QgsCoordinateReferenceSystem) -> list[Part]:
+        return list(self._each_part(layer, crs))
+
+    def _each_part(self, layer: Layer, crs: QgsCoordinateReferenceSystem) -> Iterator[Part]:
         """Null and empty geometries have no parts. Nor have those that cannot be brought into the CRS."""
         transform = QgsCoordinateTransform(layer.crs, crs, self.transforms)
-        moves = crs.isValid() and layer.crs.isValid() and crs != layer.crs
-        parts: list[Part] = []
-        for row, original in enumerate(layer.geometries or []):
+        moves, lost = crs.isValid() and layer.crs.isValid() and crs != layer.crs, len(layer.table)
+        for row, original in enumerate(layer.geometries or ()):
             self.feedback.check()
             geometry = QgsGeometry(original)
             geometry.convertToStraightSegment()
-            with suppress(QgsCsException):
+            try:
                 if moves:
                     geometry.transform(transform)
-                parts += _parts_of(row, geometry)
-        lost = len(layer.table) - len({part.row for part in parts})
+            except QgsCsException:
+                continue
+            parts = list(_parts_of(row, geometry))
+            lost -= bool(parts)
+            yield from parts
         self.feedback.tally(
             "Features of '{name}' with no usable geometry or coordinates: {count}.", lost, name=layer.table.title
         )
-        return parts
 
     def parts_on_grid(self, layer: Layer, grid: core.Grid) -> list[Part]:
-        crs, name = grid_crs(grid), layer.table.title
+        return list(self.each_part_on_grid(layer, grid))
+
+    def each_part_on_grid(self, layer: Layer, grid: core.Grid) -> Iterator[Part]:
+        crs, name, part = grid_crs(grid), layer.table.title, None
         layer = self.located(layer, crs)
         if crs.isValid() != layer.crs.isValid():
             self.feedback.note(
                 "Only one of the raster and '{name}' has a CRS. Their coordinates were taken to be in the same one.",
                 name=name,
             )
-        parts = self.parts(layer, crs)
-        if not parts:
+        for part in core.as_on_grid(lambda: self._each_part(layer, crs), grid):
+            yield part
+        if part is None:
             raise InputError(
                 "'{name}' has no feature with a geometry that can be placed on the raster. Check the CRS of both.",
                 name=name,
             )
-        return core.as_on_grid(parts, grid)
 
     def mask_on_grid(self, layer: Layer, grid: core.Grid) -> list[Part]:
-        polygons = [part for part in self.parts(layer, grid_crs(grid)) if part.closed and part.rings]
+        parts = (part for part in self._each_part(layer, grid_crs(grid)) if part.closed and part.rings)
+        polygons = list(core.in_longitudes_of(grid, parts))
         if not polygons:
             raise InputError("The mask '{name}' has no polygon.", name=layer.table.title)
-        return core.in_longitudes_of(grid, polygons)
+        return polygons
 
     def _pairs(self, table: Table, without: Sequence[str] = ()) -> list[Pair]:
         crs, axes = self._crs(False), [axis for axis in named_axes(table) if axis.name not in without]
@@ -151,11 +161,14 @@ class Locator:
         return QgsCoordinateReferenceSystem(DEGREES) if in_degrees else assumed or QgsCoordinateReferenceSystem()
 
 
-def _written_shapes(table: Table) -> tuple[list[QgsGeometry], bool]:
+def _written_shapes(table: Table) -> tuple[Stream[QgsGeometry], bool]:
     """From WKT or GeoJSON, with whether it was the latter, which is in degrees."""
-    texts = list(map(tidy, table.column(shape_column(table))))
-    shapes = [_from_geojson(text) if text.startswith("{") else QgsGeometry.fromWkt(text) for text in texts]
-    return shapes, any(text.startswith("{") for text in texts)
+    column = table.only([table.place(shape_column(table))])
+    is_geojson = True in {tidy(cell).startswith("{") for (cell,) in column.decoded_rows()}
+    texts = column.rows.map(lambda row: tidy(row[0]))
+    return texts.map(
+        lambda text: _from_geojson(text) if text.startswith("{") else QgsGeometry.fromWkt(text)
+    ), is_geojson
 
 
 def _from_geojson(text: str) -> QgsGeometry:
@@ -163,7 +176,7 @@ def _from_geojson(text: str) -> QgsGeometry:
     return features[0].geometry() if features else QgsGeometry()
 
 
-def _centres(geometries: Sequence[QgsGeometry]) -> Floats:
+def _centres(geometries: Iterable[QgsGeometry]) -> Floats:
     centres = (geometry.centroid() for geometry in geometries)
     return _xy(QgsPointXY(np.nan, np.nan) if centre.isEmpty() else centre.asPoint() for centre in centres)
 

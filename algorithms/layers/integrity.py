@@ -22,12 +22,18 @@ def is_whole(path: Path, rows: int) -> bool:
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
             return package.execute("SELECT total(feature_count) FROM gpkg_ogr_contents").fetchall() == [(rows,)]
         return False
-    if (kind == ".csv" and not path.read_bytes().endswith(b"\n")) or _cut_file(path):
+    if (kind == ".csv" and not _ends_a_line(path)) or _cut_file(path):
         return False
     ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
     tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
     # A header of numbers is read as one more row.
     return sum(int(table.featureCount()) for table in tables) >= rows
+
+
+def _ends_a_line(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 1, 0))
+        return file.read() == b"\n"
 
 
 def require_whole(path: Path) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
@@ -18,36 +19,50 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
 
-from ...core.data import Column
+from ...core.data import Column, Table
 from ...core.data.cells import as_spreadsheet_text, name_key
+from ...core.numerics import chunks
 from ...core.runtime import Feedback, InputError
 from .addresses import FileTable
 from .geometry import Geometries
 from .integrity import is_whole
+from .vectors import Copy
+
+BATCH_CELLS = 2**16
 
 
 def as_features(
-    kept: Sequence[Column], added: Sequence[Column], shapes: Geometries | None, table: object, feedback: Feedback
+    kept: Copy | None, added: Sequence[Column], shapes: Geometries | None, table: object, feedback: Feedback
 ) -> tuple[Iterator[QgsFeature], tuple[Any, ...]]:
     """With their layout: the fields, the geometry type and the CRS. `table` is where they are to go.
 
     The added columns have the names that were promised. A kept column that is in their way is renamed.
     """
     suffix = Path(table.path).suffix.lower() if isinstance(table, FileTable) else ""
-    safe = as_spreadsheet_text if suffix in (".csv", ".tsv") else str
+    is_text = suffix in (".csv", ".tsv")
     in_geopackage = isinstance(table, FileTable) and table.driver == "GPKG"
-    names, fields = _distinct_names(kept, added, {"geom"} if shapes and in_geopackage else set()), QgsFields()
-    for column, name in zip([*kept, *added], names):
-        fields.append(_field(column.kind, safe(name)))
+    reserved = {"geom"} if shapes and in_geopackage else set()
+    names = _distinct_names(kept, [column.name for column in added], reserved)
+    fields, count = QgsFields(), len(added[0].cells)
+    for kind, name in zip([*(kept.kinds if kept else ()), *(column.kind for column in added)], names):
+        fields.append(_field(kind, as_spreadsheet_text(name) if is_text else name))
     placed = shapes or Geometries([], QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem())
 
+    def rows() -> Iterator[Sequence[object]]:
+        for part, _ in feedback.each(chunks(count, BATCH_CELLS // len(added))):
+            yield from zip(*(_cells(column.kind, column.cells[part]) for column in added))
+
     def features() -> Iterator[QgsFeature]:
-        for number, cells in enumerate(zip(*map(_cells, [*kept, *added]))):
+        copies = kept.table.decoded_rows() if kept else repeat(())
+        # The input goes first, so that it is read to its end, where a change of its length shows.
+        for copied, geometry, new in zip(copies, chain(placed.geometries, repeat(None)), rows()):
             feedback.check()
-            feature = QgsFeature(fields)
-            feature.setAttributes([safe(cell) if isinstance(cell, str) else cell for cell in cells])
-            if placed.geometries:
-                feature.setGeometry(placed.geometries[number])
+            cells, feature = [*copied, *new], QgsFeature(fields)
+            if is_text:
+                cells = [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
+            feature.setAttributes(cells)
+            if geometry is not None:
+                feature.setGeometry(geometry)
             yield feature
 
     return features(), (fields, placed.kind, placed.crs)
@@ -62,11 +77,8 @@ def _field(kind: Any, name: str) -> QgsField:
     return QgsField(name, getattr(QMetaType.Type, new) if Qgis.QGIS_VERSION_INT >= 33800 else getattr(QVariant, old))
 
 
-def _cells(column: Column) -> Iterable[Any]:
-    kind = column.kind
-    if isinstance(kind, QgsField):
-        return column.cells
-    return (None if cell is None or (kind is float and math.isnan(cell)) else kind(cell) for cell in column.cells)
+def _cells(kind: type, cells: Any) -> list[object]:
+    return [None if cell is None or cell != cell else kind(cell) for cell in np.array(cells, object).tolist()]
 
 
 def file_writer(table: FileTable, staged: Path, transforms: Any, *layout: Any) -> Any:
@@ -101,19 +113,23 @@ def require_written(staged: Path, rows: int) -> None:
         raise InputError("The table '{name}' could not be written whole. Is the disk full?", name=staged.name)
 
 
-def _distinct_names(kept: Sequence[Column], added: Sequence[Column], reserved: set[str]) -> list[str]:
-    # A GeoPackage takes a column named fid for its own row number, which must be a whole number and not repeat.
-    taken = reserved | {
-        "fid"
-        for column in kept
-        if name_key(column.name) == "fid"
-        and len({cell for cell in _cells(column) if isinstance(cell, int)}) < len(column.cells)
-    }
-    names = []
-    for column, suffix in [*((column, "_2") for column in added), *((column, "_input") for column in kept)]:
-        name = column.name
+def _distinct_names(kept: Copy | None, added: Sequence[str], reserved: set[str]) -> list[str]:
+    taken, names = set(reserved), []
+    if kept and not _has_valid_fid(kept.table):
+        taken.add("fid")
+    for name, suffix in [*zip(added, repeat("_2")), *zip(kept.table.names if kept else (), repeat("_input"))]:
         while name.casefold() in taken:
             name += suffix
         taken.add(name.casefold())
         names.append(name)
     return names[len(added) :] + names[: len(added)]
+
+
+def _has_valid_fid(table: Table) -> bool:
+    """A GeoPackage takes a column named fid for its own row number, which must be a whole number and not repeat."""
+    for place in (place for place, name in enumerate(table.names) if name_key(name) == "fid"):
+        cells = (row[place] for row in table.rows)
+        numbers = np.sort(np.fromiter((cell for cell in cells if isinstance(cell, int)), np.int64))
+        if len(numbers) < len(table) or (numbers[1:] == numbers[:-1]).any():
+            return False
+    return True

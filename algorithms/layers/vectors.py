@@ -1,21 +1,23 @@
-"""Vector layers and tables, read into memory."""
+"""Vector layers and tables, held in memory or streamed."""
 
 from __future__ import annotations
 
 import codecs
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
+    QgsFeature,
     QgsFeatureRequest,
-    QgsField,
     QgsFields,
     QgsGeometry,
     QgsProcessingFeatureSource,
@@ -26,8 +28,10 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QVariant
 
-from ...core.data import Column, Table, is_blank
+from ...core.data import Stream, Table, is_blank
+from ...core.data.delimited import read_delimited
 from ...core.data.labels import FieldLegend
+from ...core.data.tables import Row
 from ...core.runtime import Feedback, InputError
 from ..parameters.values import Values
 from .integrity import require_whole
@@ -41,18 +45,28 @@ SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else sys.getfilesystemencodi
 
 
 @dataclass(frozen=True)
+class Copy:
+    """Columns of an input, on their way to an output."""
+
+    table: Table
+    kinds: list[Any]  # as those of a `Column`
+
+
+@dataclass(frozen=True)
 class Layer:
     table: Table
     fields: QgsFields | None  # None if the columns are not those that QGIS found; all are text then
-    geometries: list[QgsGeometry] | None  # None for a table
+    geometries: Stream[QgsGeometry] | None  # None for a table
     geometry_type: Any
     crs: QgsCoordinateReferenceSystem
 
-    def columns(self, rows: Sequence[int]) -> list[Column]:
-        """A copy of these rows."""
-        kinds = [str] * len(self.table.names) if self.fields is None else list(map(QgsField, self.fields))
-        wholes = map(self.table.column_at, range(len(kinds)))
-        return list(map(Column, self.table.names, kinds, ([whole[row] for row in rows] for whole in wholes)))
+    def columns(self, rows: Sequence[int] | None = None, without: Container[int] = ()) -> Copy:
+        """Of these rows or of all, without the columns at these places."""
+        places = [place for place in range(len(self.table.names)) if place not in without]
+        table = (self.table if rows is None else replace(self.table, rows=self.table.rows.at(rows))).only(places)
+        if self.fields is not None:
+            return Copy(table, list(map(self.fields.at, places)))
+        return Copy(replace(table, rows=table.rows.map(_as_text)), [str] * len(places))
 
 
 class VectorInput:
@@ -79,6 +93,7 @@ class VectorInput:
         self.legend, self.path, self.table_name = FieldLegend(), "", ""
         self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
         self._is_sheet = False  # people space out its rows
+        self._can_reread = False
         self._may_be_garbled = by_path and not encoding and is_latin_by_default(layer)
         if layer is None:
             return
@@ -91,7 +106,10 @@ class VectorInput:
             layer.fields()[key].name() for key in layer.primaryKeyAttributes() if layer.providerType() == "ogr"
         ]
         self._is_sheet = Path(path).suffix.lower() in SHEET_SUFFIXES
-        if _is_plain_text(layer, path) and not (is_part and _takes_some(value)):
+        takes_some = is_part and _takes_some(value)
+        # Two passes over some of a text layer's features would share one open file.
+        self._can_reread = _keeps_its_order(layer, path) and not (takes_some and layer.providerType() != "ogr")
+        if _is_plain_text(layer, path) and not takes_some:
             with suppress(LookupError):  # an encoding that only Qt knows
                 encoding = layer.dataProvider().encoding() or "UTF-8"
                 self._text_file = Path(path), SYSTEM_ENCODING if encoding == "System" else codecs.lookup(encoding).name
@@ -99,33 +117,39 @@ class VectorInput:
             layer.loadDefaultStyle()  # Processing opens files without their styles
         self.legend = field_legend(layer, class_field)
 
-    def read(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
-        """`wanted` are the columns by which a header is recognised, if it is not the first row."""
-        source, names = self._source, self._source.fields().names()
+    def read(self, wanted: Sequence[str], feedback: Feedback, streamed: bool = False) -> Layer:
+        """`wanted` are the columns by which a header is recognised, if it is not the first row.
+
+        If `streamed`, each pass over the rows or the geometries reads them anew, where the source allows it.
+        """
+        source, held = self._source, not (streamed and self._can_reread)
         if self._text_file:
-            table = Table.from_text(self.title, _decoded(*self._text_file), wanted, feedback)
+            table = read_delimited(self.title, partial(_opened, *self._text_file), wanted, held, feedback)
             return Layer(table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs())
-        # Invalid geometries are still good for telling which pixels are meant.
-        features = source.getFeatures(
-            QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-        )
-        rows, geometries = [], []
-        for feature in features:
-            feedback.check()
-            row = _cells(feature)
-            if feature.hasGeometry() or not (self._is_sheet and is_blank(row)):
-                rows.append(row)
-                geometries.append(feature.geometry())
-        table = Table(self.title, names, rows)
+        if held:
+            pairs = Stream.held(((_cells(feature), feature.geometry()) for feature in self._features()), feedback)
+            rows, geometries = pairs.map(itemgetter(0)), pairs.map(itemgetter(1))
+        else:
+            features = Stream.reread(self._features, self.title, feedback)
+            rows, geometries = features.map(_cells), features.map(QgsFeature.geometry)
+        table = Table(self.title, source.fields().names(), rows)
         if self._may_be_garbled:
             _note_assumed_encoding(table, feedback)
         is_spatial = source.wkbType() != QgsWkbTypes.Type.NoGeometry
         best = table if is_spatial else table.with_header(wanted)
         fields = source.fields() if best is table else None
         best = best.without_summaries(feedback) if self._is_sheet else best
-        return Layer(
-            best, fields, geometries[: len(best)] if is_spatial else None, source.wkbType(), source.sourceCrs()
+        placed = geometries.between(0, len(best)) if is_spatial else None
+        return Layer(best, fields, placed, source.wkbType(), source.sourceCrs())
+
+    def _features(self) -> Iterator[QgsFeature]:
+        # Invalid geometries are still good for telling which pixels are meant.
+        features: Iterator[QgsFeature] = self._source.getFeatures(
+            QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
         )
+        if self._is_sheet:
+            return (feature for feature in features if feature.hasGeometry() or not is_blank(_cells(feature)))
+        return features
 
     def read_labelled(self, wanted: Sequence[str], feedback: Feedback) -> Layer:
         """Samples or reference data, of which there must be some."""
@@ -157,7 +181,7 @@ def _note_own_encoding(layer: QgsVectorLayer, encoding: str, feedback: Feedback)
 
 def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
     """Any bytes are valid ISO-8859-1, so only the user can see whether it was right."""
-    texts = (cell for cell in chain(table.names, *table.rows) if isinstance(cell, str))
+    texts = (cell for cell in chain(table.names, chain.from_iterable(table.rows)) if isinstance(cell, str))
     example = next((text for text in texts if not text.isascii()), None)
     if example:
         feedback.note(
@@ -184,11 +208,19 @@ def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
     )
 
 
-def _decoded(path: Path, encoding: str) -> str:
+def _keeps_its_order(layer: QgsVectorLayer, path: str) -> bool:
+    """A server may give its rows in another order each time, and a layer that is being edited may get others."""
+    is_file = layer.providerType() in ("ogr", "delimitedtext") and Path(path).is_file()
+    return (is_file or layer.providerType() == "memory") and not layer.isEditable()
+
+
+def _opened(path: Path, encoding: str) -> TextIO:
     """As in Qt, a byte-order mark wins over the layer's encoding."""
-    data = path.read_bytes()
-    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark))
-    return data.decode(next(marked, encoding), "replace")
+    with path.open("rb") as file:
+        beginning = file.read(4)
+    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if beginning.startswith(mark))
+    unmarked = f"{encoding}-le" if encoding in ("utf-16", "utf-32") else encoding  # Python would insist on a mark
+    return path.open(encoding=next(marked, unmarked), errors="replace", newline="")
 
 
 def _takes_some(source: QgsProcessingFeatureSourceDefinition) -> bool:
@@ -201,5 +233,9 @@ def _first_table(layer: QgsVectorLayer) -> str:
     return str(tables[0].split(layer.dataProvider().sublayerSeparator())[1]) if tables else ""
 
 
-def _cells(feature: Any) -> list[object]:
+def _as_text(row: Row) -> Row:
+    return [None if cell is None else str(cell) for cell in row]
+
+
+def _cells(feature: Any) -> Row:
     return [None if isinstance(value, QVariant) else value for value in feature.attributes()]

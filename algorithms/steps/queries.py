@@ -26,13 +26,13 @@ def read_queries(
     """A query for each row. The raster gives what it has, and columns give the rest."""
     predictors, has_raster = model.predictors, raster in run.inputs.rasters
     wanted = predictors.fields if has_raster else predictors.names
-    layer = run.inputs.vectors[table].read([*wanted, *coordinates.names], feedback)
+    layer = run.inputs.vectors[table].read([*wanted, *coordinates.names], feedback, streamed=True)
     if has_raster:
         reader = run.open_reader(raster, trained=predictors)
         given = predictors.given_by(reader.names, layer.table)
         if given.any():
             core.match_scene(model, reader, match, check_scale, feedback, given)
-            parts = replace(run.inputs.locator, fields=coordinates).parts_on_grid(layer, reader.grid)
+            parts = replace(run.inputs.locator, fields=coordinates).each_part_on_grid(layer, reader.grid)
             return layer, core.queries_under(model, reader, layer.table, parts, feedback)
         feedback.note("The raster was not used, because no band is named as a field of the model.")
     if model.network.context:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .holdout import Holdout, observation_counts, spread, subsample
     from .predictors import STOCK_FILL, Predictors, band_titles
     from .samples import Samples, Scene, Task, note_cap, note_constant, ready_to_train, refuse_ids, require_size
+    from .streams import Stream
     from .surroundings import Surroundings
     from .tables import Table, is_blank
     from .vicinity import Corners, Outlook, Vicinity

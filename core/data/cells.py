@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
@@ -17,9 +19,11 @@ from .alphabets import unmixed
 BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "н/д", "#Н/Д"}
 MISSING = {text.casefold() for text in BLANK} | {"none", "-", "--", "–", "—", ".", "?"}
 FLOAT32_LIMIT = 3.4028235e38  # the no-data of the raster that a column was sampled from
+UNDECODED = "\ufffd"  # stands for bytes that could not be decoded
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+Batch = Sequence[Sequence[object]]  # the cells of each column in some consecutive rows
+
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _GROUPED = {
@@ -51,14 +55,13 @@ def label_key(cell: object, keep_case: bool = False) -> str:
 
 def as_spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula when it opens a CSV file."""
-    is_formula = len(text) > 1 and text.startswith(FORMULA_STARTS)
-    return "'" + text if is_formula and _parse(_digits(text), ".") is None is _parse(_digits(text), ",") else text
+    is_formula = text.startswith(FORMULA_STARTS) and len(text) > 1
+    return "'" + text if is_formula and not is_number(text) else text
 
 
 def require_decoded(texts: Iterable[object], place: str) -> None:
-    """Refuse text with the character that stands for bytes which could not be decoded."""
     for text in texts:
-        if isinstance(text, str) and "\ufffd" in text:
+        if isinstance(text, str) and UNDECODED in text:
             raise InputError(
                 "The text '{text}' in {place} could not be decoded. Name its encoding, such as windows-1251: "
                 "in TEXT_ENCODING for a file that is given by its path, or else in Layer Properties > Source. "
@@ -89,38 +92,40 @@ def whole_number(text: str) -> int | None:
 
 
 def is_number(text: str) -> bool:
-    return any(_parse(_digits(text), mark) is not None for mark in ".,")
+    return _number(text, ".") is not None or _number(text, ",") is not None
 
 
 def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
-    """The named columns as an array (rows, columns), with NaN for the missing values.
+    """(rows, columns) of some whole columns."""
+    whole = list(columns.values())
+    return batched_numbers(list(columns), len(whole[0]), lambda: [whole])
+
+
+def batched_numbers(names: Sequence[str], count: int, batches: Callable[[], Iterable[Batch]]) -> Floats:
+    """(count, names), with NaN for the missing values.
 
     Whether 1,234 is above a thousand or below two is settled by the column's other cells, then by
     the other columns. If nothing settles it, the user is asked.
     """
-    texts = {
-        name: {cell: _digits(cell) for cell in dict.fromkeys(cells) if isinstance(cell, str)}
-        for name, cells in columns.items()
-    }
-    marks = {name: _decimal_marks(name, columns[name], spelled) for name, spelled in texts.items()}
-    settled = {possible for possible in marks.values() if len(possible) == 1}
-    result = []
-    for name, cells in columns.items():
-        mark = marks[name] if len(marks[name]) == 1 else _settle(name, texts[name], settled)
-        values = {cell: _parse(text, mark) for cell, text in texts[name].items()}
-        result.append([values[cell] if isinstance(cell, str) else _typed(name, cell) for cell in cells])
-    table = np.array(result, np.float64).T
-    size = np.abs(table)
-    return np.where((size < limits.VALUE) & ~np.isclose(size, FLOAT32_LIMIT), table, np.nan)
+    values, columns = np.empty((count, len(names))), [_Reading(name) for name in names]
+    _fill(values, columns, batches())
+    # Only now, so that it does not depend on the batches which of several faults is told.
+    if fault := next((column.fault for column in columns if column.fault), None):
+        raise fault
+    settled = {column.marks for column in columns if len(column.marks) == 1}
+    marks = [column.settle(settled) for column in columns]
+    if any(column.used - {mark} for column, mark in zip(columns, marks)):
+        _fill(values, list(map(_Reading, names, marks)), batches())
+    return values
 
 
-def rough_numbers(cells: Sequence[object]) -> Floats:
+def rough_numbers(cells: Iterable[object]) -> Floats:
     """For telling what a column is: never an error, but NaN for what is no number. 1,234 is below two."""
 
     def rough(cell: object) -> float:
         if not isinstance(cell, str):
             return cell if isinstance(cell, (int, float)) else math.nan
-        readings = (_parse(_digits(cell), mark) for mark in (",." if "," in cell else ".,"))
+        readings = (_number(cell, mark) for mark in (",." if "," in cell else ".,"))
         return next((reading for reading in readings if reading is not None), math.nan)
 
     values = np.array(list(map(rough, cells)), np.float64)
@@ -131,50 +136,96 @@ def _digits(cell: str) -> str:
     return _SPACED.sub("", tidy(cell)).replace("−", "-")
 
 
+def _number(cell: object, decimal: str) -> float | None:
+    """The number in a cell with this decimal mark: NaN if it is missing, None if it is no number."""
+    if not isinstance(cell, str):
+        return math.nan if cell is None else cell if isinstance(cell, (int, float)) else None
+    value = _parse(cell, decimal)  # most cells need no tidying, which takes ten times as long
+    if value is not None:
+        return value
+    text = _digits(cell)
+    is_missing = text.casefold() in MISSING or text.casefold().lstrip("+-") in ("inf", "infinity")
+    return math.nan if is_missing else _parse(text, decimal)
+
+
 def _parse(text: str, decimal: str) -> float | None:
-    """The number in a text with this decimal mark: NaN if it is missing, None if it is no number."""
-    if text.casefold() in MISSING or text.casefold().lstrip("+-") in ("inf", "infinity"):
-        return math.nan
     thousands = "," if decimal == "." else "."
-    if thousands in text and not _GROUPED[thousands].fullmatch(text):
+    if thousands in text:
+        if not _GROUPED[thousands].fullmatch(text):
+            return None
+        text = text.replace(thousands, "")
+    try:
+        value = float(text.replace(",", "."))
+    except ValueError:
         return None
-    plain = text.replace(thousands, "").replace(",", ".")
-    return float(plain) if _NUMBER.fullmatch(plain) else None
+    return value if value == value and "_" not in text else None  # Python also reads "-nan" and "1_000"
 
 
-def _typed(name: str, cell: object) -> float:
-    if cell is None:
-        return math.nan
-    if isinstance(cell, (int, float)):
-        return cell
-    raise InputError("The field '{name}' holds dates or other values that are not numbers.", name=name)
+@dataclass
+class _Reading:
+    """What the rows so far have shown of a column."""
+
+    name: str
+    marks: str = ".,"  # those with which every cell is a number
+    used: set[str] = field(default_factory=set)  # those with which the values were read, where that matters
+    examples: dict[str, str] = field(default_factory=dict)  # the first number with each mark in it
+    fault: InputError | None = None
+
+    def read(self, cells: Sequence[object], above: int) -> Sequence[float]:
+        """With the first of the marks that still fit. `above` counts the rows before these."""
+        # Each ends before the first cell that is no number.
+        readings = {mark: list(iter(map(_number, cells, repeat(mark)).__next__, None)) for mark in self.marks}
+        self.marks = "".join(mark for mark, values in readings.items() if len(values) == len(cells))
+        if not self.marks:
+            row = max(map(len, readings.values()))
+            self.fault = _no_number(self.name, cells[row], above + row + 1)
+            return [np.nan] * len(cells)
+        if len(self.marks) == 1:
+            self.used.add(self.marks)
+        elif readings["."] != readings[","]:
+            self.used.add(".")
+            self._find_examples(cells)
+        return readings[self.marks[0]]
+
+    def _find_examples(self, cells: Sequence[object]) -> None:
+        for cell in cells:
+            for mark in ".,":
+                if mark not in self.examples and isinstance(cell, str) and mark in cell and _digits(cell) != ".":
+                    self.examples[mark] = _digits(cell)
+
+    def settle(self, settled: set[str]) -> str:
+        """Its decimal mark. `settled` are those of the columns that can be read with only one."""
+        comma, point = self.examples.get(",", ""), self.examples.get(".", "")
+        if len(self.marks) == 1:
+            return self.marks
+        if len(settled) == 1 and (comma or settled == {"."}):
+            return next(iter(settled))
+        if not comma and not (point and settled == {","}):
+            return "."
+        raise doubtful_mark(self.name, comma or point)
 
 
-def _decimal_marks(name: str, cells: Sequence[object], texts: Mapping[str, str]) -> str:
-    """The decimal marks with which every cell of a column is a number."""
-    marks = ".,"
-    for cell, text in texts.items():
-        marks = "".join(mark for mark in marks if _parse(text, mark) is not None)
-        if not marks:
-            raise InputError(
-                "The field '{name}' has '{value}' in data row {row}, which is not a number or is written "
-                "with another decimal mark than the rows above. Correct the cell, or leave it empty.",
-                name=name,
-                value=cell,
-                row=cells.index(cell) + 1,
-            )
-    return marks
+def _fill(values: Floats, columns: Sequence[_Reading], batches: Iterable[Batch]) -> None:
+    above = 0
+    for batch in batches:
+        block = values[above : above + len(batch[0])]
+        for place, (column, cells) in enumerate(zip(columns, batch)):
+            block[:, place] = np.nan if column.fault else column.read(cells, above)
+        size = np.abs(block)
+        block[~(size < limits.VALUE) | np.isclose(size, FLOAT32_LIMIT)] = np.nan
+        above += len(block)
 
 
-def _settle(name: str, texts: Mapping[str, str], settled: set[str]) -> str:
-    """The decimal mark of a column that can be read with either."""
-    commas = [text for text in texts.values() if "," in text]
-    points = [text for text in texts.values() if "." in text and text != "."]
-    if len(settled) == 1 and (commas or settled == {"."}):
-        return next(iter(settled))
-    if not commas and not (points and settled == {","}):
-        return "."
-    raise doubtful_mark(name, (commas or points)[0])
+def _no_number(name: str, cell: object, row: int) -> InputError:
+    if not isinstance(cell, str):
+        return InputError("The field '{name}' holds dates or other values that are not numbers.", name=name)
+    return InputError(
+        "The field '{name}' has '{value}' in data row {row}, which is not a number or is written "
+        "with another decimal mark than the rows above. Correct the cell, or leave it empty.",
+        name=name,
+        value=cell,
+        row=row,
+    )
 
 
 def doubtful_mark(name: str, value: str) -> InputError:

@@ -45,7 +45,7 @@ def look_like_places(table: Table, names: Sequence[str]) -> bool:
 
 def _sizes(table: Table, name: str) -> Floats:
     """Of some of a column's numbers, without signs and zeros."""
-    values = rough_axis(replace(table, rows=table.rows[:: len(table) // JUDGED_ROWS + 1]), name)
+    values = rough_axis(replace(table, rows=table.rows.at(range(0, len(table), len(table) // JUDGED_ROWS + 1))), name)
     sizes: Floats = np.abs(values[np.isfinite(values) & (values != 0)])
     return sizes
 
@@ -96,8 +96,9 @@ def read_xy(table: Table, names: Sequence[str]) -> tuple[Floats, bool]:
     try:
         xy, has_angles = table.numbers(names), False
     except InputError:
-        columns = [[_angle(cell, sides) for cell in table.column(name)] for name, sides in zip(names, ("ew", "ns"))]
-        xy, has_angles = Table(table.title, list(names), list(map(list, zip(*columns)))).numbers(names), True
+        pair = table.only(list(map(table.place, names)))
+        angles = replace(pair, rows=pair.rows.map(lambda row: list(map(_angle, row, ("ew", "ns")))))
+        xy, has_angles = angles.numbers(names), True
     axes = axis_names(names)
     for axis in axes:
         if axis.is_reversed:
@@ -119,7 +120,7 @@ def rough_xy(table: Table, names: Sequence[str]) -> tuple[Floats, bool]:
 def rough_axis(table: Table, name: str) -> Floats:
     """For telling what a column is: never an error, but NaN for what is neither a number nor an angle."""
     place = table.names.index(name)
-    return cells.rough_numbers([_angle(row[place], "nsew") for row in table.rows])
+    return cells.rough_numbers(_angle(row[place], "nsew") for row in table.rows)
 
 
 def _angle(cell: object, sides: str) -> object:

@@ -70,6 +70,6 @@ def _repeated_places(labels: Labels, columns: Sequence[str]) -> set[str]:
     repeated: set[str] = set()
     for places in labels.places:
         if places.probed:
-            rows = replace(labels.table, rows=[labels.table.rows[row] for row in probed_rows(places.xy)])
+            rows = replace(labels.table, rows=labels.table.rows.at(probed_rows(places.xy).tolist()))
             repeated.update(name for name in columns if places.probed.repeated_by(rough_axis(rows, name)))
     return repeated

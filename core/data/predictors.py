@@ -144,7 +144,8 @@ class Predictors:
 def table_values(table: Table, names: Sequence[str], nodata: Sequence[float], beside_raster: bool) -> Floats:
     """(rows, names) with NaN for no-data. `nodata` replaces the stock values, and is the raster's if there is one."""
     values = table.numbers(names)
-    values[np.isin(values, () if nodata and beside_raster else nodata or STOCK_FILL)] = np.nan
+    for fill in () if nodata and beside_raster else nodata or STOCK_FILL:
+        values[values == fill] = np.nan
     return values
 
 

@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
-import csv
-import io
+from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from ..numerics import Floats
 from ..runtime import Feedback, InputError, listing, tr
 from . import cells
 from .coordinate_names import names_a_place
+from .streams import Stream
 from .summaries import summary_titles
 
-HEADER_ROWS, HEADER_CHARACTERS = 30, 2**20  # how far down a header is looked for
-SEPARATORS = ",;\t| "
+HEADER_ROWS = 30  # how far down a header is looked for
+BATCH_CELLS = 2**16
+
+Row = Sequence[object]  # None for an empty cell
 
 
 @dataclass(frozen=True)
 class Table:
     title: str
     names: list[str]
-    rows: list[list[object]]  # None for an empty cell
+    rows: Stream[Row]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -42,26 +46,48 @@ class Table:
         return place
 
     def require_decoded(self) -> None:
-        cells.require_decoded(self.names, tr("the header of '{name}'", name=self.title))
+        require_decoded_header(self.title, self.names)
 
     def column(self, name: str) -> list[object]:
-        return self.column_at(self.place(name))
+        return [cell for (cell,) in self.only([self.place(name)]).decoded_rows()]
 
-    def column_at(self, place: int) -> list[object]:
-        column = [row[place] for row in self.rows]
-        where = tr("the field '{name}' of '{table}'", name=self.names[place], table=self.title)
-        cells.require_decoded([self.names[place], *column], where)
-        return column
+    def only(self, places: Sequence[int]) -> Table:
+        """With these columns alone."""
+        if list(places) == list(range(len(self.names))):
+            return self
+        rows: Stream[Row] = self.rows.map(lambda row: [row[place] for place in places])
+        return Table(self.title, [self.names[place] for place in places], rows)
+
+    def decoded_rows(self) -> Iterator[Row]:
+        """The rows, up to a name or a cell that could not be decoded, which is refused."""
+        self._require_decoded(self.names)
+        for row in self.rows:
+            for cell in row:
+                if isinstance(cell, str) and cells.UNDECODED in cell:
+                    self._require_decoded(row)
+            yield row
+
+    def _require_decoded(self, row: Row) -> None:
+        for name, cell in zip(self.names, row):
+            cells.require_decoded([cell], tr("the field '{name}' of '{table}'", name=name, table=self.title))
 
     def numbers(self, names: Sequence[str]) -> Floats:
         """(rows, names), with NaN for missing values."""
-        columns = {name: self.column(name) for name in names}
+        if not names:
+            return np.empty((len(self), 0))
+        places = list(map(self.place, names))
+        chosen = self.only(places)
+        chosen._require_decoded(chosen.names)
+
+        def batches() -> Iterator[cells.Batch]:
+            for rows in self.rows.batches(BATCH_CELLS // len(self.names) + 1):
+                yield [list(map(itemgetter(place), rows)) for place in places]
+
         try:
-            values = cells.numbers(columns).reshape(len(self), len(columns))
+            return cells.batched_numbers(names, len(self), batches)
         except InputError as error:
+            deque(chosen.decoded_rows(), 0)  # a wrong encoding is the likelier cause
             raise InputError(f"{self.title}: {error}") from error
-        places = {name: place for place, name in enumerate(columns)}
-        return values.take([places[name] for name in names], axis=1)
 
     def matches(self, wanted: Sequence[str]) -> int:
         """How many of the wanted columns it has."""
@@ -69,8 +95,11 @@ class Table:
 
     def with_header(self, wanted: Sequence[str]) -> Table:
         """The table from its real header down, if a row further down names more of the wanted columns."""
-        skipped = _find_header([self.names, *self.rows[:HEADER_ROWS]], wanted).number
-        return Table(self.title, _names(self.rows[skipped - 1]), self.rows[skipped:]) if skipped else self
+        first = [self.names, *islice(self.rows, HEADER_ROWS)]
+        skipped = find_header(first, wanted).number
+        return (
+            Table(self.title, column_names(first[skipped]), self.rows.between(skipped, len(self))) if skipped else self
+        )
 
     def without_summaries(self, feedback: Feedback) -> Table:
         """A sheet's last rows of totals and means would pass for samples, each of a class of its own."""
@@ -82,35 +111,7 @@ class Table:
             table=self.title,
             titles=listing(titles),
         )
-        return Table(self.title, self.names, self.rows[: -len(titles)])
-
-    @classmethod
-    def from_text(cls, title: str, text: str, wanted: Sequence[str], feedback: Feedback) -> Table:
-        """Delimited text, split at the separator and from the line with which the wanted columns are found."""
-        headers = {mark: _find_header(_first_rows(text, mark), wanted) for mark in SEPARATORS}
-        # Of separators that fit equally well, the one that makes most columns; the space only if no other fits.
-        separator = max(SEPARATORS, key=lambda mark: (headers[mark].fit, mark != " ", headers[mark].width))
-        try:
-            header, *rows = islice(_split(text, separator), headers[separator].number, None)
-            if not rows or rows.pop():
-                raise csv.Error
-        except csv.Error as error:
-            raise InputError("'{table}' has a quotation mark that is never closed.", table=title) from error
-        table, width = cls(title, _names(header), []), len(header)
-        for row in rows:
-            feedback.check()
-            if not is_blank(row[width:]):
-                table.require_decoded()
-                raise InputError(
-                    "Data row {row} of '{table}' has more cells than the header: {cells}. "
-                    "Give every column a name, and put quotation marks around cells that hold the separator.",
-                    row=len(table) + 1,
-                    table=title,
-                    cells=listing(row),
-                )
-            if not is_blank(row):
-                table.rows.append([*(cell or None for cell in row[:width]), *[None] * (width - len(row))])
-        return table
+        return replace(self, rows=self.rows.between(0, len(self) - len(titles)))
 
 
 class Header(NamedTuple):
@@ -119,7 +120,7 @@ class Header(NamedTuple):
     width: int
 
 
-def _find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Header:
+def find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Header:
     """The row that names most of the wanted columns, or else coordinates. Of equally good ones, the first."""
     return max(
         Header((_matches(row, wanted), names_a_place(row), bool(row), -number), number, len(row))
@@ -127,20 +128,11 @@ def _find_header(rows: Sequence[Sequence[object]], wanted: Sequence[str]) -> Hea
     )
 
 
-def _first_rows(text: str, separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # the wrong separator can make one endless cell
-        rows.extend(islice(_split(text[:HEADER_CHARACTERS], separator), HEADER_ROWS))
-    return rows or [[]]
+def require_decoded_header(title: str, names: Sequence[str]) -> None:
+    cells.require_decoded(names, tr("the header of '{name}'", name=title))
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    """The last row is empty, unless an open quotation mark has swallowed it."""
-    lines = io.StringIO(text.replace("\0", "") + "\n\n", newline="")
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _names(header: Sequence[object]) -> list[str]:
+def column_names(header: Sequence[object]) -> list[str]:
     return [cells.tidy(cell) or f"field_{number}" for number, cell in enumerate(header, 1)]
 
 

@@ -11,8 +11,11 @@ from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from .interface import Network, Prediction
 from .model import Model
+from .shift import some
 
 FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
+MOST_FOR_SCALE = 2**16  # so many are drawn from a longer table
+BATCH_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -52,19 +55,23 @@ def answer_columns(
     model: Model, rows: Queries, rejection: Rejection, check_scale: bool, feedback: Feedback
 ) -> list[Column]:
     complete = rows.complete
-    queries = rows[complete]
-    feedback.tally("Rows that get no answer because a value is missing: {count}.", (~complete).sum())
-    if check_scale and complete.sum() >= FEWEST_FOR_SCALE:
-        model.novelty.require_scale(queries.values, model.predictors.names)
+    asked = np.flatnonzero(complete)
+    feedback.tally("Rows that get no answer because a value is missing: {count}.", len(complete) - len(asked))
+    if check_scale and len(asked) >= FEWEST_FOR_SCALE:
+        judged = asked if len(asked) <= MOST_FOR_SCALE else some(asked, MOST_FOR_SCALE)
+        model.novelty.require_scale(rows.values[judged], model.predictors.names)
     if rejection.min_confidence:
         model.require_probabilities()
-    parts = chunks(len(queries.values), 500) or [slice(0)]
-    answer = Prediction.join(
-        [queries[part].answered_by(model.network) for part, _ in feedback.part(0, 0.8).each(parts)]
-    )
+    answer = rows[:0].answered_by(model.network).spread_over(asked[:0], len(complete))  # blank, to be filled
     novelty = np.full(len(complete), np.nan)
-    novelty[complete] = model.novelty(queries.values, feedback.part(0.8, 1))
-    answer = rejection.apply(answer, novelty[complete]).spread_over(np.flatnonzero(complete), len(complete))
+    for part, progress in feedback.each(chunks(len(asked), BATCH_ROWS)):
+        batch = asked[part]
+        queries = rows[batch]
+        novelty[batch] = model.novelty(queries.values, progress)
+        given = rejection.apply(queries.answered_by(model.network), novelty[batch])
+        for name, whole in vars(answer).items():
+            if whole is not None:
+                whole[batch] = getattr(given, name)
 
     columns = []
     if answer.labels is not None:

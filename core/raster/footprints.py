@@ -3,17 +3,34 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..data import Part
 from ..numerics import Bools, Floats, Ints
+from ..runtime import Feedback
 from .grid import Grid
 from .libraries.choice import library
 from .libraries.interface import Shape
 from .window import Window
+
+
+class Pins:
+    """Single pixels, sorted so that those of a window are soon found."""
+
+    def __init__(self, pixels: Ints, grid: Grid) -> None:
+        self._order, self._width = np.argsort(pixels, kind="stable"), grid.width
+        self._sorted = pixels[self._order]
+
+    def in_window(self, window: Window) -> Ints:
+        """Their positions among those that were given. -1, which is outside the grid, is in no window."""
+        (top, bottom), (left, right) = window.ranges
+        strip = slice(*np.searchsorted(self._sorted, [top * self._width, bottom * self._width]))
+        columns = self._sorted[strip] % self._width
+        positions: Ints = self._order[strip][(columns >= left) & (columns < right)]
+        return positions
 
 
 class Footprints:
@@ -24,30 +41,29 @@ class Footprints:
     """
 
     def __init__(self, parts: Sequence[Part], grid: Grid) -> None:
-        self.grid = grid
+        self.grid, self._parts = grid, parts
         self.anchors = grid.pixel_numbers(np.array([part.point for part in parts]).reshape(-1, 2))
-        self._outlines = [_Outline.of(number, part, grid) for number, part in enumerate(parts) if part.rings]
-        self._boxes = np.array([outline.box for outline in self._outlines]).reshape(-1, 4)
-        single = np.ones(len(parts), bool)
-        for outline in self._outlines:
-            single[outline.part] = not outline.covers_a_pixel(grid)
-        points = np.flatnonzero(single & (self.anchors >= 0))
-        self._points = points[np.argsort(self.anchors[points], kind="stable")]
-        self._point_pixels = self.anchors[self._points]
+        self._pins, self._boxes = Pins(self.anchors, grid), np.zeros((len(parts), 4), np.int64)
+        self._drawn = np.flatnonzero([bool(part.rings) for part in parts])
+        if len(self._drawn):
+            self._boxes[self._drawn] = _boxes([part.rings[0] for part in parts if part.rings], grid)
 
-    def in_window(self, window: Window) -> tuple[Ints, Ints]:
+    def in_window(self, window: Window, feedback: Feedback | None = None) -> tuple[Ints, Ints]:
         """Each covered pixel's number in the grid, and the part that covers it. Pixels may repeat."""
-        (top, bottom), (left, right) = window.ranges
-        width = self.grid.width
-        points = self._points[slice(*np.searchsorted(self._point_pixels, [top * width, bottom * width]))]
-        points = points[(self.anchors[points] % width >= left) & (self.anchors[points] % width < right)]
-        pixels, parts = [self.anchors[points]], [points]
+        check, pixels, parts = (feedback or Feedback()).check, [], []
         for outline in self._touching(window):
+            check()
             covered, box = outline.burn(window)
             rows, columns = np.nonzero(covered)
-            pixels.append((rows + box.row_off) * width + columns + box.col_off)
+            pixels.append((rows + box.row_off) * self.grid.width + columns + box.col_off)
             parts.append(np.full(len(rows), outline.part))
-        return np.concatenate(pixels), np.concatenate(parts)
+        points = self._pins.in_window(window)
+        single = ~np.isin(points, np.concatenate([points[:0], *parts]))
+        # What has no pixel here may have one in another window.
+        for place in np.flatnonzero(single & self._boxes[points].any(axis=1)):
+            check()
+            single[place] = not self._outline(points[place]).covers_a_pixel(self.grid)
+        return np.concatenate([self.anchors[points[single]], *pixels]), np.concatenate([points[single], *parts])
 
     def mask(self, window: Window) -> Bools:
         """(pixels,): which of the window's pixel centres lie in a polygon."""
@@ -63,9 +79,24 @@ class Footprints:
 
     def _touching(self, window: Window) -> Iterator[_Outline]:
         (top, bottom), (left, right) = window.ranges
-        boxes = self._boxes.T
+        boxes = self._boxes[self._drawn].T
         touching = (boxes[0] < right) & (boxes[1] < bottom) & (boxes[2] > left) & (boxes[3] > top)
-        return (self._outlines[place] for place in np.flatnonzero(touching))
+        return map(self._outline, self._drawn[touching])
+
+    def _outline(self, number: int) -> _Outline:
+        part = self._parts[number]
+        rings = [np.column_stack(self.grid.to_pixels(*ring.T)) for ring in part.rings]
+        return _Outline(number, Shape(rings, part.closed), self._boxes[number].tolist())
+
+
+def _boxes(rings: Sequence[Floats], grid: Grid) -> Ints:
+    """(rings, 4): left, top, right and bottom in whole pixels, cut to the grid. All are 0 for a ring outside it."""
+    vertices = np.floor(np.column_stack(grid.to_pixels(*np.concatenate(rings).T)))
+    starts = np.cumsum([0, *map(len, rings[:-1])])
+    corners = np.minimum.reduceat(vertices, starts), np.maximum.reduceat(vertices, starts) + 1
+    low, high = np.clip(corners, 0, [grid.width, grid.height]).astype(np.int64)
+    boxes: Ints = np.hstack([low, high]) * (low < high).all(axis=1, keepdims=True)
+    return boxes
 
 
 @dataclass(frozen=True)
@@ -74,16 +105,7 @@ class _Outline:
 
     part: int
     shape: Shape
-    box: tuple[int, int, int, int]  # left, top, right, bottom: whole pixels, cut to the grid
-
-    @classmethod
-    def of(cls, number: int, part: Part, grid: Grid) -> _Outline:
-        rings: list[Floats] = [np.column_stack(grid.to_pixels(*ring.T)) for ring in part.rings]
-        low, high = np.floor(rings[0].min(axis=0)), np.floor(rings[0].max(axis=0)) + 1
-        corners = np.clip([low, high], 0, [grid.width, grid.height])
-        left, top, right, bottom = corners.astype(int).ravel().tolist()
-        box = (left, top, right, bottom) if left < right and top < bottom else (0, 0, 0, 0)
-        return cls(number, Shape(rings, part.closed), box)
+    box: list[int]  # left, top, right, bottom
 
     def burn(self, window: Window) -> tuple[Bools, Window]:
         """The covered pixels of the part of the window that the outline can touch, and that part."""
@@ -118,22 +140,23 @@ def digest_of_places(parts: Sequence[Part], grid: Grid) -> str:
     return hashlib.sha256(pixels[pixels >= 0].astype("<i8").tobytes()).hexdigest()[:8]
 
 
-def as_on_grid(parts: list[Part], grid: Grid) -> list[Part]:
+def as_on_grid(parts: Callable[[], Iterable[Part]], grid: Grid) -> Iterable[Part]:
     """Labels of a raster without georeferencing may be row numbers, which count down. QGIS draws it at negative y."""
-    if not grid.georeferenced and all(part.point[1] >= 0 for part in parts):
-        return [
+    if not grid.georeferenced and all(part.point[1] >= 0 for part in parts()):
+        return (
             replace(part, point=(part.point[0], -part.point[1]), rings=tuple(ring * [1, -1] for ring in part.rings))
-            for part in parts
-        ]
-    return in_longitudes_of(grid, parts)
+            for part in parts()
+        )
+    return in_longitudes_of(grid, parts())
 
 
-def in_longitudes_of(grid: Grid, parts: list[Part]) -> list[Part]:
+def in_longitudes_of(grid: Grid, parts: Iterable[Part]) -> Iterator[Part]:
     """A grid may run from 0° to 360°, or across 180°, while its labels run from −180°; or the other way round."""
     if not grid.is_geographic:
-        return parts
+        yield from parts
+        return
     corners = grid.to_map(np.array([0, grid.width] * 2), np.repeat([0, grid.height], 2))[0]
-    west, east, turned = corners.min(), corners.max(), []
+    west, east = corners.min(), corners.max()
     for part in parts:
         longitudes = part.rings[0][:, 0] if part.rings else np.array(part.point[:1])
         low, high = longitudes.min(), longitudes.max()
@@ -142,5 +165,4 @@ def in_longitudes_of(grid: Grid, parts: list[Part]) -> list[Part]:
         # What lies across the seam of a world map is on both of its sides. The side with its inner point goes first.
         for turn in whole[:1] or sorted(turns, key=lambda turn: not west <= part.point[0] + turn < east):
             rings = tuple(ring + np.array([turn, 0]) for ring in part.rings)
-            turned.append(replace(part, point=(part.point[0] + turn, part.point[1]), rings=rings))
-    return turned
+            yield replace(part, point=(part.point[0] + turn, part.point[1]), rings=rings)

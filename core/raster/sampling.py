@@ -11,7 +11,7 @@ import numpy as np
 from ..data import Part, band_titles, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
 from ..runtime import Feedback, InputError, listing
-from .footprints import Footprints, locate
+from .footprints import Footprints, Pins, locate
 from .stack import Block, Stack
 
 WINDOW_PIXELS = 2**16
@@ -41,13 +41,12 @@ class Sampler:
         # Blocks are taken one by one where they are large enough, so that none is read in vain.
         windows = self.stack.grid.windows(self.stack.block, WINDOW_PIXELS)
         for window, _ in feedback.each(windows):
-            pixels, parts = self.footprints.in_window(window)
+            pixels, parts = self.footprints.in_window(window, feedback)
             if len(pixels):
                 yield pixels, parts
 
     def read(self, bands: Sequence[int], pixels: Ints) -> Block:
-        window, places = locate(pixels, self.stack.grid)
-        return self.stack.read(bands, window)[places]
+        return _read(self.stack, bands, pixels)
 
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
         """Those of the bands that vary under the samples. No sample is then lost to the no-data of another."""
@@ -132,14 +131,20 @@ class Sampler:
         note_cap(counts["valid"] - len(merged.numbers), cap, feedback)
         return merged[np.lexsort((merged.parts, merged.numbers))]
 
-    def values_at_points(self, bands: Sequence[int], feedback: Feedback) -> Floats:
-        """(parts, bands) under parts that are points; NaN outside the raster and on no-data."""
-        values = np.full((len(self.parts), len(bands)), np.nan)
-        for pixels, parts in self.covered(feedback):
-            block = self.read(bands, pixels)
+
+def values_under(stack: Stack, bands: Sequence[int], pixels: Ints, feedback: Feedback) -> Iterator[tuple[Ints, Array]]:
+    """Window by window: which of the pixels lie there and have data, and their values. -1 is outside the raster."""
+    pins = Pins(pixels, stack.grid)
+    for window, _ in feedback.each(stack.grid.windows(stack.block, WINDOW_PIXELS)):
+        if len(inside := pins.in_window(window)):
+            block = _read(stack, bands, pixels[inside])
             valid = block.valid()
-            values[parts[valid]] = block.values[valid]
-        return values
+            yield inside[valid], block.values[valid]
+
+
+def _read(stack: Stack, bands: Sequence[int], pixels: Ints) -> Block:
+    window, places = locate(pixels, stack.grid)
+    return stack.read(bands, window)[places]
 
 
 def once_each(pixels: Ints, labels: Ints, counts: Counter[str]) -> Ints:
