@@ -92,7 +92,7 @@ class Destinations:
             staged = self.files[name]
             fill(file_writer(table, staged, self._transforms, *layout), features, name)
             self._table_files.rows[staged] += len(columns[0].cells)
-            require_written(staged, self._table_files.rows[staged])
+            require_written(staged, self._table_files.rows[staged], self._feedback)
         else:
             sink, self.results[name] = self._values.read("Sink", name, *layout)
             fill(sink, features, name)

@@ -31,6 +31,8 @@ from ...core.runtime import Feedback, InputError
 from .projections import DEGREES, places_of
 from .vectors import Layer
 
+POINT, POLYGON = QgsWkbTypes.GeometryType.PointGeometry, QgsWkbTypes.GeometryType.PolygonGeometry
+
 
 def grid_crs(grid: core.Grid) -> QgsCoordinateReferenceSystem:
     return QgsCoordinateReferenceSystem.fromWkt(grid.crs) if grid.crs else QgsCoordinateReferenceSystem()
@@ -109,7 +111,6 @@ class Locator:
         transform = QgsCoordinateTransform(layer.crs, crs, self.transforms)
         moves, lost = crs.isValid() and layer.crs.isValid() and crs != layer.crs, len(layer.table)
         for row, original in enumerate(layer.geometries or ()):
-            self.feedback.check()
             geometry = QgsGeometry(original)
             geometry.convertToStraightSegment()
             try:
@@ -188,13 +189,14 @@ def _parts_of(row: int, geometry: QgsGeometry) -> Iterator[Part]:
         for member in geometry.asGeometryCollection():
             yield from _parts_of(row, member)
         return
-    closed = geometry.type() == QgsWkbTypes.GeometryType.PolygonGeometry
-    if geometry.type() == QgsWkbTypes.GeometryType.PointGeometry:
-        rings, inner = [], geometry.vertexAt(0)
-    else:
-        rings = [_xy(ring) for ring in (geometry.asPolygon() if closed else [geometry.asPolyline()])]
-        surface = geometry.pointOnSurface()
-        inner = (geometry if surface.isEmpty() else surface).vertexAt(0)
+    kind = geometry.type()
+    if kind == POINT:
+        point = geometry.asPoint()
+        yield Part(row, (point.x(), point.y()))
+        return
+    closed, surface = kind == POLYGON, geometry.pointOnSurface()
+    rings = [_xy(ring) for ring in (geometry.asPolygon() if closed else [geometry.asPolyline()])]
+    inner = (geometry if surface.isEmpty() else surface).vertexAt(0)
     if all(np.isfinite(ring).all() for ring in rings):
         # A line or ring with too few vertices is no more than a point.
         drawable = rings and len(rings[0]) >= (4 if closed else 2)

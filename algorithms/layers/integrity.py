@@ -11,18 +11,20 @@ from pathlib import Path
 from osgeo import gdal
 from qgis.core import Qgis, QgsProviderRegistry
 
-from ...core.runtime import InputError
+from ...core.runtime import Feedback, InputError
 from .vector_files import has_companion
 
 
-def is_whole(path: Path, rows: int) -> bool:
+def is_whole(path: Path, rows: int, feedback: Feedback) -> bool:
     """What fails while a file is being closed is not reported. A layer would keep the file open, so none is made."""
     kind = path.suffix.lower()
     if kind == ".gpkg":  # QGIS cannot open one with %20 in its path
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
             return package.execute("SELECT total(feature_count) FROM gpkg_ogr_contents").fetchall() == [(rows,)]
         return False
-    if (kind == ".csv" and not _ends_a_line(path)) or _cut_file(path):
+    if kind == ".csv":
+        return _ended_rows(path, feedback) > rows  # one is the header
+    if _cut_file(path):
         return False
     ogr = QgsProviderRegistry.instance().providerMetadata("ogr")
     tables = ogr.querySublayers(str(path), Qgis.SublayerQueryFlag.CountFeatures)
@@ -30,10 +32,15 @@ def is_whole(path: Path, rows: int) -> bool:
     return sum(int(table.featureCount()) for table in tables) >= rows
 
 
-def _ends_a_line(path: Path) -> bool:
+def _ended_rows(path: Path, feedback: Feedback) -> int:
+    """The line ends outside quotation marks. OGR could not be cancelled while it counts."""
+    rows = quotes = 0
     with path.open("rb") as file:
-        file.seek(max(path.stat().st_size - 1, 0))
-        return file.read() == b"\n"
+        for line in file:
+            feedback.check()
+            quotes += line.count(b'"')
+            rows += line.endswith(b"\n") and not quotes % 2
+    return rows
 
 
 def require_whole(path: Path) -> None:

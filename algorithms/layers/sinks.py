@@ -19,7 +19,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
 
-from ...core.data import Column, Table
+from ...core.data import Column
 from ...core.data.cells import as_spreadsheet_text, name_key
 from ...core.numerics import chunks
 from ...core.runtime import Feedback, InputError
@@ -56,7 +56,6 @@ def as_features(
         copies = kept.table.decoded_rows() if kept else repeat(())
         # The input goes first, so that it is read to its end, where a change of its length shows.
         for copied, geometry, new in zip(copies, chain(placed.geometries, repeat(None)), rows()):
-            feedback.check()
             cells, feature = [*copied, *new], QgsFeature(fields)
             if is_text:
                 cells = [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
@@ -78,7 +77,10 @@ def _field(kind: Any, name: str) -> QgsField:
 
 
 def _cells(kind: type, cells: Any) -> list[object]:
-    return [None if cell is None or cell != cell else kind(cell) for cell in np.array(cells, object).tolist()]
+    if kind is float:
+        values = np.array(cells, np.float64)
+        return list(np.where(np.isnan(values), np.array(None), values))
+    return [None if cell is None else kind(cell) for cell in cells]
 
 
 def file_writer(table: FileTable, staged: Path, transforms: Any, *layout: Any) -> Any:
@@ -106,16 +108,16 @@ def fill(sink: Any, features: Iterable[QgsFeature], name: str) -> None:
             raise InputError("A row could not be written to {name}: {reason}", name=name, reason=sink.lastError())
 
 
-def require_written(staged: Path, rows: int) -> None:
+def require_written(staged: Path, rows: int, feedback: Feedback) -> None:
     if not staged.exists():  # such as a Shapefile without geometry
         raise InputError("This table cannot be written as '{name}'. Use .gpkg, .csv or .xlsx.", name=staged.name)
-    if not is_whole(staged, rows):
+    if not is_whole(staged, rows, feedback):
         raise InputError("The table '{name}' could not be written whole. Is the disk full?", name=staged.name)
 
 
 def _distinct_names(kept: Copy | None, added: Sequence[str], reserved: set[str]) -> list[str]:
     taken, names = set(reserved), []
-    if kept and not _has_valid_fid(kept.table):
+    if kept and not _has_valid_fid(kept):
         taken.add("fid")
     for name, suffix in [*zip(added, repeat("_2")), *zip(kept.table.names if kept else (), repeat("_input"))]:
         while name.casefold() in taken:
@@ -125,9 +127,10 @@ def _distinct_names(kept: Copy | None, added: Sequence[str], reserved: set[str])
     return names[len(added) :] + names[: len(added)]
 
 
-def _has_valid_fid(table: Table) -> bool:
+def _has_valid_fid(kept: Copy) -> bool:
     """A GeoPackage takes a column named fid for its own row number, which must be a whole number and not repeat."""
-    for place in (place for place, name in enumerate(table.names) if name_key(name) == "fid"):
+    table = kept.table
+    for place in (place for place, name in enumerate(table.names) if name_key(name) == "fid" and name not in kept.keys):
         cells = (row[place] for row in table.rows)
         numbers = np.sort(np.fromiter((cell for cell in cells if isinstance(cell, int)), np.int64))
         if len(numbers) < len(table) or (numbers[1:] == numbers[:-1]).any():

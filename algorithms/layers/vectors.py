@@ -49,7 +49,8 @@ class Copy:
     """Columns of an input, on their way to an output."""
 
     table: Table
-    kinds: list[Any]  # as those of a `Column`
+    kinds: list[Any]  # each one's field, or str
+    keys: Sequence[str] = ()  # those that are known to hold distinct whole numbers
 
 
 @dataclass(frozen=True)
@@ -59,14 +60,16 @@ class Layer:
     geometries: Stream[QgsGeometry] | None  # None for a table
     geometry_type: Any
     crs: QgsCoordinateReferenceSystem
+    keys: Sequence[str] = ()  # as those of a `Copy`
+    is_text: bool = False  # every cell
 
     def columns(self, rows: Sequence[int] | None = None, without: Container[int] = ()) -> Copy:
         """Of these rows or of all, without the columns at these places."""
         places = [place for place in range(len(self.table.names)) if place not in without]
         table = (self.table if rows is None else replace(self.table, rows=self.table.rows.at(rows))).only(places)
         if self.fields is not None:
-            return Copy(table, list(map(self.fields.at, places)))
-        return Copy(replace(table, rows=table.rows.map(_as_text)), [str] * len(places))
+            return Copy(table, list(map(self.fields.at, places)), self.keys if rows is None else ())
+        return Copy(table if self.is_text else replace(table, rows=table.rows.map(_as_text)), [str] * len(places))
 
 
 class VectorInput:
@@ -125,7 +128,9 @@ class VectorInput:
         source, held = self._source, not (streamed and self._can_reread)
         if self._text_file:
             table = read_delimited(self.title, partial(_opened, *self._text_file), wanted, held, feedback)
-            return Layer(table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs())
+            return Layer(
+                table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs(), is_text=True
+            )
         if held:
             pairs = Stream.held(((_cells(feature), feature.geometry()) for feature in self._features()), feedback)
             rows, geometries = pairs.map(itemgetter(0)), pairs.map(itemgetter(1))
@@ -140,7 +145,7 @@ class VectorInput:
         fields = source.fields() if best is table else None
         best = best.without_summaries(feedback) if self._is_sheet else best
         placed = geometries.between(0, len(best)) if is_spatial else None
-        return Layer(best, fields, placed, source.wkbType(), source.sourceCrs())
+        return Layer(best, fields, placed, source.wkbType(), source.sourceCrs(), () if held else self.key_fields)
 
     def _features(self) -> Iterator[QgsFeature]:
         # Invalid geometries are still good for telling which pixels are meant.

@@ -6,8 +6,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +26,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Batch = Sequence[Sequence[object]]  # the cells of each column in some consecutive rows
 
+_PLAIN = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _GROUPED = {
@@ -136,6 +139,14 @@ def _digits(cell: str) -> str:
     return _SPACED.sub("", tidy(cell)).replace("−", "-")
 
 
+def _leading_numbers(cells: Sequence[Any], decimal: str) -> list[float]:
+    """Up to the first cell that is no number."""
+    with suppress(TypeError, ValueError):  # all at once, unless there is a gap or anything else to think about
+        if _PLAIN[decimal].fullmatch("".join(cells)):
+            return list(map(float, cells if decimal == "." else (cell.replace(",", ".") for cell in cells)))
+    return list(iter(map(_number, cells, repeat(decimal)).__next__, None))
+
+
 def _number(cell: object, decimal: str) -> float | None:
     """The number in a cell with this decimal mark: NaN if it is missing, None if it is no number."""
     if not isinstance(cell, str):
@@ -173,8 +184,7 @@ class _Reading:
 
     def read(self, cells: Sequence[object], above: int) -> Sequence[float]:
         """With the first of the marks that still fit. `above` counts the rows before these."""
-        # Each ends before the first cell that is no number.
-        readings = {mark: list(iter(map(_number, cells, repeat(mark)).__next__, None)) for mark in self.marks}
+        readings = {mark: _leading_numbers(cells, mark) for mark in self.marks}
         self.marks = "".join(mark for mark, values in readings.items() if len(values) == len(cells))
         if not self.marks:
             row = max(map(len, readings.values()))

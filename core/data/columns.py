@@ -16,7 +16,7 @@ from .classes import NO_CLASS, Classes
 @dataclass(frozen=True)
 class Column:
     name: str
-    kind: Any  # int, float or str; or for a copy of a layer's column, its field
+    kind: type  # int, float or str
     cells: Sequence[Any] | Array  # None and NaN are empty
 
 

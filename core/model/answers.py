@@ -11,11 +11,10 @@ from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from .interface import Network, Prediction
 from .model import Model
-from .shift import some
 
 FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
 MOST_FOR_SCALE = 2**16  # so many are drawn from a longer table
-BATCH_ROWS = 500
+BATCH_ROWS, STEP_ROWS = 2**14, 500  # answered together, and between two looks at Cancel
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def answer_columns(
     asked = np.flatnonzero(complete)
     feedback.tally("Rows that get no answer because a value is missing: {count}.", len(complete) - len(asked))
     if check_scale and len(asked) >= FEWEST_FOR_SCALE:
-        judged = asked if len(asked) <= MOST_FOR_SCALE else some(asked, MOST_FOR_SCALE)
+        judged = np.sort(np.random.default_rng(0).permutation(asked)[:MOST_FOR_SCALE])
         model.novelty.require_scale(rows.values[judged], model.predictors.names)
     if rejection.min_confidence:
         model.require_probabilities()
@@ -67,8 +66,10 @@ def answer_columns(
     for part, progress in feedback.each(chunks(len(asked), BATCH_ROWS)):
         batch = asked[part]
         queries = rows[batch]
-        novelty[batch] = model.novelty(queries.values, progress)
-        given = rejection.apply(queries.answered_by(model.network), novelty[batch])
+        novelty[batch] = model.novelty(queries.values, progress.part(0, 0.2))
+        steps = progress.part(0.2, 1).each(chunks(len(batch), STEP_ROWS))
+        given = Prediction.join([queries[step].answered_by(model.network) for step, _ in steps])
+        given = rejection.apply(given, novelty[batch])
         for name, whole in vars(answer).items():
             if whole is not None:
                 whole[batch] = getattr(given, name)

@@ -41,7 +41,7 @@ def _placed(
     """The values are completed with the predictors that are `given` by the raster."""
     pixels, bands = reader.grid.pixel_numbers(xy), reader.find(model.predictors.only(given))
     for rows, found in values_under(reader, bands, pixels, feedback.part(0, 0.3)):
-        values[np.ix_(rows, given)] = found
+        values[rows[:, None], np.flatnonzero(given)] = found
     complete = Queries(values).complete
     known = priors_at(model, reader, pixels[complete], feedback.part(0.3, 1))
     if known is None:
