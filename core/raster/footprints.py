@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..data import Part
-from ..numerics import Bools, Floats, Ints
+from ..numerics import Bools, Floats, Ints, chunks
 from ..runtime import Feedback
 from .grid import Grid
 from .libraries.choice import library
 from .libraries.interface import Shape
 from .window import Window
+
+MOST_TOGETHER = 1000  # polygons that are burnt between two looks at Cancel
 
 
 class Pins:
@@ -43,31 +46,27 @@ class Footprints:
     def __init__(self, parts: Sequence[Part], grid: Grid) -> None:
         self.grid, self._parts = grid, parts
         self.anchors = grid.pixel_numbers(np.array([part.point for part in parts]).reshape(-1, 2))
-        self._pins, self._boxes = Pins(self.anchors, grid), np.zeros((len(parts), 4), np.int64)
-        self._drawn = np.flatnonzero([bool(part.rings) for part in parts])
-        if len(self._drawn):
-            self._boxes[self._drawn] = _boxes([part.rings[0] for part in parts if part.rings], grid)
+        self._pins, self._boxes = Pins(self.anchors, grid), np.zeros((len(parts), 4), np.int64, order="F")
+        if drawn := [number for number, part in enumerate(parts) if part.rings]:
+            self._boxes[drawn] = _boxes([parts[number].rings[0] for number in drawn], grid)
 
     def in_window(self, window: Window, feedback: Feedback | None = None) -> tuple[Ints, Ints]:
         """Each covered pixel's number in the grid, and the part that covers it. Pixels may repeat."""
-        check, pixels, parts = (feedback or Feedback()).check, [], []
-        for outline in self._touching(window):
-            check()
-            covered, box = outline.burn(window)
-            rows, columns = np.nonzero(covered)
-            pixels.append((rows + box.row_off) * self.grid.width + columns + box.col_off)
-            parts.append(np.full(len(rows), outline.part))
+        feedback = feedback or Feedback()
+        covered = dict(sorted(self._covered(window, feedback)))
         points = self._pins.in_window(window)
-        single = ~np.isin(points, np.concatenate([points[:0], *parts]))
-        # What has no pixel here may have one in another window.
-        for place in np.flatnonzero(single & self._boxes[points].any(axis=1)):
-            check()
-            single[place] = not self._outline(points[place]).covers_a_pixel(self.grid)
-        return np.concatenate([self.anchors[points[single]], *pixels]), np.concatenate([points[single], *parts])
+        single = ~np.isin(points, list(covered))
+        # What has no pixel here, and reaches beyond the window, may have one there.
+        boxes = self._boxes[points]
+        for place in np.flatnonzero(single & (_cut(boxes, window) != boxes).any(axis=1) & boxes.any(axis=1)):
+            feedback.check()
+            single[place] = not self._covers_a_pixel(points[place])
+        owners = np.repeat(np.array(list(covered), np.int64), list(map(len, covered.values())))
+        return np.concatenate([self.anchors[points[single]], *covered.values()]), np.append(points[single], owners)
 
     def mask(self, window: Window) -> Bools:
         """(pixels,): which of the window's pixel centres lie in a polygon."""
-        shapes = [outline.shape for outline in self._touching(window)]
+        shapes = list(map(self._shape, self._touching(window)))
         inside: Bools = _burn(shapes, window).ravel() if shapes else np.zeros(window.height * window.width, bool)
         return inside
 
@@ -77,16 +76,57 @@ class Footprints:
         left, top, right, bottom = (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)) if len(boxes) else (0,) * 4
         return Window(int(left), int(top), int(right - left), int(bottom - top))
 
-    def _touching(self, window: Window) -> Iterator[_Outline]:
-        (top, bottom), (left, right) = window.ranges
-        boxes = self._boxes[self._drawn].T
-        touching = (boxes[0] < right) & (boxes[1] < bottom) & (boxes[2] > left) & (boxes[3] > top)
-        return map(self._outline, self._drawn[touching])
+    def _touching(self, window: Window) -> Ints:
+        (top, bottom), (left, right) = np.maximum(window.ranges, 0)
+        boxes = self._boxes.T
+        return np.flatnonzero((boxes[0] < right) & (boxes[1] < bottom) & (boxes[2] > left) & (boxes[3] > top))
 
-    def _outline(self, number: int) -> _Outline:
+    def _shape(self, number: int) -> Shape:
+        """In pixel coordinates."""
         part = self._parts[number]
-        rings = [np.column_stack(self.grid.to_pixels(*ring.T)) for ring in part.rings]
-        return _Outline(number, Shape(rings, part.closed), self._boxes[number].tolist())
+        return Shape([np.column_stack(self.grid.to_pixels(*ring.T)) for ring in part.rings], part.closed)
+
+    def _covered(self, window: Window, feedback: Feedback) -> Iterator[tuple[int, Ints]]:
+        """The lines and polygons that cover pixels of the window, each with those pixels, in no order."""
+        touching = self._touching(window)
+        corners = zip(touching.tolist(), _cut(self._boxes[touching], window).tolist())
+        boxes = {
+            number: Window(left, top, right - left, bottom - top) for number, (left, top, right, bottom) in corners
+        }
+        polygons = {number: box for number, box in boxes.items() if self._parts[number].closed}
+        # A call of GDAL costs as much as twenty small polygons do, so those that lie apart share one.
+        groups = [(group, window) for group in _apart(polygons, window)]
+        groups += [([number], box) for number, box in boxes.items() if number not in polygons]
+        for group, canvas in groups:
+            feedback.check()
+            burnt = _burn(list(map(self._shape, group)), canvas, all_touched=group[0] not in polygons)
+            for number in group:
+                box = boxes[number]
+                rows, columns = np.nonzero(burnt[box.slices_within(canvas)])
+                if len(rows):
+                    yield number, rows * self.grid.width + columns + (box.row_off * self.grid.width + box.col_off)
+
+    def _covers_a_pixel(self, number: int) -> bool:
+        shape, (left, top, right, bottom) = self._shape(number), self._boxes[number].tolist()
+        strips = chunks(bottom - top, 2**20 // (right - left))
+        windows = (Window(left, top + strip.start, right - left, strip.stop - strip.start) for strip in strips)
+        return any(_burn([shape], window, all_touched=not shape.closed).any() for window in windows)
+
+
+def _apart(boxes: dict[int, Window], window: Window) -> list[list[int]]:
+    """Groups in which no two boxes share a pixel."""
+    depth = np.zeros((window.height, window.width) if boxes else 0, np.int32)
+    levels = defaultdict(list)
+    for number, box in boxes.items():
+        under = depth[box.slices_within(window)]
+        under[:] = level = int(under.max()) + 1
+        levels[level].append(number)
+    return [level[part] for level in levels.values() for part in chunks(len(level), MOST_TOGETHER)]
+
+
+def _cut(boxes: Ints, window: Window) -> Ints:
+    (top, bottom), (left, right) = window.ranges
+    return boxes.clip([left, top] * 2, [right, bottom] * 2)
 
 
 def _boxes(rings: Sequence[Floats], grid: Grid) -> Ints:
@@ -97,26 +137,6 @@ def _boxes(rings: Sequence[Floats], grid: Grid) -> Ints:
     low, high = np.clip(corners, 0, [grid.width, grid.height]).astype(np.int64)
     boxes: Ints = np.hstack([low, high]) * (low < high).all(axis=1, keepdims=True)
     return boxes
-
-
-@dataclass(frozen=True)
-class _Outline:
-    """A line or polygon in pixel coordinates."""
-
-    part: int
-    shape: Shape
-    box: list[int]  # left, top, right, bottom
-
-    def burn(self, window: Window) -> tuple[Bools, Window]:
-        """The covered pixels of the part of the window that the outline can touch, and that part."""
-        left, top, right, bottom = self.box
-        box = window.intersection(Window(left, top, right - left, bottom - top))
-        return _burn([self.shape], box, all_touched=not self.shape.closed), box
-
-    def covers_a_pixel(self, grid: Grid) -> bool:
-        left, top, right, bottom = self.box
-        step = max(2**20 // max(right - left, 1), 1)
-        return any(self.burn(Window(0, row, grid.width, step))[0].any() for row in range(top, bottom, step))
 
 
 def _burn(shapes: Sequence[Shape], window: Window, all_touched: bool = False) -> Bools:
