@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, cycle
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
@@ -24,6 +24,7 @@ from qgis.core import (
     QgsProcessingFeatureSourceDefinition,
     QgsProperty,
     QgsVectorLayer,
+    QgsVectorLayerFeatureSource,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QVariant
@@ -96,7 +97,7 @@ class VectorInput:
         self.legend, self.path, self.table_name = FieldLegend(), "", ""
         self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
         self._is_sheet = False  # people space out its rows
-        self._can_reread = False
+        self._snapshots: list[QgsVectorLayerFeatureSource] = []  # if it can be streamed
         self._may_be_garbled = by_path and not encoding and is_latin_by_default(layer)
         if layer is None:
             return
@@ -110,8 +111,9 @@ class VectorInput:
         ]
         self._is_sheet = Path(path).suffix.lower() in SHEET_SUFFIXES
         takes_some = is_part and _takes_some(value)
-        # Two passes over some of a text layer's features would share one open file.
-        self._can_reread = _keeps_its_order(layer, path) and not (takes_some and layer.providerType() != "ogr")
+        if _keeps_its_order(layer, path) and not takes_some:
+            # They outlive the layer. Rows and geometries are read side by side, and each has but one open file.
+            self._snapshots = [QgsVectorLayerFeatureSource(layer) for _ in range(2)]
         if _is_plain_text(layer, path) and not takes_some:
             with suppress(LookupError):  # an encoding that only Qt knows
                 encoding = layer.dataProvider().encoding() or "UTF-8"
@@ -125,33 +127,33 @@ class VectorInput:
 
         If `streamed`, each pass over the rows or the geometries reads them anew, where the source allows it.
         """
-        source, held = self._source, not (streamed and self._can_reread)
+        source, held = self._source, not (streamed and self._snapshots)
+        fields, kind, crs = source.fields(), source.wkbType(), source.sourceCrs()
         if self._text_file:
             table = read_delimited(self.title, partial(_opened, *self._text_file), wanted, held, feedback)
-            return Layer(
-                table.without_summaries(feedback), None, None, source.wkbType(), source.sourceCrs(), is_text=True
-            )
+            return Layer(table.without_summaries(feedback), None, None, kind, crs, is_text=True)
         if held:
-            pairs = Stream.held(((_cells(feature), feature.geometry()) for feature in self._features()), feedback)
+            # Invalid geometries are still good for telling which pixels are meant.
+            given = source.getFeatures(
+                QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
+            )
+            pairs = Stream.held(((_cells(feature), feature.geometry()) for feature in self._filled(given)), feedback)
             rows, geometries = pairs.map(itemgetter(0)), pairs.map(itemgetter(1))
         else:
-            features = Stream.reread(self._features, self.title, feedback)
+            snapshots = cycle(self._snapshots)
+            features = Stream.reread(lambda: self._filled(next(snapshots).getFeatures()), self.title, feedback)
             rows, geometries = features.map(_cells), features.map(QgsFeature.geometry)
-        table = Table(self.title, source.fields().names(), rows)
+        table = Table(self.title, fields.names(), rows)
         if self._may_be_garbled:
             _note_assumed_encoding(table, feedback)
-        is_spatial = source.wkbType() != QgsWkbTypes.Type.NoGeometry
+        is_spatial = kind != QgsWkbTypes.Type.NoGeometry
         best = table if is_spatial else table.with_header(wanted)
-        fields = source.fields() if best is table else None
+        fields = fields if best is table else None
         best = best.without_summaries(feedback) if self._is_sheet else best
         placed = geometries.between(0, len(best)) if is_spatial else None
-        return Layer(best, fields, placed, source.wkbType(), source.sourceCrs(), () if held else self.key_fields)
+        return Layer(best, fields, placed, kind, crs, () if held else self.key_fields)
 
-    def _features(self) -> Iterator[QgsFeature]:
-        # Invalid geometries are still good for telling which pixels are meant.
-        features: Iterator[QgsFeature] = self._source.getFeatures(
-            QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-        )
+    def _filled(self, features: Iterator[QgsFeature]) -> Iterator[QgsFeature]:
         if self._is_sheet:
             return (feature for feature in features if feature.hasGeometry() or not is_blank(_cells(feature)))
         return features

@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from qgis.core import QgsVectorLayer
+from qgis.core import QgsFeatureRequest, QgsProject, QgsVectorFileWriter, QgsVectorLayer
 
 from pnn_classifier.algorithms.layers import sinks
 from pnn_classifier.algorithms.layers.integrity import is_whole
@@ -42,7 +42,7 @@ def test_the_last_row_settles_the_decimal_mark_of_the_first(model, batches, last
 
 
 def test_notes_are_given_once_with_whole_counts(model, batches):
-    log, lines = Log(), ["Survey", "id,a,b", *["7,1,2", ",,", "8,NA,2"] * 40, "Total,5,5"]
+    log, lines = Log(), ["Survey, 2024", "id,a,b", *["7,1,2", ",,", "8,NA,2"] * 40, "Total,5,5"]
     found = read_table(run("predicttable", log, **asked(model, lines))["OUTPUT"])
     assert (found["id"], found["predicted"]) == (["7", "8"] * 40, [1, None] * 40)
     assert log.text.count("value is missing") == log.text.count("is missing: 40.") == log.text.count("'Total'") == 1
@@ -113,3 +113,18 @@ def test_a_csv_file_that_is_cut_anywhere_is_not_whole(tmp_path):
     for size in range(len(whole) + 1):
         path.write_bytes(whole[:size])
         assert is_whole(path, 2, Feedback()) == (size == len(whole))
+
+
+@pytest.mark.parametrize("provider", ["ogr", "delimitedtext", "memory"])
+def test_a_layer_may_be_removed_from_the_project_during_the_run(model, provider):
+    parameters, log, project = asked(model, ["a,b", *["1,2"] * 5000]), Log(), QgsProject.instance()
+    layer = QgsVectorLayer(f"{parameters['INPUT'].as_uri()}?xField=a&yField=b", "new", "delimitedtext")
+    if provider == "ogr":
+        QgsVectorFileWriter.writeAsVectorFormatV3(
+            layer, str(model.with_name("new.gpkg")), project.transformContext(), QgsVectorFileWriter.SaveVectorOptions()
+        )
+        layer = QgsVectorLayer(str(model.with_name("new.gpkg")))
+    layer_id = project.addMapLayer(layer.materialize(QgsFeatureRequest()) if provider == "memory" else layer).id()
+    log.progressChanged.connect(lambda done: done >= 30 and project.removeMapLayer(layer_id))
+    found = read_table(run("predicttable", log, **{**parameters, "INPUT": layer_id})["OUTPUT"])
+    assert found["predicted"] == [1] * 5000
