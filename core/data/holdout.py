@@ -10,7 +10,7 @@ import numpy as np
 from ..numerics import PAIRS, Array, Bools, Floats, Ints, chunks, distances_between, rank_within, renumber, shuffle_keys
 from ..runtime import InputError
 
-FEW = 500
+FEW, AMPLE = 500, 500  # samples, and observations
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,11 @@ class Holdout:
             order = np.argsort(self.places[first, self.places.std(axis=0).argmax()], kind="stable")
             fold = np.argsort(order) * count // len(first)
         return [np.flatnonzero(fold[member] == number) for number in np.unique(fold)]
+
+    def first_folds(self, labels: Ints, count: int, seed: int) -> list[Ints]:
+        """Of steady folds, as many as hold ample observations to judge by."""
+        folds = self.folds(labels, count, seed, steady=True)
+        return folds[: np.searchsorted(np.cumsum([len(np.unique(self.groups[fold])) for fold in folds]), AMPLE) + 1]
 
     def _scan(self, rows: Ints, among: Ints | None = None) -> Iterator[tuple[Ints, Bools]]:
         others = self if among is None else self[among]

@@ -65,7 +65,7 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
 
     def compare() -> Iterator[tuple[Window, Array]]:
         for window, labels in classmap.stack.scan([0], classmap.labels, feedback.part(0.3, 1)):
-            pixels, parts = sampler.footprints.in_window(window)
+            pixels, parts = sampler.footprints.in_window(window, feedback)
             places = (pixels // width - window.row_off) * window.width + pixels % width - window.col_off
             inside[parts] = True
             rest = np.setdiff1d(np.arange(len(labels) * (reference.outside != NO_CLASS)), places)

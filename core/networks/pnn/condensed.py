@@ -38,6 +38,7 @@ class Condensed:
             and self.centres.shape == (len(self.weights), len(self.axes))
             and len(self.widths) == len(self.weights)
             and min(self.widths.min(), self.weights.min()) > 0
+            and (np.abs(np.log(self.densities(self.origin + np.array([[0], [FARTHEST]])))) < np.inf).all()
         ):
             raise ValueError("the parts of the condensed kernels do not agree")
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...data import Samples
+from ...model import winners
 from ...numerics import Floats, Ints, eigh, product, renumber, row_shares
 from ...runtime import Feedback
 from .condensed import Condensed
@@ -18,49 +20,84 @@ SIZES = (24, 48, 96, 192)  # of kernels, but at least two for each class
 DIRECTIONS = 16  # for the fewest kernels; they grow with the root of their number
 DOUBLING = 0.005  # the share of right answers that is worth twice the time
 EXEMPLAR_COST, BAND_COST = 2, 0.04  # the time of an exemplar and of each of its predictors, in condensed kernels
-QUERIES, IN_SCENE, HELD_OUT = 7000, 4000, 1368
+QUERIES, IN_SCENE, UNSEEN = 7000, 4000, 1368  # the rest fill whole batches
 MOVE = 0.25  # of the way to another query, on average. The long moves teach what lies beyond all samples
+LEAST_PRIOR = 1e-6  # that the float32 of the descent can bear
+FOLDS = 4
 
 
-def condense(
-    network: PNNNetwork, samples: Samples, seed: int, feedback: Feedback, size: int | None = None
-) -> Condensed | None:
-    """Kernels for the samples under the network's shape. Held-out queries choose the `size`, or keep the exemplars."""
-    # The descent would magnify the rounding of sums over the classes, so they get an order that no name decides.
-    position = renumber(np.append(samples.labels, np.arange(len(samples.classes))))[len(samples) :]
-    lesson = _lesson(network, samples, np.argsort(position), np.random.default_rng(seed), feedback.part(0, 0.3))
-    axes, sizes = _strongest_axes(network, samples.values), sorted({max(count, 2 * len(position)) for count in SIZES})
-    best, least = (
-        None,
-        np.inf if size else DOUBLING * np.log2(EXEMPLAR_COST * len(samples) + BAND_COST * samples.values.size),
-    )
-    for count, part in feedback.part(0.3, 1).each([size] if size else sizes):
-        if (price := DOUBLING * np.log2(count)) < least:
-            kernels = imitate(lesson[HELD_OUT:], axes[: int(DIRECTIONS * (count / SIZES[0]) ** 0.5)], count, part)
-            if (cost := price + lesson[:HELD_OUT].regret(kernels)) < least:
-                best, least = kernels, cost
-    return best and replace(best, weights=best.weights[:, position])
+@dataclass(frozen=True)
+class Condenser:
+    """For the samples as exemplars under the network's shape."""
 
+    network: PNNNetwork
+    samples: Samples
+    seed: int
+    feedback: Feedback
 
-def _lesson(
-    network: PNNNetwork, samples: Samples, order: Ints, generator: np.random.Generator, feedback: Feedback
-) -> Lesson:
-    """The scene's pixels; and the samples, as many of each class, moved toward other queries or away from them."""
-    scene = samples.values[:0] if samples.unlabelled is None else generator.permutation(samples.unlabelled)[:IN_SCENE]
-    chances = row_shares(1 / samples.class_sizes[samples.labels])
-    near = samples.values[generator.choice(len(samples), QUERIES - len(scene), p=chances)]
-    others = generator.permutation(np.vstack([near, scene]))[: len(near)]
-    values = generator.permutation(
-        np.vstack([near + (others - near) * generator.laplace(0, MOVE, (len(near), 1)), scene])
-    )
-    priors, gain = (network.context.priors, network.context.gain) if network.context else (network.priors, 0)
-    priors = priors[order] * np.exp(gain * generator.random((QUERIES, len(order))))
-    shares = exemplar_shares(network.in_context, values, samples, feedback)[:, order]
-    return Lesson(values, priors, row_shares(shares * priors))
+    def cheapest(self) -> Condensed | None:
+        """By time and lost answers together; None if the exemplars are."""
+        samples = self.samples
+        best, least = None, DOUBLING * np.log2(EXEMPLAR_COST * len(samples) + BAND_COST * samples.values.size)
+        for count, _ in self.feedback.each(sorted({max(size, 2 * len(samples.classes)) for size in SIZES})):
+            if (price := DOUBLING * np.log2(count)) < least:
+                kernels = self.kernels(count)
+                loss = self._lesson[:UNSEEN].regret(replace(kernels, weights=kernels.weights[:, self._order]))
+                if loss > DOUBLING:  # but what they miss may be just the exemplars' noise
+                    loss = min(loss, max(self._held_out_loss(count), 0))
+                if price + loss < least:
+                    best, least = kernels, price + loss
+        return best
 
+    def kernels(self, count: int) -> Condensed:
+        axes = self._axes[: int(DIRECTIONS * (count / SIZES[0]) ** 0.5)]
+        kernels = imitate(self._lesson[UNSEEN:], axes, count, self.feedback)
+        return replace(kernels, weights=kernels.weights[:, np.argsort(self._order)])
 
-def _strongest_axes(network: PNNNetwork, values: Floats) -> Floats:
-    """(m, m), falling: they measure unscaled values along the directions in which these lie farthest apart in σ."""
-    points = network.in_sigmas(values)
-    points -= points.mean(axis=0)
-    return network.axes_along(eigh(product(points.T, points))[1][:, ::-1])
+    def _held_out_loss(self, count: int) -> float:
+        """The share of held-out samples that so many kernels get right less often than the exemplars."""
+        lost = tried = 0
+        for rest, held in self._folds:
+            answers = winners(rest._shares(held.values)), winners(rest.kernels(count).densities(held.values).T)
+            by_exemplars, by_kernels = (int(np.sum(labels == held.labels)) for labels in answers)
+            lost, tried = lost + by_exemplars - by_kernels, tried + len(held)
+        return lost / tried if tried else np.inf
+
+    @cached_property
+    def _folds(self) -> list[tuple[Condenser, Samples]]:
+        samples = self.samples
+        folds = samples.holdout.first_folds(samples.labels, FOLDS, self.seed)
+        rests = (np.setdiff1d(np.arange(len(samples)), fold) for fold in folds)
+        return [(replace(self, samples=samples[rest]), samples[fold]) for fold, rest in zip(folds, rests) if len(rest)]
+
+    @cached_property
+    def _order(self) -> Ints:
+        """Of the classes in a lesson. No name decides it, as the descent would magnify the rounding of their sums."""
+        count = len(self.samples.classes)
+        return np.argsort(renumber(np.append(self.samples.labels, np.arange(count)))[-count:])
+
+    @cached_property
+    def _lesson(self) -> Lesson:
+        """The scene's pixels; and the samples, as many of each class, moved toward other queries or away from them."""
+        samples, context, generator = self.samples, self.network.context, np.random.default_rng(self.seed)
+        scene = generator.permutation(samples.values[:0] if samples.unlabelled is None else samples.unlabelled)[
+            :IN_SCENE
+        ]
+        chances = row_shares(1 / samples.class_sizes[samples.labels])
+        near = samples.values[generator.choice(len(samples), QUERIES - len(scene), p=chances)]
+        others = generator.permutation(np.vstack([near, scene]))[: len(near)]
+        moved = near + (others - near) * generator.laplace(0, MOVE, (len(near), 1))
+        values = generator.permutation(np.vstack([moved, scene]))
+        priors, gain = (context.priors, context.gain) if context else (self.network.priors, 0)
+        priors = np.maximum(priors[self._order], LEAST_PRIOR) * np.exp(gain * generator.random((QUERIES, len(priors))))
+        return Lesson(values, priors, row_shares(self._shares(values)[:, self._order] * priors))
+
+    def _shares(self, values: Floats) -> Floats:
+        return exemplar_shares(self.network.in_context, values, self.samples, self.feedback.part(0, 0))
+
+    @cached_property
+    def _axes(self) -> Floats:
+        """(m, m), falling: they measure unscaled values along the directions in which samples lie farthest apart."""
+        points = self.network.in_sigmas(self.samples.values)
+        points -= points.mean(axis=0)
+        return self.network.axes_along(eigh(product(points.T, points))[1][:, ::-1])

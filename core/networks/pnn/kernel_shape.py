@@ -25,7 +25,6 @@ FOLDS = 4
 MATRIX_PREDICTORS = 600  # beyond this, a full matrix costs more than it is likely to give
 # Queries and references for the widths per predictor, and for the blend.
 WIDTH_SIZES, BLEND_SIZES = (400, 800), (800, 1500)
-AMPLE = 500  # observations that test the candidates. With so many, further folds add nothing
 NARROWING_QUERIES, NARROWEST, WIDENINGS = 800, 1 / 4, 7
 
 
@@ -41,9 +40,8 @@ def learn_shape(
     if not holdout.validatable(labels).any():
         return None
     per_predictor |= points.shape[1] > MATRIX_PREDICTORS
-    folds = holdout.folds(labels, FOLDS, seed, steady=True)
-    needed = np.searchsorted(np.cumsum([len(np.unique(holdout.groups[fold])) for fold in folds]), AMPLE) + 1
-    folds, tested = folds[:needed], np.sort(np.concatenate(folds[:needed]))
+    folds = holdout.first_folds(labels, FOLDS, seed)
+    tested = np.sort(np.concatenate(folds))
     asked, references = tested[subsample(labels[tested], BLEND_SIZES[0], seed)], subsample(labels, BLEND_SIZES[1], seed)
     queries = [np.intersect1d(fold, asked) for fold in folds]
     likelihood = Likelihood(neurons, holdout, np.concatenate(queries), references)

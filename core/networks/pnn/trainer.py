@@ -15,7 +15,7 @@ from ...numerics import Floats, Ints, Scaling, serial
 from ...runtime import Feedback, InputError, tr
 from ...runtime.parallel import in_parallel
 from . import widths
-from .condensing import condense
+from .condensing import Condenser
 from .formula import Neurons
 from .held_out import left_out_map
 from .kernel_shape import learn_shape
@@ -60,7 +60,9 @@ class PNNTrainer(Trainer):
         many = max(MANY_ROWS, 10 * len(samples.predictors)) if samples.unlabelled is None else MANY_SAMPLES
         if not self.learns_shape or len(samples) < many:
             return network
-        return replace(network, condensed=condense(network, self._taught(samples), self.seed, feedback.part(0.85, 1)))
+        return replace(
+            network, condensed=Condenser(network, self._taught(samples), self.seed, feedback.part(0.85, 1)).cheapest()
+        )
 
     def _fit(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> PNNNetwork:
         taught = self._taught(samples)
@@ -104,7 +106,8 @@ class PNNTrainer(Trainer):
                 local = local_priors(unseen, samples[asked])
             if not (trained.condensed and rest.class_sizes[samples.class_sizes > 0].all()):
                 return left_out_map(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
-            kernels = condense(unseen, self._taught(rest), self.seed, part.part(0.8, 1), len(trained.condensed.centres))
+            condenser = Condenser(unseen, self._taught(rest), self.seed, part.part(0.8, 1))
+            kernels = condenser.kernels(len(trained.condensed.centres))
             return mapped_at(replace(unseen, condensed=kernels), samples[asked], local)
 
         with serial:

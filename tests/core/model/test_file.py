@@ -53,8 +53,9 @@ def test_a_model_gives_the_answers_that_it_gave_when_it_was_released(path):
         assert found[name] == pytest.approx(np.array(values), rel=1e-4, abs=1e-9)
 
 
-def test_a_model_with_surroundings_gives_the_map_that_it_gave_when_it_was_released():
-    folder, noise = ROOT / "tests/models/v3", np.random.RandomState(0).normal(size=(3, 12, 60))
+@pytest.mark.parametrize("version", range(3, VERSION + 1))
+def test_a_model_with_surroundings_gives_the_map_that_it_gave_when_it_was_released(version):
+    folder, noise = ROOT / f"tests/models/v{version}", np.random.RandomState(0).normal(size=(3, 12, 60))
     image = 50 + noise + 3 * np.sin(np.arange(60) / [[[9]], [[-9]], [[999]]]).clip(0)
     rows = ["".join(map(str, row)) for row in load(folder / "pnn.pnn").map_array(image, "none")]
     assert rows == json.loads((folder / "answers.json").read_text())["pnn map"]

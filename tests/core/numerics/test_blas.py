@@ -7,11 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import scipy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pnn_classifier.core.numerics import SERIAL_PRODUCT, blas, lapack, matmul, product, products
-from pnn_classifier.core.numerics.scipy_blas import multiply, one_thread
+from pnn_classifier.core.numerics.openblas import one_thread
+from pnn_classifier.core.numerics.scipy_blas import multiply
 
 FLOATS = st.sampled_from(["f4", "f8"])
 TYPES = st.sampled_from(["f4", "f8"] * 4 + ["i2", "?", ">f8", "c8"])
@@ -136,20 +138,23 @@ def test_tiles_make_up_the_product_and_are_too_small_for_threads(shape, monkeypa
     assert_same(product(left, right), left @ right)
 
 
-@pytest.mark.skipif(not one_thread(), reason="this scipy is not the wheel with OpenBLAS")
-def test_scipys_openblas_takes_a_whole_product_on_one_thread_and_gets_its_threads_back(monkeypatch):
+@pytest.mark.parametrize(("package", "times"), [(np, np.matmul), (scipy, multiply)], ids=["numpy", "scipy"])
+def test_openblas_takes_a_whole_product_on_one_thread_and_gets_its_threads_back(monkeypatch, package, times):
     threadpoolctl, seen = pytest.importorskip("threadpoolctl"), []
+    override = one_thread(package)
 
     def threads():
-        [pool] = [pool for pool in threadpoolctl.threadpool_info() if "scipy.libs" in pool["filepath"]]
-        return pool["num_threads"]
+        pools = threadpoolctl.threadpool_info()
+        return [pool["num_threads"] for pool in pools if pool.get("threading_layer") == "pthreads"]
 
-    monkeypatch.setattr(products, "ONE_THREAD", one_thread())
-    monkeypatch.setattr(products, "matmul", lambda *arrays: seen.append(threads()) or multiply(*arrays))
+    if not threads():
+        pytest.skip("there is no OpenBLAS with threads of its own")
+    monkeypatch.setattr(products, "ONE_THREAD", override)
+    monkeypatch.setattr(products, "matmul", lambda *arrays: seen.append(min(threads())) or times(*arrays))
     left, right = (np.random.default_rng(0).integers(-2, 3, sides).astype("f4") for sides in ((300, 220), (220, 999)))
     with threadpoolctl.threadpool_limits(2):
         assert_same(product(left, right), left @ right)
-        assert (seen, threads()) == ([1], 2)
+        assert (seen, min(threads())) == ([1], 2)
 
 
 @pytest.mark.parametrize(
