@@ -47,7 +47,7 @@ class Classify(p.PreselectsImage, Algorithm):
         trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
         training = train_pnn(run, data, options.filter, feedback.part(0.05, trained))
         core.note_novelty(training.model, core.drawn_pixels(reader, bands), feedback)
-        steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
+        area = steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in run.files:
-            view = core.view_map(run.files["OUTPUT"], feedback.part(0.93, 0.96))
+            view = core.view_map(run.files["OUTPUT"], area, feedback.part(0.93, 0.96))
             write_pnn_report(run, training, feedback.part(0.96, 1), core.map_section(view))

@@ -78,7 +78,7 @@ class CompareSigma(Algorithm):
                 options = core.MapOptions(p.mapping.read_filter(values), mask=data.mask)
                 summary = core.map_raster(model, reader, paths[sigma], {}, options, part.part(0.2, 0.9))
                 run.outputs.set_style(paths[sigma].name, layers.class_style(summary.legend, False))
-                views.append(core.view_map(paths[sigma], part.part(0.9, 1), among=len(sigmas)))
+                views.append(core.view_map(paths[sigma], summary.area, part.part(0.9, 1), among=len(sigmas)))
         ranked = ((accuracy.overall, sigma) for accuracy, sigma in zip(accuracies, sigmas) if accuracy)
         run.results["BEST_SIGMA"] = max(ranked, default=(0, None))[1]
         run.outputs.write_table("OUTPUT", pnn.sigma_columns(sigmas, accuracies, views))

@@ -13,26 +13,13 @@ from unittest.mock import patch
 
 import numpy as np
 import scipy
-from rasterio.windows import Window
 
-from scenes import SENTINEL, TYPICAL, Scene
-from sets import SCENES
+from scenes import ENMAP, SENTINEL, Scene
 from timing import print_table, qgis
 
 Run = tuple[str, str, dict[str, Any]]  # its title, algorithm and parameters
-SIDE, HYPERSPECTRAL_SIDE = 3072, 512
+SIDE, HYPERSPECTRAL_SIDE = 3072, 1024
 NO_BLAS = [f"-Csetup-args=-D{option}" for option in ("blas=none", "lapack=none", "allow-noblas=true")]
-
-
-class Hyperspectral(Scene):
-    def image(self) -> tuple[np.ndarray, dict[str, Any]]:
-        """Without the bands that are empty, as whole reflectances."""
-        image, profile = super().image()
-        return image[(image != profile["nodata"]).all(axis=(1, 2))].clip(0).astype(np.int16), profile
-
-
-ITAIPU = TYPICAL["Itaipu, 3 × 16 bit, 8 classes"]
-ENMAP = Hyperspectral("enmap", SCENES["enmap"][0], 6, Window(32, 96, 128, 64))  # without its fill
 
 
 def windows_packages() -> Path:
@@ -66,16 +53,13 @@ def runs(folder: Path) -> Iterator[Run]:
         return {"MODEL": model, "INPUT": trained["INPUT"], "OUTPUT": folder / "map.tif"}
 
     model, confidence = folder / "blas.pnn", {"OUTPUT_CONFIDENCE": folder / "confidence.tif"}
-    for scene, bands in ((ITAIPU, 3), (SENTINEL, 12), (ENMAP, 218)):
-        for count in (300, 3000):
-            samples, size = training(scene, count), f"{bands} bands, {count} samples"
-            if (bands, count) in ((12, 3000), (218, 300)):
-                yield f"PNN training; {size}", "train", samples
-            else:
-                qgis("train", 1, **samples, VALIDATION=2, FOLDS=2)
-            yield f"PNN map; {size}", "predictraster", mapping(samples)
-            if (bands, count) in ((3, 300), (12, 3000), (218, 300)):
-                yield f"PNN map and confidence; {size}", "predictraster", mapping(samples) | confidence
+    for scene, bands, count in ((SENTINEL, 12, 3000), (ENMAP, 218, 300)):
+        samples, size = training(scene, count), f"{bands} bands, {count} samples"
+        yield f"PNN training; {size}", "train", samples
+        yield f"PNN map and confidence; {size}", "predictraster", mapping(samples) | confidence
+    samples = training(SENTINEL, 3000)
+    qgis("train", 1, **samples, SIGMA_RULE=1)
+    yield "PNN map with one width; 12 bands, 3000 samples", "predictraster", mapping(samples)
     for title, algorithm, count, own in (
         ("RBF", "trainrbf", 3000, {}),
         ("Perceptron", "trainperceptron", 300, {}),

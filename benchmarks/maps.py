@@ -10,35 +10,18 @@ import numpy as np
 import rasterio
 from inside import run
 from references import CLUSTERS, DESIGNS, QUARTER, SCENES, Labels, Reference, Scores
-from scipy.ndimage import uniform_filter
-from sklearn.decomposition import PCA
 from sklearn.ensemble import RandomForestClassifier
 
 from pnn_classifier.core.raster.filters import Filter
 from pnn_classifier.core.raster.settings import FilterKind
 
+from peers import with_windows
 from timing import REPEATS, print_table
 
 FIRST_SEED = 301  # lower ones are for development
 OURS, ALONE = "PNN", "PNN, pixel alone, equal priors"
 FOREST, WITH_WINDOWS = "Random Forest", "Random Forest with surroundings"
 METHODS = (OURS, ALONE, FOREST, WITH_WINDOWS)
-MOST_BANDS, COMPONENTS = 13, 6  # of more bands, the forest's windows are those of the principal components
-
-
-def with_windows(bands: np.ndarray, valid: np.ndarray) -> np.ndarray:
-    """The bands, and their local means and standard deviations."""
-    layers, image = [bands], bands.astype(np.float64)
-    if len(bands) > MOST_BANDS:
-        image = np.zeros((COMPONENTS, *valid.shape))
-        image[:, valid] = PCA(COMPONENTS, random_state=0).fit_transform(bands[:, valid].T).T
-    for side in (3, 9, 27):
-        count, total, squares = (
-            uniform_filter(part * valid, (1, side, side), mode="constant") for part in (image[:1] ** 0, image, image**2)
-        )
-        mean = total / count.clip(1e-9)
-        layers += [mean, np.sqrt((squares / count.clip(1e-9) - mean**2).clip(0))]
-    return np.concatenate(layers, dtype=np.float32)
 
 
 def forest_map(predictors: np.ndarray, valid: np.ndarray, labelled: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Other ways to make the same map. As a script: peers.py KIND MODEL RASTER OUTPUT [PROBABILITIES]
+"""Other ways to make the same map. As a script: peers.py KIND MODEL RASTER OUTPUT
 
 The Python peers read, filter and write through this plugin's own code, on all cores: only the classifier differs.
 """
@@ -17,17 +17,24 @@ import numpy as np
 
 from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.model.interface import Network, Prediction
-from pnn_classifier.core.raster.float_outputs import PROBABILITIES
+from pnn_classifier.core.model.model import Model
+from pnn_classifier.core.raster.classmap import Legend, write_classes
+from pnn_classifier.core.raster.filters import Filter
 from pnn_classifier.core.raster.mapping import MapOptions, map_raster
 from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.scenes import match_scene
 from pnn_classifier.core.raster.settings import SceneMatch
 from pnn_classifier.core.raster.source import Source
+from pnn_classifier.core.raster.stack import strips
+from pnn_classifier.core.raster.window import Window
 from pnn_classifier.core.runtime.feedback import Feedback
+from pnn_classifier.core.runtime.parallel import in_parallel
 
 from timing import REPEATS, measure
 
 HAS_ORFEO = bool(shutil.which("otbcli_ImageClassifier"))
+MOST_BANDS, COMPONENTS = 13, 6  # of more bands, the forest's windows are those of the principal components
+SIDES = (3, 9, 27)
 SYSTEM = {"PATH": "/usr/bin:/bin"}  # Orfeo must not meet the libraries of QGIS's environment
 
 
@@ -44,14 +51,48 @@ class Forest(Network):
         return Prediction.join([self.predict(pixels[start : start + 2**16]) for start in range(0, len(pixels), 2**16)])
 
 
-@dataclass(frozen=True)
-class Cdist(Network):
-    """The PNN's formula, on chunks of `scipy.spatial.distance.cdist`."""
+def with_windows(bands: np.ndarray, valid: np.ndarray) -> np.ndarray:
+    """The bands, and their local means and standard deviations."""
+    from scipy.ndimage import uniform_filter
+    from sklearn.decomposition import PCA
 
-    pnn: Network
+    layers, image = [bands], bands.astype(np.float64)
+    if len(bands) > MOST_BANDS:
+        image = np.zeros((COMPONENTS, *valid.shape))
+        image[:, valid] = PCA(COMPONENTS, random_state=0).fit_transform(bands[:, valid].T).T
+    for side in SIDES:
+        count, total, squares = (
+            uniform_filter(part * valid, (1, side, side), mode="constant") for part in (image[:1] ** 0, image, image**2)
+        )
+        mean = total / count.clip(1e-9)
+        layers += [mean, np.sqrt((squares / count.clip(1e-9) - mean**2).clip(0))]
+    return np.concatenate(layers, dtype=np.float32)
 
-    def predict(self, values: np.ndarray) -> Prediction:
-        return self.pnn.predict(values)
+
+def train_forest_with_windows(model: Path, points: Path, image: np.ndarray, transform: Any) -> None:
+    from rasterio.transform import rowcol
+    from sklearn.ensemble import RandomForestClassifier
+
+    features = json.loads(points.read_text())["features"]
+    rows, columns = rowcol(transform, *np.transpose([feature["geometry"]["coordinates"] for feature in features]))
+    values = with_windows(image, np.ones(image.shape[1:], bool))[:, rows, columns].T
+    forest = RandomForestClassifier(100, random_state=0).fit(values, [one["properties"]["code"] for one in features])
+    model.with_suffix(".windows").write_bytes(pickle.dumps(forest))
+
+
+def map_with_windows(model: Model, forest: Forest, reader: PredictorReader, output: Path) -> None:
+    bands, margin = reader.find(model.predictors), max(SIDES) // 2
+
+    def classify(window: Window, feedback: Feedback) -> tuple[Window, np.ndarray]:
+        wide = window.widened(margin)
+        block, shape = reader.read(bands, wide), (wide.height, wide.width)
+        layers = with_windows(block.values.T.reshape(-1, *shape), block.valid().reshape(shape))
+        pixels = layers[:, margin:-margin, margin:-margin].reshape(len(layers), -1).T
+        return window, forest.predict_pixels(pixels, False, feedback).labels.astype(np.uint8)
+
+    rows = strips(in_parallel(classify, reader.windows(7 * len(bands), margin), Feedback()))
+    filtered = Filter().stream(rows, len(model.classes), Feedback())
+    write_classes(output, reader.grid, Legend.of(model.classes), filtered, reader.grid.window)
 
 
 def train_forest(model: Path) -> None:
@@ -78,16 +119,16 @@ def orfeo_filter_seconds(classes: Path, size: int, folder: Path, repeats: int = 
     return measure(["otbcli_ClassificationMapRegularization", *arguments], repeats, SYSTEM).seconds
 
 
-def main(kind: str, path: str, raster: str, *outputs: str) -> None:
+def main(kind: str, path: str, raster: str, output: str) -> None:
     model = load_model(path)
-    if kind == "forest":
-        model = replace(model, network=Forest(pickle.loads(Path(path).with_suffix(".forest").read_bytes())))
-    elif kind == "cdist":
-        model = replace(model, network=Cdist(model.network))
     with PredictorReader([Source(raster)], Feedback(), trained=model.predictors) as reader:
         match_scene(model, reader, SceneMatch.AUTOMATIC, True, Feedback())
-        classes, *floats = map(Path, outputs)
-        map_raster(model, reader, classes, dict(zip([PROBABILITIES], floats)), MapOptions(), Feedback())
+        if kind != "pnn":
+            model = replace(model, network=Forest(pickle.loads(Path(path).with_suffix(f".{kind}").read_bytes())))
+        if kind == "windows":
+            map_with_windows(model, model.network, reader, Path(output))
+        else:
+            map_raster(model, reader, Path(output), {}, MapOptions(), Feedback())
 
 
 if __name__ == "__main__":

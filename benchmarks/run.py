@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import limits
 import maps
 
 import accuracy
@@ -19,7 +20,7 @@ from sets import DATA
 
 PARTS = {
     "speed": speed.main,
-    "limits": speed.limits,
+    "limits": limits.main,
     "accuracy": lambda _: accuracy.main(),
     "maps": maps.main,
     "shifts": lambda _: shifts.main(),

@@ -18,17 +18,14 @@ REPEATS = int(os.environ.get("PNN_REPEATS", 3))
 class Cost:
     seconds: float
     megabytes: float  # the peak of resident memory
-    megabytes_read: float
 
 
 # A child's peak memory starts from its parent's, so a small process starts the command and reports on it.
 _MEASURE = """
 import os, subprocess, sys
 child = subprocess.Popen(sys.argv[1:], stdout=sys.stderr)
-os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
-read = open(f"/proc/{child.pid}/io").read().split()[1]
 _, status, usage = os.wait4(child.pid, 0)
-print(usage.ru_maxrss / 1024, int(read) / 2**20)
+print(usage.ru_maxrss / 1024)
 sys.exit(bool(status))
 """
 

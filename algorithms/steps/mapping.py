@@ -11,6 +11,7 @@ from ...core.raster.mapping import MapOptions, map_raster
 from ...core.raster.reader import PredictorReader
 from ...core.raster.scenes import match_scene
 from ...core.raster.stack import Stack
+from ...core.raster.window import Window
 from ...core.runtime import Feedback, InputError, tr
 from .. import parameters as p
 from ..layers.styles import WARNING, class_style, ramp_style
@@ -34,8 +35,8 @@ def open_for_model(run: Run, model: Model, check_scale: bool = True) -> Predicto
     return reader
 
 
-def write_map(run: Run, model: Model, reader: PredictorReader, options: MapOptions, feedback: Feedback) -> None:
-    """A model without classes writes its values to OUTPUT."""
+def write_map(run: Run, model: Model, reader: PredictorReader, options: MapOptions, feedback: Feedback) -> Window:
+    """A model without classes writes its values to OUTPUT. It returns the area that was mapped."""
     names = {output: name for output in FLOAT_OUTPUTS if (name := f"OUTPUT_{output.name.upper()}") in run.files}
     if not model.classes:
         if VALUES in names:
@@ -49,3 +50,4 @@ def write_map(run: Run, model: Model, reader: PredictorReader, options: MapOptio
         feedback.tally("Pixels left unclassified: {count}.", summary.unclassified)
     for output, name in names.items():
         run.outputs.set_style(name, ramp_style(*RAMPS.get(output, summary.ranges[output])))
+    return summary.area

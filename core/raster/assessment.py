@@ -164,9 +164,9 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
         )
 
 
-def view_map(path: Path, feedback: Feedback, among: int = 1) -> MapView:
+def view_map(path: Path, area: Window, feedback: Feedback, among: int = 1) -> MapView:
     """The pictures of a report share a million pixels, so that it stays small."""
-    with Stack([Source(str(path))]) as stack:
+    with Stack([Source(str(path))], area) as stack:
         classmap = ClassMap(stack, feedback.part(0, 0.3))
         return MapView(
             coverage(classmap, feedback.part(0.3, 1)), classmap.preview(min(640, math.isqrt(10**6 // among)))

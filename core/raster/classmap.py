@@ -169,12 +169,11 @@ class ClassMap:
 
     def preview(self, side: int) -> Array:
         """(rows, columns, 3): the map in its colours, no larger than `side` pixels either way."""
-        grid = self.stack.grid
-        t = grid.transform
-        width, height = math.hypot(t.a, t.d) * grid.width, math.hypot(t.b, t.e) * grid.height
+        area, t = self.stack.area, self.stack.grid.transform
+        width, height = math.hypot(t.a, t.d) * area.width, math.hypot(t.b, t.e) * area.height
         rows, columns = (max(round(side * length / max(width, height)), 1) for length in (height, width))
         with self.file.source.open() as dataset:
-            codes = dataset.read([1], grid.window, (rows, columns))[..., 0]
+            codes = dataset.read([1], area, (rows, columns))[..., 0]
         colours = np.array([*self.legend.colours, (255, 255, 255)], np.uint8)
         order = np.argsort(self.legend.codes)
         labels = order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]

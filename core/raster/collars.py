@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from ..numerics import Array, Bools
+from ..numerics import Array, Bools, matmul
 from .probe import FEW_CODES, Probe
 
 EDGE_SHARE, CORNER_SHARE = 0.1, 0.02  # of the edge that a collar takes: anywhere, or around a corner
@@ -72,9 +72,6 @@ class _Plateau:
         """Snow and cloud saturate at some high value. Fill is all nines, all ones in binary, or beyond all light."""
         stock = re.fullmatch("9{3,}", f"{self.value:.10g}") or self.value in (255, 2**15 - 1, 2**16 - 1)
         return self.gap > 0 and self.measured and bool(not self.high or stock or self.gap > BEYOND)
-
-    def goes_with(self, other: _Plateau) -> bool:
-        return bool((self.mask & other.mask).sum() >= TOGETHER * (self.mask | other.mask).sum())
 
 
 def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, lossy: bool, alone: bool) -> list[Collar]:
@@ -149,10 +146,13 @@ def _gap(group: Sequence[_Plateau]) -> float:
 
 def _together(plateaus: list[_Plateau]) -> Iterator[list[_Plateau]]:
     """The plateaus in groups that lie on the same pixels. Real zeros come and go in each band by themselves."""
-    while plateaus:
-        together = [plateaus[0].goes_with(plateau) for plateau in plateaus]
-        yield [plateau for plateau, joins in zip(plateaus, together) if joins]
-        plateaus = [plateau for plateau, joins in zip(plateaus, together) if not joins]
+    masks = np.array([plateau.mask.ravel() for plateau in plateaus], np.float32, ndmin=2)
+    both, left = matmul(masks, masks.T), np.arange(len(plateaus))
+    together = both >= TOGETHER * (both.diagonal() + both.diagonal()[:, None] - both)
+    while len(left):
+        joins = together[left[0], left]
+        yield [plateaus[place] for place in left[joins]]
+        left = left[~joins]
 
 
 class _Edge:

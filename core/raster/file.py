@@ -46,6 +46,7 @@ class RasterFile(Raster):
         self.unset_nodata = {number: tags[number] for number in tags.keys() & source.ignored_nodata}
         self._masked = {number for number in self.bands if bands[number].mask_flags in OWN_MASKS}
         self._path, self._stored = header.path, dict(self.types)  # of all bands, whichever are used
+        self._is_tiled_tiff = header.driver == "GTiff" and self.block[1] < grid.width
         self._handles: dict[int, Dataset] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -68,7 +69,7 @@ class RasterFile(Raster):
         return self._handles[thread]
 
     def _fetch(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
-        with self.source.reading():
+        with self.source.reading(direct=self._is_tiled_tiff):
             dataset, alike = self._dataset(), groupby(bands, self._stored.get)
             parts = [dataset.read(list(some), window).astype(dtype, copy=False) for dtype, some in alike]
             values = np.concatenate(parts, axis=2) if len(parts) > 1 else parts[0]

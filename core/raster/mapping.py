@@ -43,6 +43,7 @@ class MapSummary:
     legend: Legend
     unclassified: int  # pixels
     ranges: dict[FloatOutput, tuple[float, float]]  # of the first band of each
+    area: Window  # beyond which all is no-data
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,7 @@ class Mapper:
         """Those that cover the mask's extent, row by row."""
         outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
         depth = len(self.bands) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
-        parts = (window.intersection(self.area) for window in self.reader.windows(depth, MARGIN if self.context else 0))
-        return [part for part in parts if part.width * part.height]
+        return self.area.cropping(self.reader.windows(depth, MARGIN if self.context else 0))
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
         inside, mapped = None if self.mask is None else self.mask.mask(window), self._blank(window)
@@ -187,7 +187,7 @@ def map_raster(
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
     _note(totals, reader, options.mask is not None, feedback)
-    return MapSummary(mapper.legend, unclassified, ranges)
+    return MapSummary(mapper.legend, unclassified, ranges, mapper.area)
 
 
 def _note(totals: Ints, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:

@@ -149,9 +149,8 @@ class PredictorReader(Stack):
 
     def _measured(self, block: Block, bands: list[int], stored: Callable[[int], Array], places: Positions) -> Block:
         """`stored` gives a band that the block lacks."""
-        strays = self._strays(block.values, bands)
+        strays = self._strays(block.values, block.missing, bands)
         if strays is not None:
-            strays &= ~block.missing
             block.fill[:] = strays.any(axis=1)
             block.missing[strays] = True
             self._met.update(np.unique(block.values[strays]).tolist())
@@ -183,14 +182,16 @@ class PredictorReader(Stack):
                 pixels = pixels[near(values(band)[pixels], value, collar.noise)]
         return pixels[self._outside[collar].holds(*places(pixels))] if collar.picture else pixels
 
-    def _strays(self, values: Array, bands: Sequence[int]) -> Bools | None:
-        """Which of the values (..., bands) are stock fill values; None if none is as low."""
+    def _strays(self, values: Array, missing: Bools, bands: Sequence[int]) -> Bools | None:
+        """Which of the values (..., bands) are stock fill values that nothing declares; None if none is as low."""
         stock = [self._stock.get(band, []) for band in bands]
-        if not any(stock) or np.fmin.reduce(values, axis=None) > max(map(max, filter(None, stock))):
+        if not any(stock) or np.fmin.reduce(values, axis=None) > (highest := max(map(max, filter(None, stock)))):
             return None
-        strays = np.zeros(values.shape, bool)
+        strays: Bools = np.greater(values <= highest, missing)
+        if not strays.any():
+            return None
         for place, fill in enumerate(stock):
-            low = values[..., place] <= max(fill, default=-np.inf)
+            low = strays[..., place].copy()
             strays[..., place][low] = np.isin(values[..., place][low], fill)
         return strays
 
@@ -200,7 +201,7 @@ class PredictorReader(Stack):
                 stock = (value for value in STOCK_FILL if value != file.unset_nodata.get(band))
                 self._stock[position] = [file.true_value(band, value) for value in stock]
                 file.unaveraged[band] = list(self._stock[position])
-        strays = self._strays(self._probe.values, range(len(self.bands)))
+        strays = self._strays(self._probe.values, self._probe.missing, range(len(self.bands)))
         probe = self._probe if strays is None else replace(self._probe, missing=self._probe.missing | strays)
         for scene in self.scenes:
             bands = [self.bands[position] for position in scene]

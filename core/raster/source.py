@@ -20,6 +20,8 @@ CACHE_BYTES = 2**26
 WEB_DRIVERS = ("WMS", "WMTS", "WCS", "OGCAPI")
 # Otherwise GDAL reads the missing end of a PNG, a JPEG or a raw file as if it were there.
 STRICT = {"GDAL_PNG_WHOLE_IMAGE_OPTIM": "NO", "GDAL_ERROR_ON_LIBJPEG_WARNING": "YES", "GDAL_ONE_BIG_READ": "NO"}
+# Uncompressed tiles are then read several times faster, past the block cache. Strips would fail without a message.
+DIRECT = {"GTIFF_DIRECT_IO": "YES"}
 LOGIN = re.compile(r"(?<=://).+@")  # which QGIS puts into an address from its store of passwords
 
 
@@ -39,10 +41,10 @@ class Source:
         return self.name or Path(self.path).name
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self, direct: bool = False) -> Iterator[None]:
         """Name this raster in the errors of reading it."""
         try:
-            with library().using(STRICT):
+            with library().using(STRICT | DIRECT if direct else STRICT):
                 yield
         except RasterError as error:
             raise InputError(

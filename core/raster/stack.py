@@ -21,6 +21,7 @@ from .window import Window
 
 # In the windows of all threads together, so that a whole run needs about 1 GB at most.
 WINDOW_PIXELS, WINDOW_VALUES = 2**22, 2**25
+FEW_BANDS = 24
 CUT_STEP = 256  # pixels, which suits the tiles of the outputs
 Result = TypeVar("Result")
 Opened = TypeVar("Opened", bound="Stack")
@@ -48,8 +49,10 @@ class Block:
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
 
     def valid(self) -> Bools:
-        valid = np.ones(len(self.values), bool)
-        if self.missing.any():
+        valid: Bools = np.ones(len(self.values), bool)
+        if self.missing.shape[1] > FEW_BANDS:
+            valid &= ~self.missing.any(axis=1)
+        elif self.missing.any():
             for band in self.missing.T:  # faster than `any` along so short an axis
                 valid &= ~band
         return valid
@@ -58,9 +61,11 @@ class Block:
 class Stack:
     """The bands as they are stored, counted from 0 through all the rasters, without alpha. Use it in a `with`."""
 
-    def __init__(self, sources: Sequence[Source | Raster]) -> None:
+    def __init__(self, sources: Sequence[Source | Raster], area: Window | None = None) -> None:
+        """Scans keep to the `area`, beyond which there is known to be no data."""
         self.files = [RasterFile(source) if isinstance(source, Source) else source for source in sources]
         self.grid, self.paths = self.files[0].grid, [path for file in self.files for path in file.files]
+        self.area = area or self.grid.window
 
     def __enter__(self: Opened) -> Opened:
         with ExitStack() as self._open:
@@ -128,7 +133,7 @@ class Stack:
         self, bands: Sequence[int], work: Callable[[Block, Window, Feedback], Result], feedback: Feedback
     ) -> Iterator[tuple[Window, Result]]:
         """`work` on every block, on all cores. The workers are stopped before the files are closed."""
-        windows = self.windows(len(bands))
+        windows = self.area.cropping(self.windows(len(bands)))
         results = in_parallel(
             lambda window, part: work(self.read(bands, window), window, part), windows, feedback, self.threads
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -26,6 +27,10 @@ class Window(NamedTuple):
         """Without width or height, if they do not meet."""
         spans = ((max(own[0], its[0]), min(own[1], its[1])) for own, its in zip(self.ranges, other.ranges))
         return Window.of_slices(*(slice(start, max(start, stop)) for start, stop in spans))
+
+    def cropping(self, windows: Iterable[Window]) -> list[Window]:
+        """What lies within it of each that reaches into it."""
+        return [part for part in map(self.intersection, windows) if part.width * part.height]
 
     def widened(self, margin: int) -> Window:
         return Window(self.col_off - margin, self.row_off - margin, self.width + 2 * margin, self.height + 2 * margin)

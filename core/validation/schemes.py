@@ -10,7 +10,7 @@ import numpy as np
 from ..data import Classes, Samples, Task, observation_counts
 from ..data.settings import ValidationKind
 from ..model import Network, Prediction, Trainer
-from ..numerics import Ints
+from ..numerics import Ints, serial
 from ..runtime import Feedback, listing
 from .accuracy import Accuracy, grades_of
 from .regression import Errors
@@ -68,12 +68,13 @@ def validate(
     _note_unvalidated(samples, rows, feedback)
     if not len(rows):
         return None
-    if scheme.kind is ValidationKind.RESAMPLING:
-        return _resample(trainer, samples, scheme, feedback)
-    if scheme.kind is ValidationKind.K_FOLD:
-        folds = samples.validation_holdout.folds(samples.labels, scheme.folds, scheme.seed)
-        return Validation(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
-    return Validation(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
+    with serial:
+        if scheme.kind is ValidationKind.RESAMPLING:
+            return _resample(trainer, samples, scheme, feedback)
+        if scheme.kind is ValidationKind.K_FOLD:
+            folds = samples.validation_holdout.folds(samples.labels, scheme.folds, scheme.seed)
+            return Validation(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
+        return Validation(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
 
 
 def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Validation | None:

@@ -11,7 +11,7 @@ from ...data import Samples, observation_counts, subsample
 from ...model import Network, Prediction, Trainer
 from ...model.priors import priors_of_samples
 from ...model.settings import Priors, ScalingRule
-from ...numerics import Floats, Ints, Scaling, serial
+from ...numerics import Floats, Ints, Scaling
 from ...runtime import Feedback, InputError, tr
 from ...runtime.parallel import in_parallel
 from . import widths
@@ -110,8 +110,7 @@ class PNNTrainer(Trainer):
             kernels = condenser.kernels(len(trained.condensed.centres))
             return mapped_at(replace(unseen, condensed=kernels), samples[asked], local)
 
-        with serial:
-            answers = list(in_parallel(held_out, range(len(folds)), feedback.part(0.05, 1)))
+        answers = list(in_parallel(held_out, range(len(folds)), feedback.part(0.05, 1)))
         return Prediction.join(answers)[np.argsort(np.concatenate([np.intersect1d(fold, rows) for fold in folds]))]
 
     def _relearned(self, trained: PNNNetwork, samples: Samples, rest: Samples, feedback: Feedback) -> PNNNetwork:

@@ -10,6 +10,7 @@ from scipy.special import softmax
 from pnn_classifier import load
 from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
+from pnn_classifier.core.raster.mapping import Mapper
 
 from oracle import log_scores, map_scores
 from running import Log, read_table, run
@@ -131,6 +132,26 @@ def test_a_mask_changes_neither_the_model_nor_the_map_inside_it(land):
     assert np.array_equal(codes[41:89, 62:93], land.codes[41:89, 62:93])
 
 
+@on_each_library
+def test_a_small_mask_far_from_the_corner_is_mapped_in_its_place_and_little_else_is_looked_at(
+    land, tmp_path, monkeypatch
+):
+    image, windows = np.tile(land.bands, (1, 5, 4)), []
+    inputs = {"MODEL": land.model, "INPUT": write_raster(tmp_path / "large.tif", image, tiled=True), "FILTER": 2}
+    run("predictraster", **inputs, OUTPUT=tmp_path / "all.tif", OUTPUT_CONFIDENCE=tmp_path / "all_sure.tif")
+    monkeypatch.setattr(
+        Mapper, "_blank", lambda self, window, blank=Mapper._blank: windows.append(window) or blank(self, window)
+    )
+    mask, inside = write_layer(tmp_path / "mask.geojson", [box(500, 800, 40, 30)], id=[1]), np.s_[500:540, 800:830]
+    run(
+        "predictraster", **inputs, MASK=mask, OUTPUT=tmp_path / "part.tif", OUTPUT_CONFIDENCE=tmp_path / "part_sure.tif"
+    )
+    assert sum(window.width * window.height for window in windows) == 2 * 256**2
+    for name in ("{}.tif", "{}_sure.tif"):
+        part, whole = (read_raster(tmp_path / name.format(which), masked=True) for which in ("part", "all"))
+        assert part.count() == whole[inside].count() > 0 and np.ma.allclose(part[inside], whole[inside], atol=1e-4)
+
+
 def test_neither_the_order_of_rows_nor_the_numbers_of_classes_matter(land):
     cells = land.cells[::-1]
     points = write_layer(
@@ -215,7 +236,11 @@ def test_explain_shows_what_the_surroundings_added(land, tmp_path):
     results = run("explain", MODEL=land.model, INPUT=land.raster, POINT=place, OUTPUT_REPORT=tmp_path / "why.html")
     assert results["CONFIDENCE"] == pytest.approx(land.probabilities[(slice(None), *cell)].max(), abs=1e-4)
     assert results["PREDICTED"] != str(alone[cell])
-    assert f"the pixel would be &#39;{alone[cell]}&#39;" in (tmp_path / "why.html").read_text()
+    page = (tmp_path / "why.html").read_text()
+    assert f"the pixel would be &#39;{alone[cell]}&#39;" in page
+    assert (
+        f"nearest 15 of {len(land.cells)} samples" in page and f"{len(land.network.condensed.centres)} kernels" in page
+    )
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (7, 2)])
