@@ -13,7 +13,7 @@ from ...numerics import Floats, Ints, eigh, product, renumber, row_shares
 from ...runtime import Feedback
 from .condensed import Condensed
 from .densities import exemplar_shares
-from .imitation import Lesson, imitate
+from .imitation import Drill, imitate
 from .network import PNNNetwork
 
 SIZES = (24, 48, 96, 192)  # of kernels, but at least two for each class
@@ -42,7 +42,7 @@ class Condenser:
         for count, _ in self.feedback.each(sorted({max(size, 2 * len(samples.classes)) for size in SIZES})):
             if (price := DOUBLING * np.log2(count)) < least:
                 kernels = self.kernels(count)
-                loss = self._lesson[:UNSEEN].regret(replace(kernels, weights=kernels.weights[:, self._order]))
+                loss = self._drill[:UNSEEN].regret(replace(kernels, weights=kernels.weights[:, self._order]))
                 if loss > DOUBLING:  # but what they miss may be just the exemplars' noise
                     loss = min(loss, max(self._held_out_loss(count), 0))
                 if price + loss < least:
@@ -51,7 +51,7 @@ class Condenser:
 
     def kernels(self, count: int) -> Condensed:
         axes = self._axes[: int(DIRECTIONS * (count / SIZES[0]) ** 0.5)]
-        kernels = imitate(self._lesson[UNSEEN:], axes, count, self.feedback)
+        kernels = imitate(self._drill[UNSEEN:], axes, count, self.feedback)
         return replace(kernels, weights=kernels.weights[:, np.argsort(self._order)])
 
     def _held_out_loss(self, count: int) -> float:
@@ -72,12 +72,12 @@ class Condenser:
 
     @cached_property
     def _order(self) -> Ints:
-        """Of the classes in a lesson. No name decides it, as the descent would magnify the rounding of their sums."""
+        """Of the classes in a drill. No name decides it, as the descent would magnify the rounding of their sums."""
         count = len(self.samples.classes)
         return np.argsort(renumber(np.append(self.samples.labels, np.arange(count)))[-count:])
 
     @cached_property
-    def _lesson(self) -> Lesson:
+    def _drill(self) -> Drill:
         """The scene's pixels; and the samples, as many of each class, moved toward other queries or away from them."""
         samples, context, generator = self.samples, self.network.context, np.random.default_rng(self.seed)
         scene = generator.permutation(samples.values[:0] if samples.unlabelled is None else samples.unlabelled)[
@@ -90,7 +90,7 @@ class Condenser:
         values = generator.permutation(np.vstack([moved, scene]))
         priors, gain = (context.priors, context.gain) if context else (self.network.priors, 0)
         priors = np.maximum(priors[self._order], LEAST_PRIOR) * np.exp(gain * generator.random((QUERIES, len(priors))))
-        return Lesson(values, priors, row_shares(self._shares(values)[:, self._order] * priors))
+        return Drill(values, priors, row_shares(self._shares(values)[:, self._order] * priors))
 
     def _shares(self, values: Floats) -> Floats:
         return exemplar_shares(self.network.in_context, values, self.samples, self.feedback.part(0, 0))

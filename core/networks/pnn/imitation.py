@@ -19,15 +19,15 @@ SMALL = 1e-3
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Drill:
     """Queries in random order, with the exemplars' answers."""
 
     values: Floats  # (q, m)
     priors: Floats  # (q, K), as various as those of the map's pixels
     probabilities: Floats  # (q, K)
 
-    def __getitem__(self, rows: slice) -> Lesson:
-        return Lesson(self.values[rows], self.priors[rows], self.probabilities[rows])
+    def __getitem__(self, rows: slice) -> Drill:
+        return Drill(self.values[rows], self.priors[rows], self.probabilities[rows])
 
     def regret(self, kernels: Condensed) -> float:
         """The share of right answers that the kernels lose, if the exemplars' probabilities are true."""
@@ -35,12 +35,12 @@ class Lesson:
         return float(np.mean(self.probabilities.max(axis=1) - self.probabilities[np.arange(len(chosen)), chosen]))
 
 
-def imitate(lesson: Lesson, axes: Floats, count: int, feedback: Feedback) -> Condensed:
+def imitate(drill: Drill, axes: Floats, count: int, feedback: Feedback) -> Condensed:
     """So many kernels along the axes (d, m), by Adam (Kingma and Ba 2015) on the cross-entropy."""
-    start, (directions, classes) = _start(lesson, axes, count), (len(axes), lesson.priors.shape[1])
-    whole = start.columns(lesson.values), row_shares(lesson.priors).T, lesson.probabilities.T
+    start, (directions, classes) = _start(drill, axes, count), (len(axes), drill.priors.shape[1])
+    whole = start.columns(drill.values), row_shares(drill.priors).T, drill.probabilities.T
     batches = [
-        [part[:, rows].astype(np.float32, order="C") for part in whole] for rows in chunks(len(lesson.values), BATCH)
+        [part[:, rows].astype(np.float32, order="C") for part in whole] for rows in chunks(len(drill.values), BATCH)
     ]
     numbers = np.column_stack([start.centres, np.log(start.widths), np.log(start.weights)])
     steps = np.repeat(
@@ -77,10 +77,10 @@ def gradient(centres: Floats, widths: Floats, weights: Floats, columns: Array, p
     return np.column_stack([by_centre, by_width, product(kernels, by_sum.T) * shares])
 
 
-def _start(lesson: Lesson, axes: Floats, count: int) -> Condensed:
+def _start(drill: Drill, axes: Floats, count: int) -> Condensed:
     """k-means, from as many queries of each class. A kernel reaches its neighbours, and speaks for what it covers."""
-    origin, labels = np.median(lesson.values, axis=0), lesson.probabilities.argmax(axis=1)
-    points = projected(lesson.values, origin, axes).T.clip(-FARTHEST, FARTHEST)
+    origin, labels = np.median(drill.values, axis=0), drill.probabilities.argmax(axis=1)
+    points = projected(drill.values, origin, axes).T.clip(-FARTHEST, FARTHEST)
     centres = points[np.argsort(rank_within(labels, np.arange(len(labels))), kind="stable")[:count]]
     for _ in range(LLOYD_ROUNDS):
         members = np.eye(count)[squared_by_product(points, centres).argmin(axis=1)]
@@ -89,6 +89,6 @@ def _start(lesson: Lesson, axes: Floats, count: int) -> Condensed:
     unit = float(np.median(spacing)) or 1.0
     widths = np.maximum(spacing / unit, NARROWEST) * POWER**0.5 / 2
     kernels = Condensed(origin, axes / unit, centres / unit, widths, np.eye(count) + SMALL**4)
-    covered = row_shares(kernels.densities(lesson.values).T)
-    found = product(covered.T, row_shares(lesson.probabilities / lesson.priors))
+    covered = row_shares(kernels.densities(drill.values).T)
+    found = product(covered.T, row_shares(drill.probabilities / drill.priors))
     return replace(kernels, weights=(found + SMALL) / (covered.sum(axis=0) + 1)[:, None])
