@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import Samples, Task, subsample
 from ..model import Network, Prediction, Trainer
-from ..numerics import Floats, Ints, Scaling
+from ..numerics import Floats, Ints, Scaling, serial
 from ..runtime import Feedback
 from .schemes import Scheme
 
@@ -55,7 +55,8 @@ def sensitivity(
         asked = np.intersect1d(fold, validatable)
         if len(asked):
             rest = samples[holdout.apart_from(fold)]
-            unseen = trainer.refit(rest, part.part(0, 0.6))
+            with serial:
+                unseen = trainer.refit(rest, part.part(0, 0.6))
             squares.append(_squares(unseen, samples, asked, rest.values.mean(axis=0), part.part(0.6, 1)))
     return Sensitivity(training, _ranking(np.hstack(squares)) if squares else None, len(rows))
 

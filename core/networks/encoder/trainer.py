@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data import Samples, Task, subsample
 from ...model import Trainer
-from ...numerics import Floats, Scaling, matmul, svd
+from ...numerics import Floats, Scaling, matmul, serial, svd
 from ...runtime import Feedback, InputError, tr
 from .. import perceptron
 from ..perceptron import (
@@ -67,7 +67,8 @@ class EncoderTrainer(Trainer):
         inputs = scaling(samples.values[control]).T
         if not inputs.any():
             return None
-        restored = forward(self._autoassociator(training, scaling, feedback.quiet()), inputs)[-1]
+        with serial:
+            restored = forward(self._autoassociator(training, scaling, feedback.quiet()), inputs)[-1]
         return float(1 - np.square(restored - inputs).sum() / np.square(inputs).sum())
 
     def _autoassociator(self, samples: Samples, scaling: Scaling, feedback: Feedback) -> DenseLayers:

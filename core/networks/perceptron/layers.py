@@ -7,10 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...numerics import SERIAL_PRODUCT, Array, Floats, Scaling, matmul, product
+from ...numerics import Array, Floats, Scaling, matmul
 from .settings import Activation, Architecture
-
-THREADED = 2**24  # multiplications
 
 
 @dataclass(frozen=True)
@@ -67,16 +65,11 @@ def random_layers(inputs: int, architecture: Architecture, seed: int) -> DenseLa
     return tuple(layers)
 
 
-def times(left: Array, right: Array) -> Array:
-    """`left @ right`. Training takes thousands of products, and only large ones repay waking BLAS's threads."""
-    return product(left, right) if SERIAL_PRODUCT < left.size * right.shape[1] < THREADED else matmul(left, right)
-
-
-def forward(layers: DenseLayers, inputs: Floats, multiply: Callable[[Array, Array], Array] = times) -> list[Floats]:
+def forward(layers: DenseLayers, inputs: Floats, times: Callable[[Array, Array], Array] = matmul) -> list[Floats]:
     """The inputs (m, n), and then each layer's outputs."""
     signals = [inputs]
     for layer in layers:
-        sums = multiply(layer.weights, signals[-1])
+        sums = times(layer.weights, signals[-1])
         sums += layer.biases[:, None]
         signals.append(layer.fire(sums))
     return signals
@@ -87,7 +80,7 @@ def gradient(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> F
     parts = [
         part
         for by_sum, inputs in _back(layers, signals, by_output)
-        for part in (by_sum.sum(axis=1), times(by_sum, inputs.T).ravel())
+        for part in (by_sum.sum(axis=1), matmul(by_sum, inputs.T).ravel())
     ]
     return np.concatenate(parts[::-1])
 
@@ -108,7 +101,7 @@ def _back(layers: DenseLayers, signals: list[Floats], by_output: Floats) -> Iter
         by_sum = by_output * layers[depth].slope(signals[depth + 1])
         yield by_sum, signals[depth]
         if depth:
-            by_output = times(layers[depth].weights.T, by_sum)
+            by_output = matmul(layers[depth].weights.T, by_sum)
 
 
 def flattened(layers: DenseLayers) -> Floats:

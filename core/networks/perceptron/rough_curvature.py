@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...numerics import Floats
+from ...numerics import Floats, matmul
 from .descent import Objective
-from .layers import forward, times
+from .layers import forward
 
 DAMPING = 1e-3  # for each sample; it keeps the guess invertible without decay
 WIDEST = 256  # inputs or neurons of a layer. Beyond, dividing would cost more than the steps that it saves
@@ -29,7 +29,7 @@ class RoughCurvature:
         for left, right in self._inverses:
             end = start + len(left) * len(right)
             weights, biases = quotient[start : end - len(left)].reshape(len(left), -1), quotient[end - len(left) : end]
-            both = times(times(left, np.concatenate([weights, biases[:, None]], axis=1)), right)
+            both = matmul(matmul(left, np.concatenate([weights, biases[:, None]], axis=1)), right)
             weights[:], biases[:], start = both[:, :-1], both[:, -1], end
         return quotient
 
@@ -40,7 +40,7 @@ def _inverse_factors(objective: Objective) -> list[tuple[Floats, Floats]]:
     damping = np.sqrt(objective.decay / count + DAMPING)  # of each factor
 
     def moments(rows: Floats) -> Floats:
-        return times(rows, rows.T) / count
+        return matmul(rows, rows.T) / count
 
     def inverse(factor: Floats) -> Floats:
         return np.linalg.inv(factor + damping * np.eye(len(factor)))
@@ -48,6 +48,6 @@ def _inverse_factors(objective: Objective) -> list[tuple[Floats, Floats]]:
     by_outputs, inverses = np.eye(len(signals[-1])), []
     for layer, inputs, outputs in reversed(list(zip(objective.start, signals, signals[1:]))):
         by_sums = by_outputs * moments(layer.slope(outputs) * np.ones_like(outputs))
-        by_outputs = times(layer.weights.T, times(by_sums, layer.weights))
+        by_outputs = matmul(layer.weights.T, matmul(by_sums, layer.weights))
         inverses.append((inverse(by_sums), inverse(moments(np.vstack([inputs, np.ones(count)])))))
     return inverses[::-1]
