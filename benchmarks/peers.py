@@ -123,12 +123,13 @@ def main(kind: str, path: str, raster: str, output: str) -> None:
     model = load_model(path)
     with PredictorReader([Source(raster)], Feedback(), trained=model.predictors) as reader:
         match_scene(model, reader, SceneMatch.AUTOMATIC, True, Feedback())
-        if kind != "pnn":
-            model = replace(model, network=Forest(pickle.loads(Path(path).with_suffix(f".{kind}").read_bytes())))
+        forest = None if kind == "pnn" else Forest(pickle.loads(Path(path).with_suffix(f".{kind}").read_bytes()))
         if kind == "windows":
-            map_with_windows(model, model.network, reader, Path(output))
+            map_with_windows(model, forest, reader, Path(output))
         else:
-            map_raster(model, reader, Path(output), {}, MapOptions(), Feedback())
+            map_raster(
+                replace(model, network=forest or model.network), reader, Path(output), {}, MapOptions(), Feedback()
+            )
 
 
 if __name__ == "__main__":

@@ -58,8 +58,8 @@ class Condenser:
         """The share of held-out samples that so many kernels get right less often than the exemplars."""
         lost = tried = 0
         for rest, held in self._folds:
-            answers = winners(rest._shares(held.values)), winners(rest.kernels(count).densities(held.values).T)
-            by_exemplars, by_kernels = (int(np.sum(labels == held.labels)) for labels in answers)
+            both = rest._shares(held.values), rest.kernels(count).densities(held.values).T
+            by_exemplars, by_kernels = (int(np.sum(winners(one * self._priors) == held.labels)) for one in both)
             lost, tried = lost + by_exemplars - by_kernels, tried + len(held)
         return lost / tried if tried else np.inf
 
@@ -88,9 +88,13 @@ class Condenser:
         others = generator.permutation(np.vstack([near, scene]))[: len(near)]
         moved = near + (others - near) * generator.laplace(0, MOVE, (len(near), 1))
         values = generator.permutation(np.vstack([moved, scene]))
-        priors, gain = (context.priors, context.gain) if context else (self.network.priors, 0)
-        priors = np.maximum(priors[self._order], LEAST_PRIOR) * np.exp(gain * generator.random((QUERIES, len(priors))))
+        votes = generator.random((QUERIES, len(self._order)))
+        priors = self._priors[self._order] * np.exp((context.gain if context else 0) * votes)
         return Drill(values, priors, row_shares(self._shares(values)[:, self._order] * priors))
+
+    @property
+    def _priors(self) -> Floats:
+        return np.maximum((self.network.context or self.network).priors, LEAST_PRIOR)
 
     def _shares(self, values: Floats) -> Floats:
         return exemplar_shares(self.network.in_context, values, self.samples, self.feedback.part(0, 0))
