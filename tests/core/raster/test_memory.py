@@ -30,4 +30,4 @@ def test_probabilities_of_many_classes_keep_to_the_budget(tmp_path, monkeypatch,
     tracemalloc.stop()
     shares = read_raster(tmp_path / "shares.tif")
     assert peak < 0.6 * shares.nbytes
-    assert shares[:, -1].T == pytest.approx(pnn.predict_proba(image[:, -1].T), abs=1e-4)
+    assert abs(shares[:, -1].T - pnn.predict_proba(image[:, -1].T)).max() < 1e-4
