@@ -9,4 +9,4 @@ def each_blas(request, monkeypatch):
     monkeypatch.setattr(blas, "BY_NUMPY", request.param == "numpy")
     monkeypatch.setattr(products, "ONE_THREAD", None)
     monkeypatch.setattr(blas, "FEWEST_MULTIPLICATIONS", 0)
-    monkeypatch.setattr(lapack, "SHORTEST_SIDE", 0)
+    monkeypatch.setattr(lapack, "SHORTEST_SIDE", 2)  # scipy 1.10 cannot decompose 1 × 1
