@@ -34,14 +34,19 @@ class Explain(Algorithm):
             ),
             p.layer("TABLE", tr("Or a table or layer"), optional=True),
             p.integer("ROW", tr("Row of the table, from 1"), 1, 1),
-            *p.advanced(*p.inputs.additional_rasters(), p.models.match_scene(), p.inputs.text_encoding()),
+            *p.advanced(
+                *p.inputs.additional_rasters(),
+                p.models.match_scene(),
+                p.inputs.empty_is_absent(),
+                p.inputs.text_encoding(),
+            ),
             p.results.report(),
             QgsProcessingOutputString("PREDICTED", tr("Predicted class")),
             QgsProcessingOutputNumber("CONFIDENCE", tr("Confidence")),
         ]
 
     def execute(self, run: steps.Run) -> None:
-        values, model = run.values, p.models.read(run.values)
+        values, model = run.values, p.models.read_for_table(run.values)
         network = model.network
         if not isinstance(network, pnn.PNNNetwork):
             raise InputError("Only the answers of a PNN can be explained, and this model is of another kind.")

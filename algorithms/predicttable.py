@@ -15,7 +15,8 @@ class PredictTable(Algorithm):
     Classifies the rows of a table or layer with a saved model of any kind.
 
     Columns are matched by name, in any order or letter case. The output is a copy with the predicted class, the
-    confidence, and a probability for each class. A row with a missing value is kept, without a class.
+    confidence, and a probability for each class. A row with gaps is classified from what it has, with less
+    confidence. One with too little is kept, without a class.
 
     Give a raster to read the model's bands under each point, and its fields where a band has their name. Without one,
     name the columns as the bands are.
@@ -30,6 +31,7 @@ class PredictTable(Algorithm):
                 *p.inputs.additional_rasters(),
                 p.models.match_scene(),
                 *p.inputs.coordinates("INPUT"),
+                p.inputs.empty_is_absent(),
                 p.inputs.text_encoding(),
                 *p.mapping.rejection(),
                 p.models.check_scale(),
@@ -38,7 +40,7 @@ class PredictTable(Algorithm):
         ]
 
     def execute(self, run: steps.Run) -> None:
-        values, feedback, model = run.values, run.feedback, p.models.read(run.values)
+        values, feedback, model = run.values, run.feedback, p.models.read_for_table(run.values)
         coordinates, match = p.inputs.read_coordinates(values), p.models.read_match(values)
         check_scale, reading = values.switch("CHECK_SCALE"), feedback.part(0, 0.3)
         layer, queries = steps.read_queries(run, model, "INPUT", "RASTER", coordinates, reading, match, check_scale)

@@ -71,7 +71,7 @@ class SelectFeatures(Algorithm):
         feedback.info(tr("Selected predictors: {names}.", names=listing(selected.names, 100)))
         run.results.update(
             SELECTED_BANDS=_band_numbers(data.reader, selected, feedback) if data.reader else "",
-            SELECTED_FIELDS=";".join(selected.fields),
+            SELECTED_FIELDS=";".join(dict.fromkeys(selected.fields)),
             SELECTED_COUNT=len(selected),
         )
         first = [core.selected_section(selection, predictors, accuracies)]
@@ -82,7 +82,7 @@ def _band_numbers(reader: core.PredictorReader, selected: core.Predictors, feedb
     """As BANDS takes them. It can neither switch off all of the first raster, nor any band of an additional one."""
     titles = core.band_titles(reader.names)
     first = {place: number for place, (file, number) in enumerate(reader.bands) if file is reader.files[0]}
-    numbers = [first[place] for place in selected.bands if place in first]
+    numbers = [first[place] for place in dict.fromkeys(selected.bands) if place in first]
     unwanted = [title for place, title in enumerate(titles) if place not in first and place not in selected.bands]
     if not numbers:
         feedback.note(

@@ -95,7 +95,7 @@ class TrainFuzzy(Algorithm):
         if values.given("TEST_SAMPLES"):
             asked, part = model.with_nodata(settings.nodata), feedback.part(0.9, 0.95)
             layer, rows = steps.read_queries(run, asked, "TEST_SAMPLES", "INPUT", settings.coordinates, part)
-            test = core.accuracy_on_test(model, rows.values, layer.table.column(settings.class_field), feedback)
+            test = core.accuracy_on_test(model, rows, layer.table.column(settings.class_field), feedback)
         refused = len(fuzzy.unclassified_rows(network, samples))
         feedback.tally("Training samples that no rule accepts: {count}.", refused)
         run.results.update(

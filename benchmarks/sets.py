@@ -14,7 +14,8 @@ from pnn_classifier.core.data.classes import read_labels
 from pnn_classifier.core.data.geometry import Part
 from pnn_classifier.core.data.holdout import subsample
 from pnn_classifier.core.data.predictors import Predictors
-from pnn_classifier.core.data.samples import Samples, ready_to_train
+from pnn_classifier.core.data.preparation import ready_to_train
+from pnn_classifier.core.data.samples import Samples
 from pnn_classifier.core.data.settings import SampleSettings
 from pnn_classifier.core.raster.reader import PredictorReader
 from pnn_classifier.core.raster.source import Source

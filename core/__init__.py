@@ -10,6 +10,7 @@ from .runtime.late import late_imports
 if TYPE_CHECKING:
     from .data.abundance import abundance_columns
     from .data.classes import Classes
+    from .data.field_values import predictor_values
     from .data.geometry import Part
     from .data.predictors import Predictors, band_titles
     from .data.samples import Task
@@ -29,9 +30,10 @@ if TYPE_CHECKING:
     from .raster.queries import queries_under, query_at
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
+    from .raster.reading import Reading
     from .raster.reference import read_reference
     from .raster.sampling import Sampler
-    from .raster.scenes import drawn_pixels, match_scene, note_novelty
+    from .raster.scenes import match_scene, note_novelty
     from .raster.source import Source, web_layer
     from .raster.suggestions import suggest
     from .raster.training import raster_samples

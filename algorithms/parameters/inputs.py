@@ -50,6 +50,13 @@ def read_coordinates(values: Values) -> CoordinateFields:
     return CoordinateFields(values.text("X_FIELD"), values.text("Y_FIELD"), crs)
 
 
+def empty_is_absent() -> p.Definition:
+    return p.explained(
+        p.switch("EMPTY_IS_ABSENT", tr("An empty cell means that the taxon is absent"), optional=True),
+        "So does a dash. A species table with blanks and no zeros is read so anyway, and a model remembers it.",
+    )
+
+
 def text_encoding() -> p.Definition:
     return p.explained(
         p.text("TEXT_ENCODING", tr("Encoding of the table's text")),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from qgis.core import QgsProcessingParameterFile
 
 from ... import core
@@ -20,6 +22,12 @@ def model(title: str = "", optional: bool = False) -> p.Definition:
 def read(values: Values) -> core.Model:
     """It goes with `inputs.additional_rasters`, whose no-data value replaces that of training."""
     return core.load_model(values.read("File", "MODEL")).with_nodata(inputs.read_nodata(values))
+
+
+def read_for_table(values: Values) -> core.Model:
+    """It goes with `inputs.empty_is_absent`."""
+    model = read(values)
+    return replace(model, predictors=model.predictors.with_absences()) if values.switch("EMPTY_IS_ABSENT") else model
 
 
 def match_scene() -> p.Definition:

@@ -18,7 +18,7 @@ def group(for_map: bool = False, class_optional: bool = False) -> list[p.Definit
     """`for_map`: the raster is required, and fields are the exception."""
     fields = p.explained(
         p.field("FIELDS", tr("Fields to classify by"), "SAMPLES", several=True),
-        "Numeric columns, such as measurements or abundances, used instead of the bands or beside them.",
+        "Measurements, abundances, categories or dates, used instead of the bands or beside them.",
     )
     return [
         p.raster(
@@ -36,6 +36,12 @@ def group(for_map: bool = False, class_optional: bool = False) -> list[p.Definit
             QgsProcessingParameterBand("BANDS", tr("Bands (all if none is chosen)"), None, "INPUT", True, True),
             *inputs.additional_rasters(),
             *inputs.coordinates("SAMPLES"),
+            p.explained(
+                p.text("CATEGORICAL", tr("Bands or fields whose numbers are codes")),
+                "Their names, such as soil; land use. All other numbers are then quantities, as they are with 'none'. "
+                "If it is empty, held-out samples decide.",
+            ),
+            inputs.empty_is_absent(),
             inputs.text_encoding(),
             p.explained(
                 p.field("GROUP_FIELD", tr("Group field"), "SAMPLES"),
@@ -52,7 +58,9 @@ def seed() -> p.Definition:
     return p.integer("SEED", tr("Random seed"), 0)
 
 
-def read(values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = ()) -> SampleSettings:
+def read(
+    values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = (), finds_codes: bool = True
+) -> SampleSettings:
     """It goes with `validation.group`, which says what is held out together."""
     return SampleSettings(
         class_field=values.text("CLASS_FIELD"),
@@ -69,6 +77,9 @@ def read(values: Values, targets: Sequence[str] = (), other_roles: Sequence[str]
         seed=values.integer("SEED"),
         validation=values.choice("VALIDATION", ValidationKind),
         buffer=values.number("BUFFER"),
+        categorical=values.fields("CATEGORICAL"),
+        finds_codes=finds_codes,
+        empty_is_absent=values.switch("EMPTY_IS_ABSENT"),
     )
 
 

@@ -25,7 +25,7 @@ def read_queries(
 ) -> tuple[Layer, core.Queries]:
     """A query for each row. The raster gives what it has, and columns give the rest."""
     predictors, has_raster = model.predictors, raster in run.inputs.rasters
-    wanted = predictors.fields if has_raster else predictors.names
+    wanted = predictors.fields if has_raster else predictors.titles
     layer = run.inputs.vectors[table].read([*wanted, *coordinates.names], feedback, streamed=True)
     if has_raster:
         reader = run.open_reader(raster, trained=predictors)
@@ -40,4 +40,4 @@ def read_queries(
             "The model has learned from the surroundings of pixels, which a table lacks. Each row is classified by its "
             "own values, which is less accurate. For the map's answers, give the raster too."
         )
-    return layer, core.Queries(predictors.in_table(layer.table))
+    return layer, core.Queries.of(predictors.completed(core.predictor_values(predictors, layer.table, feedback)))

@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from ..data import LARGEST_CODE, Classes
+from ..data import LARGEST_CODE, Classes, Stream, Table
 from ..data.cells import label_key
 from ..numerics import Array, Ints
-from ..runtime import InputError, limits
+from ..runtime import Feedback, InputError, limits
 from ..runtime.choices import Chosen
 
 MEASUREMENTS = 12  # more different fractions than this, and than half the rows, are no classes
@@ -26,7 +26,9 @@ def of_sklearn(name: str, *bases: type) -> Any:
     return getattr(sys.modules.get("sklearn.exceptions"), name, None) or type(name, bases, {})
 
 
-def finite_rows(X: Any, columns: Sequence[int] | None = None) -> Array:
+def number_rows(X: Any, columns: Sequence[int] | None = None) -> Array:
+    """With NaN for what is missing or masked."""
+    X = np.ma.filled(X.astype(np.float64), np.nan) if np.ma.is_masked(X) else X
     if hasattr(X, "tocsr"):
         raise InputError("X is sparse. Give X.toarray()")
     values = np.asarray(X) if columns is None else np.asarray(X)[:, columns]
@@ -38,9 +40,19 @@ def finite_rows(X: Any, columns: Sequence[int] | None = None) -> Array:
         what = "feature(s)" if len(values) else "sample(s)"
         raise InputError(f"X has 0 {what} (shape={values.shape}) while a minimum of 1 is required.")
     values = np.ascontiguousarray(values, None if values.dtype.kind in "iuf" else np.float64)
-    if np.ma.is_masked(X) or not np.isfinite(values).all():
-        raise InputError("X has NaN, infinity or masked values. Leave these rows out")
+    if np.isinf(values).any():
+        raise InputError("X has infinity. Give NaN for a value that is missing")
     return values
+
+
+def as_table(X: Any, names: Sequence[str]) -> Table:
+    """With texts and dates, as well as numbers. A data frame brings names of its own."""
+    if hasattr(X, "notna"):
+        names, X = list(map(str, X.columns)), X.astype(object).where(X.notna(), None)
+    rows = np.asarray(X, object)
+    if rows.shape[1:] != (len(names),):
+        raise InputError(f"X has the shape {rows.shape}, and needs a column for each of {list(names)}")
+    return Table("X", list(names), Stream.over(rows.tolist(), Feedback()))
 
 
 def one_for_each_row(name: str, given: Any, rows: int) -> Array:

@@ -14,8 +14,12 @@ import numpy as np
 
 from ..data import NO_CLASS, Predictors, Samples, refusal_name, require_size
 from ..data.cells import tidy
+from ..data.field_values import predictor_values
+from ..data.gaps import Completed
 from ..data.observations import copies
+from ..data.preparation import filled, require_some, with_filler
 from ..data.settings import ValidationKind
+from ..data.terms import NUMBER
 from ..model import Model, Prediction, Setting, Trainer, train
 from ..model.file import load_model, save_model
 from ..model.kinds import kind_of
@@ -25,7 +29,15 @@ from ..runtime.outputs import Outputs, PathLike
 from ..runtime.parallel import in_parallel
 from ..validation.accuracy import Accuracy
 from ..validation.schemes import Scheme, validate
-from .arguments import classes_of, distinct_labels, finite_rows, labels_of_classes, of_sklearn, one_for_each_row
+from .arguments import (
+    as_table,
+    classes_of,
+    distinct_labels,
+    labels_of_classes,
+    number_rows,
+    of_sklearn,
+    one_for_each_row,
+)
 from .maps import Maps
 
 Loaded = TypeVar("Loaded", bound="Estimator")
@@ -43,7 +55,7 @@ class Estimator(Maps):
 
     def fit(self: Loaded, X: Any, y: Any, groups: Any = None, feature_names: Sequence[str] | None = None) -> Loaded:
         """Samples that share a value of `groups`, such as a polygon's pixels, are held out together."""
-        values = finite_rows(X).astype(np.float64)
+        values = number_rows(X).astype(np.float64)
         require_size(*values.shape)
         distinct, member = distinct_labels(one_for_each_row("y", y, len(values)))
         classes, positions = classes_of(distinct, len(values))
@@ -58,6 +70,8 @@ class Estimator(Maps):
             if getattr(self, name) is not None and not low <= getattr(self, name) <= high:
                 raise InputError(f"{name} must be from {low} to {high}, and is {getattr(self, name)}")
         labels, feedback = distinct[np.argsort(positions)], Feedback()
+        samples = filled(with_filler(samples), feedback)
+        require_some(samples, feedback)
         trainer, model = self._train(self._trainer(labels.tolist()), samples, feedback)
         label_type = Setting(LABEL_TYPE, np.array(labels.tolist() if labels.dtype == object else labels).dtype.kind)
         self._adopt(replace(model, settings=(*model.settings, label_type)), labels)
@@ -66,13 +80,16 @@ class Estimator(Maps):
         return self
 
     def predict(self, X: Any) -> Array:
-        """The classes of the float64 formula, by the fast path on all cores. A refused row gets `unclassified_`."""
+        """The classes of the float64 formula, by the fast path on all cores.
+
+        A row that is refused, or has too few values, gets `unclassified_`.
+        """
         rows, network = self._rows(X), self._classifier.network
-        parts = chunks(len(rows), 2**20)
+        parts = chunks(len(rows.values), 2**20)
         answers = in_parallel(
-            lambda part, feedback: network.predict_pixels(rows[part], False, feedback), parts, Feedback()
+            lambda part, feedback: network.predict_pixels(rows.values[part], False, feedback), parts, Feedback()
         )
-        positions, labels = np.asarray(Prediction.join(list(answers)).labels), self._labels
+        positions, labels = np.asarray(Prediction.join(list(answers)).refusing(~rows.valid).labels), self._labels
         if NO_CLASS in positions:
             labels = np.array([*labels, self.unclassified_], None if labels.dtype.kind in "biufU" else object)
         answered: Array = labels[positions]
@@ -80,7 +97,7 @@ class Estimator(Maps):
 
     def predict_values(self, X: Any) -> dict[str, Floats]:
         """The numbers that some models give, by their names: targets, components, an index or a membership."""
-        values = self._model.network.predict(self._rows(X).astype(np.float64)).values
+        values = self._answers(X).values
         return {} if values is None else dict(zip(self._model.network.value_names, values.T))
 
     def score(self, X: Any, y: Any) -> float:
@@ -133,7 +150,8 @@ class Estimator(Maps):
     def __sklearn_tags__(self) -> Any:
         """Only scikit-learn calls this, so it has been imported."""
         utils = sys.modules["sklearn.utils"]
-        return utils.Tags("classifier", utils.TargetTags(required=True), classifier_tags=utils.ClassifierTags())
+        more = {"classifier_tags": utils.ClassifierTags(), "input_tags": utils.InputTags(allow_nan=True)}
+        return utils.Tags("classifier", utils.TargetTags(required=True), **more)
 
     def _trainer(self, labels: list[Any]) -> Trainer:
         """`labels` are the classes in the model's order."""
@@ -155,28 +173,39 @@ class Estimator(Maps):
 
     def _adopt(self, model: Model, labels: Array) -> None:
         self.model_, self._labels, self._positions = model, labels, np.argsort(labels)
-        self.classes_, self.n_features_in_ = labels[self._positions], len(model.predictors)
+        self.classes_, self.n_features_in_ = labels[self._positions], len(model.predictors.firsts)
         values = labels.tolist()
         are_numbers = labels.dtype.kind not in "mM" and all(isinstance(label, (int, float)) for label in values)
         self.unclassified_ = min([0, *map(int, values)]) - 1 if are_numbers else refusal_name(model.classes)
 
-    def _rows(self, X: Any) -> Array:
-        """The columns of a data frame are found by their names."""
+    def _answers(self, X: Any) -> Prediction:
+        """With NaN for the rows that have too few values."""
+        rows = self._rows(X)
+        asked = np.flatnonzero(rows.valid)
+        answers = self._model.network.predict(rows.values[asked].astype(np.float64)).doubting(rows.lost[asked])
+        return answers.spread_over(asked, len(rows.valid))
+
+    def _rows(self, X: Any) -> Completed:
+        """The columns of a data frame are found by their names. The values are finite, and X stays as it is."""
         predictors, columns = self._model.predictors, list(getattr(X, "columns", ()))
-        is_named = columns and all(isinstance(name, str) for name in columns)
-        rows = finite_rows(X, predictors.find_in_raster(columns) if is_named else None)
-        if rows.shape[1] != len(predictors):
+        if set(predictors.kinds) == {NUMBER}:
+            is_named = columns and all(isinstance(name, str) for name in columns)
+            values = number_rows(X, predictors.find_in_raster(columns) if is_named else None)
+        else:
+            values = predictor_values(predictors, as_table(X, list(dict.fromkeys(predictors.titles))), Feedback())
+        if values.shape[1] != len(predictors):
             name = type(self).__name__
             raise InputError(
-                f"X has {rows.shape[1]} features, but {name} is expecting {len(predictors)} features as input"
+                f"X has {values.shape[1]} features, but {name} is expecting {len(predictors)} features as input"
             )
-        return rows
+        missing = np.isnan(values)
+        return predictors.completed(np.where(missing, 0, values) if missing.any() else values, missing)
 
 
 class ProbabilisticEstimator(Estimator):
     def predict_proba(self, X: Any) -> Floats:
         """(rows, classes) by the float64 formula, in the order of `classes_`."""
-        probabilities = self._model.network.predict(self._rows(X).astype(np.float64)).probabilities
+        probabilities = self._answers(X).probabilities
         return np.asarray(probabilities)[:, self._positions]
 
 

@@ -12,7 +12,6 @@ from typing import Any, Union
 import numpy as np
 
 from ... import core
-from ..data import Predictors
 from ..model import Model
 from ..numerics import Array
 from ..raster.settings import FilterKind, SceneMatch
@@ -77,13 +76,16 @@ class Maps(ABC):
         It may be one chunk of a scene. Only a `whole_scene` is searched for a collar, and corrected for a shift.
         """
         model, image = self._classifier, np.asanyarray(image)
-        predictors, count = model.predictors, len(model.predictors)
+        predictors, count = model.predictors, len(model.predictors.firsts)
         if image.ndim != 3 or len(image) not in (count, count if predictors.fields else len(predictors.band_names)):
             raise InputError(f"The image must be ({count} bands, rows, columns), and has the shape {image.shape}")
         if not image.size:
             return np.full(image.shape[1:], self.map_nodata_)
         if predictors.fields or len(image) != len(predictors.band_names):  # just the predictors, in their order
-            model = replace(model, predictors=Predictors(("",) * count, tuple(range(count)), nodata=predictors.nodata))
+            unnamed = replace(
+                predictors, band_names=("",) * count, file_words=(), fields=(), bands=tuple(predictors.sources)
+            )
+            model = replace(model, predictors=unnamed)
         image = image if image.dtype.kind in "iuf" else image.astype(np.float64)
         bands = core.ComputedRaster.of_array(image, model.predictors.band_names)
         match, feedback = ("automatic", Feedback(warn=warnings.warn)) if whole_scene else ("never", Feedback())

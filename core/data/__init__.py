@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from .geometry import Part
     from .holdout import Holdout, observation_counts, spread, subsample
     from .predictors import STOCK_FILL, Predictors, band_titles
-    from .samples import Samples, Scene, Task, note_cap, note_constant, ready_to_train, refuse_ids, require_size
+    from .preparation import note_constant, ready_to_train
+    from .samples import Samples, Scene, Task, note_cap, refuse_ids, require_size
     from .streams import Stream
     from .surroundings import Surroundings
     from .tables import Table, is_blank

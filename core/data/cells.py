@@ -13,13 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from ..numerics import Floats
+from ..numerics import Bools, Floats
 from ..runtime import InputError, limits, listing
 from .alphabets import unmixed
 
 # These are missing anywhere. "Na", "none" or "-" can be a class, so they are missing only among numbers.
 BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "н/д", "#Н/Д"}
-MISSING = {text.casefold() for text in BLANK} | {"none", "-", "--", "–", "—", ".", "?"}
+DASHES = {"-", "--", "–", "—", "."}  # as an empty cell may, they can stand for an absent taxon
+MISSING = {text.casefold() for text in BLANK} | DASHES | {"none", "?"}
 FLOAT32_LIMIT = 3.4028235e38  # the no-data of the raster that a column was sampled from
 UNDECODED = "\ufffd"  # stands for bytes that could not be decoded
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -43,6 +44,11 @@ def tidy(cell: object) -> str:
     text = unicodedata.normalize("NFC", str(cell))
     text = " ".join(_INVISIBLE.sub("", text).split())
     return text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text
+
+
+def as_text(cell: object) -> str:
+    """As `tidy`, and a date of Qt's too."""
+    return tidy(cell.toString("yyyy-MM-dd") if hasattr(cell, "daysTo") and hasattr(cell, "toString") else cell)
 
 
 def name_key(cell: object) -> str:
@@ -104,21 +110,23 @@ def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
     return batched_numbers(list(columns), len(whole[0]), lambda: [whole])
 
 
-def batched_numbers(names: Sequence[str], count: int, batches: Callable[[], Iterable[Batch]]) -> Floats:
-    """(count, names), with NaN for the missing values.
+def batched_numbers(
+    names: Sequence[str], count: int, batches: Callable[[], Iterable[Batch]], blanks: Bools | None = None
+) -> Floats:
+    """(count, names), with NaN for the missing values. Those that are empty or a dash are marked in `blanks`.
 
     Whether 1,234 is above a thousand or below two is settled by the column's other cells, then by
     the other columns. If nothing settles it, the user is asked.
     """
     values, columns = np.empty((count, len(names))), [_Reading(name) for name in names]
-    _fill(values, columns, batches())
+    _fill(values, columns, batches(), blanks)
     # Only now, so that it does not depend on the batches which of several faults is told.
     if fault := next((column.fault for column in columns if column.fault), None):
         raise fault
     settled = {column.marks for column in columns if len(column.marks) == 1}
     marks = [column.settle(settled) for column in columns]
     if any(column.used - {mark} for column, mark in zip(columns, marks)):
-        _fill(values, list(map(_Reading, names, marks)), batches())
+        _fill(values, list(map(_Reading, names, marks)), batches(), None)
     return values
 
 
@@ -215,15 +223,21 @@ class _Reading:
         raise doubtful_mark(self.name, comma or point)
 
 
-def _fill(values: Floats, columns: Sequence[_Reading], batches: Iterable[Batch]) -> None:
+def _fill(values: Floats, columns: Sequence[_Reading], batches: Iterable[Batch], blanks: Bools | None) -> None:
     above = 0
     for batch in batches:
         block = values[above : above + len(batch[0])]
         for place, (column, cells) in enumerate(zip(columns, batch)):
             block[:, place] = np.nan if column.fault else column.read(cells, above)
+            if blanks is not None and len(rows := np.flatnonzero(np.isnan(block[:, place]))):
+                blanks[above + rows, place] = [_is_blank(cells[row]) for row in rows.tolist()]
         size = np.abs(block)
         block[~(size < limits.VALUE) | np.isclose(size, FLOAT32_LIMIT)] = np.nan
         above += len(block)
+
+
+def _is_blank(cell: object) -> bool:
+    return cell is None or cell == "" or (isinstance(cell, str) and tidy(cell) in {"", *DASHES})
 
 
 def _no_number(name: str, cell: object, row: int) -> InputError:
@@ -231,7 +245,8 @@ def _no_number(name: str, cell: object, row: int) -> InputError:
         return InputError("The field '{name}' holds dates or other values that are not numbers.", name=name)
     return InputError(
         "The field '{name}' has '{value}' in data row {row}, which is not a number or is written "
-        "with another decimal mark than the rows above. Correct the cell, or leave it empty.",
+        "with another decimal mark than the rows above. Correct the cell, or leave it empty. If the field holds "
+        "categories, name it in CATEGORICAL.",
         name=name,
         value=cell,
         row=row,

@@ -29,6 +29,7 @@ def copies(values: Floats, labels: Ints) -> Ints:
     A few discrete predictors make equal rows by chance. The chance of a row is the product of the shares of its
     values among the other rows of its class. A value that no other has is as likely as its predictor's step is wide.
     """
+    values = np.nan_to_num(values)  # a copy has the same gaps
     rows = equal_rows(np.column_stack([values, labels]))
     repeats = np.bincount(rows)[rows]
     if repeats.max(initial=0) < 2:
@@ -46,7 +47,7 @@ def copies(values: Floats, labels: Ints) -> Ints:
 
 def content_keys(values: Floats, labels: Ints) -> Array:
     """A random-looking key for each row, which stays the same when rows are added or predictors are reordered."""
-    keys = np.zeros(len(values), np.uint64)
+    keys, values = np.zeros(len(values), np.uint64), np.nan_to_num(values, nan=np.pi)
     for column in values.T:
         keys += shuffle_keys((column + 0.0).view(np.uint64), 0)
     if len(np.unique(keys)) < len(keys):  # equal rows, or the same values in other predictors

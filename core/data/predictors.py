@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from ..numerics import Bools, Floats
+from ..numerics import Array, Bools
 from ..runtime import InputError, listing, tr
 from .band_files import Words, band_number, in_trained_order
 from .cells import name_key
+from .gaps import Completed, Filler, whole_rows
 from .tables import Table
+from .terms import AMOUNT, CATEGORY, Term
 
 # Numbers that programs write for "no value", and that nothing is measured as.
 STOCK_FILL = (-9999, -32767, -32768, -99999, -999999, -(2**31) + 1, -(2**31))
@@ -20,7 +23,7 @@ STOCK_FILL = (-9999, -32767, -32768, -99999, -999999, -(2**31) + 1, -(2**31))
 
 @dataclass(frozen=True)
 class Predictors:
-    """The predictors in order: first the used bands, then the fields."""
+    """The predictors in order: first the used bands, then the fields. One of several terms is there for each."""
 
     band_names: tuple[str, ...] = ()  # of every band that was offered, used or not; "" if it has none
     bands: tuple[int, ...] = ()  # the used ones, as positions in `band_names`
@@ -28,8 +31,13 @@ class Predictors:
     nodata: tuple[float, ...] = ()  # values that the user declared to be no-data
     file_words: tuple[Words, ...] = ()  # what tells the file of each offered band from the others, if known
     verbatim: bool = False  # the bands are read as stored: a palette's indices, and finer rasters without averaging
+    terms: tuple[Term, ...] = ()  # if none is given, all are plain numbers
+    filler: Filler | None = None  # without one, a row needs all its values
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "terms", self.terms or (Term(),) * len(self))
+        if len(self.terms) != len(self) or (self.filler and len(self.filler.means) != len(self)):
+            raise ValueError("the terms, the filler and the predictors do not agree")
         if not all(0 <= band < len(self.band_names) for band in self.bands):
             raise ValueError("a used band is not among the bands")
         if len(self.file_words) not in (0, len(self.band_names)):
@@ -38,17 +46,55 @@ class Predictors:
     def __len__(self) -> int:
         return len(self.bands) + len(self.fields)
 
-    @property
-    def names(self) -> tuple[str, ...]:
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """Of the band or field of each."""
         titles = band_titles(self.band_names)
         return (*(titles[band] for band in self.bands), *self.fields)
 
-    def only(self, kept: Bools) -> Predictors:
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(term.named(title) for term, title in zip(self.terms, self.titles))
+
+    @cached_property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(term.kind for term in self.terms)
+
+    @cached_property
+    def sources(self) -> list[int]:
+        """For each, the number of its band or field among the different ones."""
+        numbers: dict[object, int] = {}
+        return [numbers.setdefault(source, len(numbers)) for source in (*self.bands, *self.fields)]
+
+    @cached_property
+    def firsts(self) -> list[int]:
+        """The first predictor of each band or field."""
+        firsts: list[int] = np.unique(self.sources, return_index=True)[1].tolist()
+        return firsts
+
+    def at(self, places: Sequence[int]) -> Predictors:
+        """Those at these places, which rise."""
+        count = len(self.bands)
         return replace(
             self,
-            bands=tuple(band for band, keep in zip(self.bands, kept) if keep),
-            fields=tuple(name for name, keep in zip(self.fields, kept[len(self.bands) :]) if keep),
+            bands=tuple(self.bands[place] for place in places if place < count),
+            fields=tuple(self.fields[place - count] for place in places if place >= count),
+            terms=tuple(self.terms[place] for place in places),
+            filler=self.filler.at(places) if self.filler and places else None,
         )
+
+    def only(self, kept: Bools) -> Predictors:
+        return self.at(np.flatnonzero(kept).tolist())
+
+    def with_bands(self, bands: Sequence[int], band_names: Sequence[str]) -> Predictors:
+        """These come before the fields."""
+        return replace(
+            self, band_names=tuple(band_names), bands=tuple(bands), terms=(*[Term()] * len(bands), *self.terms)
+        )
+
+    def with_absences(self) -> Predictors:
+        """In a table, every blank among their numbers is 0."""
+        return replace(self, terms=tuple(Term(AMOUNT) if term.is_plain else term for term in self.terms))
 
     def by_order(self) -> Predictors:
         """With nothing left to know the bands by but their order."""
@@ -63,19 +109,24 @@ class Predictors:
         fields = [name_key(name) in titles and not (self.bands and table.matches([name])) for name in self.fields]
         return np.array([True] * len(self.bands) + fields)
 
-    def in_table(self, table: Table, among: Bools | None = None) -> Floats:
-        """(rows, predictors) from the columns of their names; only those `among` if a raster gives the others."""
-        names = self.names if among is None else self.only(among).names
-        missing = [name for name in names if not table.matches([name])]
-        if len(missing) > 1:
-            table.require_decoded()
-            raise InputError(
-                "The model needs the fields {missing}, which '{table}' lacks. Its fields are {names}.",
-                missing=listing(missing, 15),
-                table=table.title,
-                names=listing(table.names, 15),
-            )
-        return table_values(table, names, self.nodata, beside_raster=bool(self.bands and self.fields))
+    def completed(self, values: Array, missing: Bools | None = None) -> Completed:
+        """The `values` (n, m) may be changed. A category that no sample had is missing too."""
+        missing, unseen = np.isnan(values) if missing is None else missing, np.zeros(len(values), bool)
+        for levels in self._categories:
+            strange = ~missing[:, levels.start] & ~values[:, levels].any(axis=1)
+            missing[strange, levels] = True
+            unseen |= strange
+        if self.filler and missing.any():
+            values, valid, lost = self.filler.fill(values, missing, 1 / np.bincount(self.sources)[self.sources])
+        else:
+            valid, lost = whole_rows(missing), np.zeros(len(values), np.float32)
+        return Completed(values, missing, valid, lost, unseen)
+
+    @cached_property
+    def _categories(self) -> list[slice]:
+        """The predictors of each categorical band or field."""
+        spans = zip(self.firsts, [*self.firsts[1:], len(self)])
+        return [slice(first, stop) for first, stop in spans if self.kinds[first] == CATEGORY]
 
     def find_bands(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
         """The position of each used band among the bands of another raster.
@@ -86,7 +137,7 @@ class Predictors:
         places = self._places(self.band_names, offered, file_words)
         if not (places.keys() >= set(self.bands) or (any(offered) and any(self.band_names))):
             places = self._places([""] * len(self.band_names), [""] * len(offered), file_words)
-        missing = [band for band in self.bands if band not in places]
+        missing = [band for band in dict.fromkeys(self.bands) if band not in places]
         if not missing:
             return [places[band] for band in self.bands]
         differ = tr(
@@ -130,7 +181,7 @@ class Predictors:
     def find_in_raster(self, offered: Sequence[str], file_words: Sequence[Words] = ()) -> list[int]:
         """The band that holds each predictor. A field can be mapped if a band has its name."""
         titles = [name_key(title) for title in band_titles(offered)]
-        missing = [name for name in self.fields if name_key(name) not in titles]
+        missing = [name for name in dict.fromkeys(self.fields) if name_key(name) not in titles]
         if missing:
             raise InputError(
                 "The model uses the fields {fields}, and no band has these names (the bands are {offered}). "
@@ -139,14 +190,6 @@ class Predictors:
                 offered=listing(band_titles(offered), 16),
             )
         return self.find_bands(offered, file_words) + [titles.index(name_key(name)) for name in self.fields]
-
-
-def table_values(table: Table, names: Sequence[str], nodata: Sequence[float], beside_raster: bool) -> Floats:
-    """(rows, names) with NaN for no-data. `nodata` replaces the stock values, and is the raster's if there is one."""
-    values = table.numbers(names)
-    for fill in () if nodata and beside_raster else nodata or STOCK_FILL:
-        values[values == fill] = np.nan
-    return values
 
 
 def band_titles(names: Sequence[str]) -> list[str]:

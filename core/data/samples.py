@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 import numpy as np
 
-from ..numerics import Bools, Floats, Ints, renumber, shuffle_keys
-from ..runtime import Feedback, InputError, limits, listing, tr
+from ..numerics import Array, Bools, Floats, Ints, renumber, shuffle_keys
+from ..runtime import Feedback, InputError, limits
 from .classes import Classes
 from .holdout import Holdout, observation_counts, spread
 from .observations import content_keys, joined
@@ -41,7 +40,7 @@ class Scene:
 @dataclass(frozen=True)
 class Samples:
     task: Task
-    values: Floats  # (n, m), all finite
+    values: Floats  # (n, m); all finite once their gaps are filled
     labels: Ints  # (n,) positions in `classes`; all 0 unless the task is to classify
     targets: Floats  # (n, t) numbers to approximate; t is 0 unless the task is to regress
     classes: Classes
@@ -54,6 +53,8 @@ class Samples:
     scene: Scene = field(default_factory=Scene)
     unlabelled: Floats | None = None  # (p, m) pixels from all over the raster, if that has every predictor
     vicinity: Vicinity | None = None
+    lost: Array | None = None  # (n,) the share of the variance that is lost in the gaps with which each is checked
+    lent: Bools | None = None  # (n, m) gaps for the check alone, if the map has more of them than the samples
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
@@ -75,7 +76,21 @@ class Samples:
             xy=None if self.xy is None else self.xy[kept],
             targets=self.targets[kept],
             vicinity=self.vicinity and self.vicinity[kept],
+            lost=None if self.lost is None else self.lost[kept],
+            lent=None if self.lent is None else self.lent[kept],
         )
+
+    def as_checked(self) -> Samples:
+        """With the gaps that are lent to them, which their neighbours share."""
+        if self.lent is None or not self.lent.any():
+            return self
+        values, vicinity = self.predictors.completed(self.values.copy(), self.lent.copy()).values, self.vicinity
+        if vicinity:
+            patches = vicinity.patches[vicinity.rows]
+            gaps = (self.lent[:, None, None] | np.isnan(patches)).reshape(-1, patches.shape[3])
+            patches = self.predictors.completed(patches.reshape(gaps.shape), gaps).values.reshape(patches.shape)
+            vicinity = replace(vicinity, patches=patches, rows=np.arange(len(self)))
+        return replace(self, values=values, vicinity=vicinity, lent=None)
 
     @property
     def numbers(self) -> Floats:
@@ -113,7 +128,8 @@ class Samples:
 
     def only_predictors(self, kept: Bools) -> Samples:
         unlabelled = None if self.unlabelled is None else self.unlabelled[:, kept]
-        return replace(self, values=self.values[:, kept], predictors=self.predictors.only(kept), unlabelled=unlabelled)
+        predictors, lent = self.predictors.only(kept), None if self.lent is None else self.lent[:, kept]
+        return replace(self, values=self.values[:, kept], predictors=predictors, unlabelled=unlabelled, lent=lent)
 
 
 def require_size(sample_count: int, predictor_count: int) -> None:
@@ -147,38 +163,6 @@ def note_cap(left_out: int, cap: int, feedback: Feedback) -> None:
         left_out,
         cap=cap,
     )
-
-
-def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
-    """The samples without empty classes and constant predictors, or the reason why they cannot serve."""
-    if not len(samples):
-        raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
-    require_size(len(samples), len(samples.predictors))
-    if samples.task is Task.CLASSIFY:
-        samples = _without_empty_classes(samples, feedback)
-        if len(samples.classes) < 2:
-            name = samples.classes.titles[0]
-            single = tr("All samples are of one class, '{name}'. At least two classes are needed.", name=name)
-            raise InputError(" ".join([single, *feedback.notes]))
-    varies = np.ptp(samples.values, axis=0) > 0
-    if not varies.any():
-        raise InputError("Every predictor has one value in all samples, so there is nothing to learn from.")
-    note_constant([name for name, kept in zip(samples.predictors.names, varies) if not kept], feedback)
-    return samples.only_predictors(varies).shuffled()
-
-
-def note_constant(names: Sequence[str], feedback: Feedback) -> None:
-    if names:
-        shown = listing(names, 20)
-        feedback.note("Predictors left out because they are the same in every sample: {names}.", names=shown)
-
-
-def _without_empty_classes(samples: Samples, feedback: Feedback) -> Samples:
-    present = samples.class_sizes > 0
-    if not present.all():
-        lost = listing(samples.classes.only(~present).titles)
-        feedback.note("Classes left out because none of their samples is usable: {names}.", names=lost)
-    return replace(samples, classes=samples.classes.only(present), labels=(present.cumsum() - 1)[samples.labels])
 
 
 def refuse_ids(labels: Ints, groups: Ints, field_name: str) -> None:

@@ -44,6 +44,9 @@ class SampleSettings:
     seed: int = 0
     validation: ValidationKind = ValidationKind.LEAVE_ONE_OUT
     buffer: float = 0  # metres
+    categorical: Sequence[str] = ()  # names of the bands and fields whose numbers are codes, as they were typed
+    finds_codes: bool = True  # by held-out samples, unless `categorical` settles it
+    empty_is_absent: bool = False
 
     @property
     def columns(self) -> list[str]:

@@ -10,13 +10,15 @@ import numpy as np
 
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing, tr
+from .categories import require_named, with_codes
 from .cells import BLANK, label_key, name_key, tidy, whole_number
 from .classes import NO_CLASS, Classes
+from .field_samples import ChosenFields
 from .fields import predictor_fields
 from .holdout import Holdout
 from .labels import KnownPlaces, Labels, labels_of
 from .observations import copies, equal_rows
-from .predictors import Predictors, table_values
+from .predictors import Predictors
 from .samples import Samples, Task, capped, refuse_ids
 from .settings import SampleSettings, ValidationKind
 from .tables import Table
@@ -33,7 +35,10 @@ class SampleSet:
 
 
 def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedback: Feedback) -> SampleSet:
+    require_named(settings.categorical, settings.fields, settings.fields)
     samples = rows = usable_rows(labels, settings, feedback)
+    if len(rows) and not len(rows.predictors):
+        raise InputError(" ".join([tr("No field is left to classify by."), *feedback.notes]))
     if len(rows) and settings.validation is not ValidationKind.PLAIN:
         samples = _with_repeats_joined(rows, labels.places, feedback)
     if settings.validation is ValidationKind.BUFFERED:
@@ -41,6 +46,7 @@ def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedba
         for part in labels.parts:
             xy[part.row] = part.point
         samples = replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows].sum(axis=1))]
+    samples = with_codes(samples, {}, range(len(samples.predictors)), settings, feedback)
     samples = ready(capped(samples, settings.cap, settings.seed, feedback), feedback)
     return SampleSet(finished(samples, labels, settings, feedback), rows, rows.predictors, settings)
 
@@ -50,18 +56,13 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
     table, fields, targets = labels.table, predictor_fields(labels, settings, feedback), settings.targets
     if not (fields or settings.has_raster):
         raise nothing_to_classify_by()
-    numbers = table_values(table, [*fields, *targets], settings.nodata, settings.has_raster)
-    values, gaps = numbers[:, : len(fields)], np.isnan(numbers)
-    filled = np.isnan(values).sum(axis=0) < len(values)
-    if not filled.all():
-        empty = listing(compress(fields, ~filled), 20)
-        feedback.note("Fields left out because they are empty: {names}.", names=empty)
-    gaps[:, : len(fields)] &= filled
-    complete = gaps.sum(axis=1) == 0
+    chosen = ChosenFields.read(table, fields, settings, feedback)
+    gaps = np.isnan(chosen.targets)
+    complete = ~gaps.any(axis=1)
     feedback.tally(
         "Rows left out because a value is missing: {count}. The gaps are in {names}.",
         (~complete).sum(),
-        names=listing(compress([*fields, *targets], gaps.sum(axis=0))),
+        names=listing(compress(targets, gaps.any(axis=0))),
     )
     classes, positions = Classes(), np.where(complete, 0, NO_CLASS)
     if settings.class_field:
@@ -71,19 +72,18 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
                 name=settings.class_field,
             )
         classes, positions = labels_of(table, settings.class_field, complete, settings.keep_case, feedback)
-    names = tuple(tidy(table.names[table.place(name)]) for name in fields)
     samples = Samples(
         task=Task.CLASSIFY if settings.class_field else Task.REGRESS if targets else Task.CLUSTER,
-        values=values,
+        values=chosen.values,
         labels=positions,
-        targets=numbers[:, len(fields) :],
+        targets=chosen.targets,
         classes=classes,
-        predictors=Predictors(fields=names, nodata=settings.nodata),
+        predictors=chosen.predictors,
         holdout=Holdout(_groups(table, settings.group_field)),
         rows=np.arange(len(table)),
         target_names=tuple(targets),
     )
-    return samples.only_predictors(filled)[positions != NO_CLASS]
+    return chosen.expanded(samples[positions != NO_CLASS], feedback)
 
 
 def nothing_to_classify_by() -> InputError:

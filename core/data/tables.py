@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..numerics import Floats
+from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing, tr
 from . import cells
 from .coordinate_names import names_a_place
@@ -71,8 +71,16 @@ class Table:
         for name, cell in zip(self.names, row):
             cells.require_decoded([cell], tr("the field '{name}' of '{table}'", name=name, table=self.title))
 
-    def numbers(self, names: Sequence[str]) -> Floats:
-        """(rows, names), with NaN for missing values."""
+    def distinct(self, names: Sequence[str]) -> list[tuple[list[str], Ints]]:
+        """For each of these columns: its different texts, and which of them each row has."""
+        members, seen = np.empty((len(self), len(names)), np.int64), [dict[str, int]() for _ in names]
+        for number, row in enumerate(self.only(list(map(self.place, names))).decoded_rows()):
+            texts = (cell if isinstance(cell, str) else cells.as_text(cell) for cell in row)
+            members[number] = [known.setdefault(text, len(known)) for text, known in zip(texts, seen)]
+        return [(list(map(cells.tidy, known)), member) for known, member in zip(seen, members.T)]
+
+    def numbers(self, names: Sequence[str], blanks: Bools | None = None) -> Floats:
+        """(rows, names), with NaN for missing values. Those that are empty or a dash are marked in `blanks`."""
         if not names:
             return np.empty((len(self), 0))
         places = list(map(self.place, names))
@@ -84,7 +92,7 @@ class Table:
                 yield [list(map(itemgetter(place), rows)) for place in places]
 
         try:
-            return cells.batched_numbers(names, len(self), batches)
+            return cells.batched_numbers(names, len(self), batches, blanks)
         except InputError as error:
             deque(chosen.decoded_rows(), 0)  # a wrong encoding is the likelier cause
             raise InputError(f"{self.title}: {error}") from error

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from ..data import Column, class_column, float_columns
-from ..numerics import Array, Bools, Floats, chunks
-from ..runtime import Feedback
+from ..data.gaps import Completed
+from ..numerics import Array, Floats, chunks
+from ..runtime import Feedback, listing
 from .interface import Network, Prediction
 from .model import Model
+from .novelty import UNSEEN
 
 FEWEST_FOR_SCALE = 20  # a few odd rows may be just what the user wants to ask about
 MOST_FOR_SCALE = 2**16  # so many are drawn from a longer table
@@ -18,19 +21,15 @@ BATCH_ROWS, STEP_ROWS = 2**14, 500  # answered together, and between two looks a
 
 
 @dataclass(frozen=True)
-class Queries:
-    values: Floats  # (n, m), with NaN for those that are missing
+class Queries(Completed):
     priors: Floats | None = None  # (n, K) from their surroundings, if they lie on a raster and the model asks
 
-    def __getitem__(self, rows: Array | slice) -> Queries:
-        return Queries(self.values[rows], None if self.priors is None else self.priors[rows])
-
-    @property
-    def complete(self) -> Bools:
-        return ~np.isnan(self.values.sum(axis=1))
+    @classmethod
+    def of(cls, rows: Completed) -> Queries:
+        return cls(**vars(rows))
 
     def answered_by(self, network: Network) -> Prediction:
-        return network.given(self.priors).predict(self.values)
+        return network.given(self.priors).predict(self.values).doubting(self.lost)
 
 
 @dataclass(frozen=True)
@@ -53,20 +52,20 @@ class Rejection:
 def answer_columns(
     model: Model, rows: Queries, rejection: Rejection, check_scale: bool, feedback: Feedback
 ) -> list[Column]:
-    complete = rows.complete
+    complete = rows.valid
     asked = np.flatnonzero(complete)
-    feedback.tally("Rows that get no answer because a value is missing: {count}.", len(complete) - len(asked))
+    _note_gaps(model, rows, feedback)
     if check_scale and len(asked) >= FEWEST_FOR_SCALE:
         judged = np.sort(np.random.default_rng(0).permutation(asked)[:MOST_FOR_SCALE])
         model.novelty.require_scale(rows.values[judged], model.predictors.names)
     if rejection.min_confidence:
         model.require_probabilities()
     answer = rows[:0].answered_by(model.network).spread_over(asked[:0], len(complete))  # blank, to be filled
-    novelty = np.full(len(complete), np.nan)
+    novelty = np.where(rows.unseen, UNSEEN, np.nan)
     for part, progress in feedback.each(chunks(len(asked), BATCH_ROWS)):
         batch = asked[part]
         queries = rows[batch]
-        novelty[batch] = model.novelty(queries.values, progress.part(0, 0.2))
+        novelty[batch] = model.novelty.of_rows(queries, progress.part(0, 0.2))
         steps = progress.part(0.2, 1).each(chunks(len(batch), STEP_ROWS))
         given = Prediction.join([queries[step].answered_by(model.network) for step, _ in steps])
         given = rejection.apply(given, novelty[batch])
@@ -83,3 +82,17 @@ def answer_columns(
     if answer.values is not None:
         columns += float_columns(model.network.value_names, answer.values)
     return [*columns, Column("novelty", float, novelty)]
+
+
+def _note_gaps(model: Model, rows: Queries, feedback: Feedback) -> None:
+    gaps = rows.missing[rows.valid & (rows.lost > 0)]
+    feedback.tally("Rows that get no answer because too much is missing: {count}.", np.count_nonzero(~rows.valid))
+    feedback.tally(
+        "Rows whose missing values were filled from their other values: {count}. The gaps are in {names}.",
+        len(gaps),
+        names=listing(dict.fromkeys(compress(model.predictors.titles, gaps.any(axis=0)))),
+    )
+    feedback.tally(
+        "Rows with a category that no sample had, which counts as a gap and as novel: {count}.",
+        np.count_nonzero(rows.unseen),
+    )

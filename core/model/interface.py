@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +16,7 @@ from .context import Context
 from .novelty import Novelty
 
 MANY_REFITS = 50
+DOUBT = 0.5
 TIE = 1e-10  # scores this close, relative to the best, differ by rounding alone
 
 
@@ -46,6 +47,13 @@ class Prediction:
     def refusing(self, refused: Array) -> Prediction:
         labels = None if self.labels is None else np.where(refused, NO_CLASS, self.labels)
         return Prediction(labels, self.probabilities, self.values)
+
+    def doubting(self, lost: Array | None) -> Prediction:
+        """Probabilities move toward equal ones by what each query has `lost` in its gaps. No class changes."""
+        if self.probabilities is None or lost is None or not lost.any():
+            return self
+        doubt = (DOUBT * lost)[:, None]
+        return replace(self, probabilities=self.probabilities * (1 - doubt) + doubt / self.probabilities.shape[1])
 
     def spread_over(self, rows: Ints, count: int) -> Prediction:
         """The answers put at `rows` of `count` queries. The others get NO_CLASS and NaN."""
@@ -182,8 +190,9 @@ class Trainer(ABC):
 
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
         """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
+        holdout = samples.validation_holdout
         answers = [
-            self.answer(self.refit(samples[samples.validation_holdout.apart_from(test)], part), samples[test])
+            self.answer(self.refit(samples[holdout.apart_from(test)], part), samples[test].as_checked())
             for test, part in feedback.quiet().each(tests)
         ]
         return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

@@ -33,7 +33,11 @@ def _from_3(model: Any) -> None:
         model["network"].update(condensed=None)
 
 
-STEPS = (_from_1, _from_2, _from_3)
+def _from_4(model: Any) -> None:
+    model["features"].update(terms=[], filler=None)
+
+
+STEPS = (_from_1, _from_2, _from_3, _from_4)
 VERSION = len(STEPS) + 1
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import numerics
 from ..data import Samples, subsample
+from ..data.gaps import Completed
 from ..numerics import PAIRS, Array, Floats, Ints, Scaling, chunks, combined, distances_between, largest_product, shaped
 from ..numerics.rounding import kernel_columns, kernel_rows
 from ..runtime import Feedback, InputError
@@ -17,6 +18,7 @@ from ..runtime import Feedback, InputError
 FAMILIAR = 0.99  # the share of held-out samples with a novelty of at most 1
 ASKED, NEIGHBOURS = 1000, 10
 SHORTEST_REACH = 1 / 16
+UNSEEN = 2
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,12 @@ class Novelty:
                 np.maximum(nearness, nearest, out=nearness)
             squared = np.maximum(np.einsum("qm,qm->q", points, points) - 2 * nearness, 0)
             novelty[part] = np.sqrt(squared) / (reach * self.threshold)
+        return novelty
+
+    def of_rows(self, rows: Completed, feedback: Feedback) -> Array:
+        """A category that no sample had makes a row novel, however usual the rest of it is."""
+        novelty = self(rows.values, feedback)
+        novelty[rows.unseen] = np.maximum(novelty[rows.unseen], UNSEEN)
         return novelty
 
     @property

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..data import Classes, Predictors, Scene, Surroundings
+from ..data.gaps import Filler
+from ..data.terms import Term
 from ..numerics import Floats, Ints, Scaling
 from ..runtime import limits
 from .context import Context, Voters
@@ -60,7 +62,15 @@ MODEL = Record(
     network=Network,  # its kind, with the SCHEMA of that kind's folder
     classes=Record(Classes, names=[str], codes=[int], captions=[str], colours=[str]),
     features=Record(
-        Predictors, band_names=[str], bands=[int], fields=[str], nodata=[float], file_words=[[str]], verbatim=bool
+        Predictors,
+        band_names=[str],
+        bands=[int],
+        fields=[str],
+        nodata=[float],
+        file_words=[[str]],
+        verbatim=bool,
+        terms=[Record(Term, kind=str, level=str, code=Maybe(float))],
+        filler=Maybe(Record(Filler, means=Floats, loadings=Floats, noise=Floats, low=Floats, high=Floats)),
     ),
     novelty=Record(Novelty, samples=Floats, threshold=float, shape=Floats, reaches=Floats),
     scene=Record(Scene, bands=[int], pixels=Floats, digest=str),

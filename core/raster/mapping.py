@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from ..data import NO_CLASS, Part
+from ..data.gaps import Completed
 from ..model import Model
 from ..model.answers import Rejection
-from ..numerics import Array, Bools, Floats, Ints, chunks
+from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
 from .cells import MARGIN, Cells, read_for
@@ -20,9 +21,11 @@ from .classmap import Legend, write_classes
 from .filters import Filter
 from .float_outputs import NOVELTY, FloatOutput
 from .footprints import Footprints
+from .gap_counts import PixelCounts
 from .geotiff import TILE_SIDE, create_floats
 from .libraries.interface import NewGeoTiff
 from .reader import PredictorReader
+from .reading import Reading
 from .settings import ANSWER_TAG
 from .stack import strips
 from .tile import Tile
@@ -50,7 +53,7 @@ class MapSummary:
 class MappedWindow:
     labels: Array  # (rows, columns), before the filter
     floats: dict[FloatOutput, Array]  # (bands, rows, columns)
-    counts: tuple[int, ...] = (0, 0, 0)  # of its valid pixels, its fill, and those that a quality band hides
+    counts: PixelCounts = field(default_factory=PixelCounts)
 
 
 class Mapper:
@@ -59,7 +62,7 @@ class Mapper:
     def __init__(
         self, model: Model, reader: PredictorReader, options: MapOptions, outputs: Collection[FloatOutput] = ()
     ) -> None:
-        self.reader, self.bands, self.model = reader, reader.find(model.predictors), model
+        self.reader, self.reading, self.model = reader, Reading(reader, model.predictors), model
         self.filter, self.rejection = replace(options.filter, thin=model.network.thin), options.rejection
         self.context = model.network.context and model.context_for(reader.grid.pixel_size)
         self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
@@ -78,7 +81,7 @@ class Mapper:
     def windows(self) -> list[Window]:
         """Those that cover the mask's extent, row by row."""
         outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
-        depth = len(self.bands) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
+        depth = len(self.model.predictors) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
         return self.area.cropping(self.reader.windows(depth, MARGIN if self.context else 0))
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
@@ -86,21 +89,22 @@ class Mapper:
         if inside is not None and not inside.any():
             return mapped
         wide = read_for(window) if self.context else window
-        block = self.reader.read(self.bands, wide)
-        values, *kinds = (
-            part.reshape(wide.height, wide.width, *part.shape[1:])
-            for part in (block.values, block.valid(), block.fill, block.hidden)
-        )
-        own, around = window.slices_within(wide), kinds[0]  # what lies outside the mask is a part of the surroundings
-        kinds = [kind[own] if inside is None else kind[own] & inside.reshape(window.height, -1) for kind in kinds]
-        mapped = replace(mapped, counts=tuple(int(np.count_nonzero(kind)) for kind in kinds))
-        if not mapped.counts[0]:
-            return mapped
+        block = self.reader.read(self.reading.bands, wide)
+        around, own = self.reading.completed(block).as_image(wide.height), window.slices_within(wide)
+        fill, hidden = (kind.reshape(wide.height, -1)[own] for kind in (block.fill, block.hidden))
         del block
-        priors = Cells(self.context.surroundings, values, around, window).priors(self.context) if self.context else None
+        pixels = around[own]
+        inside = np.ones(pixels.valid.shape, bool) if inside is None else inside.reshape(window.height, -1)
+        mapped = replace(mapped, counts=PixelCounts.of(self.reading, pixels, fill, hidden, inside))
+        if not mapped.counts.valid:
+            return mapped
+        # What lies outside the mask is a part of the surroundings.
+        context = self.context
+        priors = Cells(context.surroundings, around.values, around.valid, window).priors(context) if context else None
+        wanted = pixels.valid & inside
         for rows, part in feedback.each(chunks(window.height, self._strip_pixels // window.width)):
-            if (valid := kinds[0][rows]).any():
-                tile = self._tile(values[own][rows], valid, priors.in_rows(rows) if priors else None, part)
+            if (valid := wanted[rows]).any():
+                tile = self._tile(pixels[rows], valid, priors.in_rows(rows) if priors else None, part)
                 tile.paint(mapped.labels[None, rows], self._labels(tile))
                 for output, bands in mapped.floats.items():
                     tile.paint(bands[:, rows], output.of(tile))
@@ -111,17 +115,19 @@ class Mapper:
         """As many as the network likes, if their numbers for each class fit into this thread's share of memory."""
         network = self.model.network.in_context if self.context else self.model.network
         each_class = 4 if self.context else self.probabilities  # priors are float64, and are copied
-        numbers = each_class * len(self.legend.classes) + len(network.value_names) + len(self.bands) // 4 + 4
+        numbers = each_class * len(self.legend.classes) + len(network.value_names) + len(self.model.predictors) // 4 + 4
         return min(STRIP_VALUES // self.reader.threads // numbers, network.batch_pixels)
 
-    def _tile(self, values: Array, valid: Bools, priors: Floats | None, feedback: Feedback) -> Tile:
-        pixels, split = values.reshape(valid.size, -1), 0.6 if self.novelty else 1
+    def _tile(self, pixels: Completed, valid: Bools, priors: Floats | None, feedback: Feedback) -> Tile:
+        split = 0.6 if self.novelty else 1
+        pixels = pixels.in_line(None if valid.all() else valid)
         if not valid.all():
-            pixels = pixels.compress(valid.ravel(), axis=0)
             priors = None if priors is None else priors.compress(valid.ravel(), axis=1)
         network = self.model.network.given(None if priors is None else priors.T)
-        answer = network.predict_pixels(pixels, self.probabilities, feedback.part(0, split))
-        novelty = self.model.novelty(pixels, feedback.part(split, 1)) if self.novelty else None
+        answer = network.predict_pixels(pixels.values, self.probabilities, feedback.part(0, split)).doubting(
+            pixels.lost
+        )
+        novelty = self.model.novelty.of_rows(pixels, feedback.part(split, 1)) if self.novelty else None
         return Tile(valid, self.rejection.apply(answer, novelty), novelty)
 
     def codes(self, window: Window) -> Array:
@@ -154,13 +160,13 @@ def map_raster(
     feedback: Feedback,
 ) -> MapSummary:
     """Write the class map and the rasters of numbers that have a path."""
-    mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
+    mapper, totals = Mapper(model, reader, options, floats), PixelCounts()
     if not (windows := mapper.windows()):
-        _note(totals, reader, True, feedback)
+        totals.tell(reader, True, feedback)
     ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
-        totals[:] += mapped.counts
+        totals.add(mapped.counts)
         for output, bands in mapped.floats.items():
             writers[output].write(bands, window)
             ends = np.fmin.reduce(bands[0], axis=None), np.fmax.reduce(bands[0], axis=None)
@@ -186,22 +192,5 @@ def map_raster(
             unclassified = write_classes(classes, reader.grid, mapper.legend, filtered, mapper.area)
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
-    _note(totals, reader, options.mask is not None, feedback)
+    totals.tell(reader, options.mask is not None, feedback)
     return MapSummary(mapper.legend, unclassified, ranges, mapper.area)
-
-
-def _note(totals: Ints, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:
-    valid, fill, hidden = totals.tolist()
-    if masked and not valid:
-        raise InputError("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
-    if not valid:
-        raise InputError(
-            "Every pixel is no-data, fill or cloud in one of the model's bands, so there is nothing to map."
-        )
-    feedback.tally(
-        "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
-        "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
-        fill,
-        values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
-    )
-    feedback.tally("Pixels that a quality band hides were left as no-data: {count}.", hidden)

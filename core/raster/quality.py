@@ -20,6 +20,7 @@ class Quality:
     rule: Callable[[Ints], Bools]
     scale: float = 1  # with the offset, what was done to its codes along with the image's bands
     offset: float = 0
+    is_named: bool = True  # or else it was known by its values
 
     def hides(self, values: Array) -> Bools:
         return self.rule(self._codes(np.nan_to_num(values)).clip(0, self.largest).round().astype(np.int64))
@@ -68,6 +69,16 @@ KINDS = (
 )
 # Python Fmask and Digital Earth Australia: no data, cloud, cloud shadow. They alone have 5, water, as their last code.
 PYTHON_FMASK = partial(np.isin, test_elements=(0, 2, 3, 255))
+
+
+def unnamed_fmask(probe: Probe, band: int) -> Quality | None:
+    """Fmask's codes of clear land, shadow and cloud, if the image is darker and brighter there. Others have a 3."""
+    codes, image = probe.values[..., band], probe.values[..., :band]
+    if not {0, 2, 4} <= set(np.unique(codes).tolist()) <= {0, 1, 2, 4, 255}:
+        return None
+    clear, shadow, cloud = (np.median(image[codes == code], axis=0) for code in (0, 2, 4))
+    fits = np.mean(cloud > clear) > 0.7 and np.mean(shadow < clear) > 0.7
+    return replace(KINDS[-1], is_named=False) if fits else None
 
 
 def named_in(name: str) -> Quality | None:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from ..data import Part, Table
+from ..data.field_values import predictor_values
 from ..model import Model
 from ..model.answers import Queries
 from ..numerics import Bools, Floats
 from ..runtime import Feedback
 from .reader import PredictorReader
-from .sampling import values_under
+from .reading import Reading
+from .sampling import blocks_under
 from .vicinity import priors_at
 
 
@@ -26,7 +29,7 @@ def queries_under(
             row, xy[part.row] = part.row, part.point
     given = model.predictors.given_by(reader.names, table)
     values = np.full((len(table), len(given)), np.nan)
-    values[:, ~given] = model.predictors.in_table(table, ~given)
+    values[:, ~given] = predictor_values(model.predictors, table, feedback, ~given)
     return _placed(model, reader, values, given, xy, feedback)
 
 
@@ -39,13 +42,16 @@ def _placed(
     model: Model, reader: PredictorReader, values: Floats, given: Bools, xy: Floats, feedback: Feedback
 ) -> Queries:
     """The values are completed with the predictors that are `given` by the raster."""
-    pixels, bands = reader.grid.pixel_numbers(xy), reader.find(model.predictors.only(given))
-    for rows, found in values_under(reader, bands, pixels, feedback.part(0, 0.3)):
-        values[rows[:, None], np.flatnonzero(given)] = found
-    complete = Queries(values).complete
-    known = priors_at(model, reader, pixels[complete], feedback.part(0.3, 1))
+    pixels, reading = reader.grid.pixel_numbers(xy), Reading(reader, model.predictors.only(given))
+    on_image = np.zeros(len(values), bool)
+    for rows, block in blocks_under(reader, reading.bands, pixels, feedback.part(0, 0.3)):
+        values[rows[:, None], np.flatnonzero(given)] = reading.encoded(block).with_gaps()
+        on_image[rows] = ~block.missing.all(axis=1)
+    values[~on_image] = np.nan
+    queries = Queries.of(model.predictors.completed(values))
+    known = priors_at(model, reader, pixels[queries.valid], feedback.part(0.3, 1))
     if known is None:
-        return Queries(values)
+        return queries
     priors = np.full((len(values), len(model.classes)), np.nan)
-    priors[complete] = known
-    return Queries(values, priors)
+    priors[queries.valid] = known
+    return replace(queries, priors=priors)

@@ -5,7 +5,8 @@ It reads a stack as measurements: without its fill, its clouds and its bands tha
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -14,16 +15,25 @@ import numpy as np
 
 from ..data import STOCK_FILL, Predictors
 from ..data.band_files import distinguishing_words
-from ..numerics import Array, Bools, Floats, Ints, Scaling
+from ..data.terms import CodeNames, level_key
+from ..numerics import Array, Bools, Ints, Scaling
 from ..runtime import Feedback, InputError, tr
-from .collars import Collar, find_collars, near, zero_fill
+from .collars import MOST_BANDS, Collar, find_collars, near, zero_fill
 from .outside import Outside
 from .probe import Probe
 from .raster import Raster
 from .roles import Roles, settle_alpha
 from .source import Source
 from .stack import Block, Stack, strips
+from .takes import spoken_for
 from .window import Window
+
+# Higher ground or a warmer climate is no fault of the image, and must reach the model as it is.
+NOT_IMAGERY = re.compile(
+    r"(?<![a-z])(bio|d[est]m|chm|srtm|elev\w*|alt\w*|height|depth|slope|aspect|t[wpr]i|dist\w*|soil\w*|clay|sand|ph"
+    r"|te?mp\w*|t(min|max|avg|mean)|tas\w*|[ls]st|pr|ppt|prec\w*|rain\w*|высот\w*|темп\w*|осадк\w*)(?![a-z])",
+    re.IGNORECASE,
+)
 
 Positions = Callable[[Ints], tuple[Ints, Ints]]  # the rows and columns of some of a block's pixels
 
@@ -52,13 +62,16 @@ class PredictorReader(Stack):
         self._feedback, self._numbers, self._trained, self._whole = feedback, numbers, trained, whole
         self.collars: list[Collar] = []
         self.corrections: dict[int, tuple[float, float]] = {}  # offset and factor, to match the scene of a model
+        self._coded: set[int] = set()
         self._met: set[float] = set()
         self._stock: dict[int, list[float]] = {}
         self._outside: dict[Collar, Outside] = {}
 
     def _prepare(self) -> None:
         verbatim = self._trained is not None and self._trained.verbatim
-        roles = [Roles(file, self._feedback) for file in self.files]
+        # A model that cannot fill gaps was trained before clouds were told by their date, or without a name.
+        self._fills = self._trained is None or self._trained.filler is not None
+        roles = [Roles(file, self._feedback, guesses_clouds=self._fills) for file in self.files]
         for role in roles:
             if not verbatim:
                 role.settle_palette(is_first=role is roles[0])
@@ -68,8 +81,12 @@ class PredictorReader(Stack):
         super()._prepare()
         quality = [role.quality.get(band) for role in roles for band in role.file.bands]
         self.quality = {position: kind for position, kind in enumerate(quality) if kind}
+        everything = set(range(len(self.bands)))
+        self._spoken_for = {
+            place: spoken_for(self.bands, self.quality, place) if self._fills else everything for place in self.quality
+        }
         self.names = tuple(
-            file.names[band] or (kind.name if kind and not verbatim else "")
+            file.names[band] or (kind.name if kind and kind.is_named and not verbatim else "")
             for (file, band), kind in zip(self.bands, quality)
         )
         self.file_words = tuple(distinguishing_words([file.file_names[band] for file, band in self.bands]))
@@ -116,6 +133,38 @@ class PredictorReader(Stack):
                 scenes[file if len(file.bands) >= 3 else file.types[band]].append(position)
         return list(scenes.values())
 
+    @property
+    def imagery(self) -> set[int]:
+        """The bands of images. A single layer beside one is none, and neither are terrain, soil and climate."""
+        return self._imagery - self._coded
+
+    @cached_property
+    def _imagery(self) -> set[int]:
+        images = [scene for scene in self.scenes if len(scene) >= 3] or self.scenes[:1]
+        names = [file.description(band) for file, band in self.bands]
+        return {position for scene in images for position in scene if not NOT_IMAGERY.search(names[position])}
+
+    def code_names(self, position: int) -> CodeNames:
+        """What its attribute table calls a band's codes, where that tells them apart."""
+        file, band = self.bands[position]
+        named = [category for category in ([] if file.in_colours else file.categories(band)) if category.title]
+        counts = Counter(level_key(category.title) for category in named)
+        return {float(code): title if counts[level_key(title)] == 1 else str(code) for code, title, _ in named}
+
+    def take_as_codes(self, position: int) -> CodeNames:
+        """The band is then not averaged, nor is it an image."""
+        file, band = self.bands[position]
+        file.averaged.discard(band)
+        self._coded.add(position)
+        return self.code_names(position)
+
+    def may_hold_codes(self, position: int) -> bool:
+        """Not so the bands of a picture of a few colours."""
+        file = self.bands[position][0]
+        own = [place for place, (other, _) in enumerate(self.bands) if other is file]
+        is_picture = len(own) >= 3 and position in self._imagery and all(map(self._probe.holds_codes, own))
+        return self._probe.holds_codes(position) and not is_picture
+
     def _block(self, bands: Sequence[int], window: Window) -> Block:
         return self._measured(
             super()._block(bands, window),
@@ -134,11 +183,6 @@ class PredictorReader(Stack):
             lambda band: values[:, band],
             lambda pixels: (probe.rows[pixels // len(probe.columns)], probe.columns[pixels % len(probe.columns)]),
         )
-
-    def glance(self, bands: Sequence[int]) -> Floats:
-        """(pixels, bands): the valid pixels of the probe."""
-        block = self.probed(bands)[1]
-        return block.values[block.valid()].astype(np.float64)
 
     @cached_property
     def _probe(self) -> Probe:
@@ -161,17 +205,27 @@ class PredictorReader(Stack):
         for collar in self.collars:
             if set(collar.bands) & set(bands):
                 pixels = self._fill_of(collar, bands, band_values, places)
-                block.fill[pixels[~block.missing[pixels].all(axis=1)]] = True
-                block.missing[pixels] = True
+                block.fill[_blank(block, pixels, np.isin(bands, self._under(collar)))] = True
                 self._met.update(collar.values if len(pixels) else ())
         for band in self.quality.keys() - set(bands):
-            hidden = self.quality[band].hides(stored(band))
-            block.hidden[hidden & block.valid()] = True
-            block.missing[hidden] = True
+            pixels = np.flatnonzero(self.quality[band].hides(stored(band)))
+            block.hidden[_blank(block, pixels, np.isin(bands, list(self._spoken_for[band])))] = True
+        block.hidden[block.fill] = False
+        if 0 < (of_images := np.isin(bands, list(self.imagery))).sum() < len(bands):
+            # Terrain and climate reach beyond an image, but the map does not.
+            pixels = np.flatnonzero(block.missing[:, of_images.argmax()])
+            block.missing[pixels[block.missing[pixels][:, of_images].all(axis=1)]] = True
         if not self.corrections:
             return block
         correction = Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)
         return replace(block, values=correction(block.values))
+
+    def _under(self, collar: Collar) -> Sequence[int]:
+        """The bands that it takes. That of the first raster is the edge of the map, and no gap."""
+        scene = next(scene for scene in self.scenes if collar.bands[0] in scene)
+        if len(collar.bands) < MOST_BANDS * len(scene):
+            return collar.bands
+        return range(len(self.bands)) if scene is self.scenes[0] else scene
 
     def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Positions) -> Ints:
         """Bands that are not in use are read only while some pixels are left."""
@@ -239,3 +293,10 @@ class PredictorReader(Stack):
     def fill_values(self) -> list[float]:
         """Those that have been met so far."""
         return sorted(self._met)
+
+
+def _blank(block: Block, pixels: Ints, bands: Bools) -> Ints:
+    """Make these bands missing at these pixels, and tell which of them had a value to lose."""
+    before = block.missing[pixels]
+    block.missing[pixels] = before | bands
+    return pixels[~(before | ~bands).all(axis=1)]

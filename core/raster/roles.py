@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property, partial
 
@@ -12,16 +13,22 @@ from ..data.cells import name_key
 from ..runtime import Feedback
 from .grid import Grid
 from .probe import Probe
-from .quality import Quality, named_in
+from .quality import Quality, named_in, unnamed_fmask
 from .raster import Raster
+
+NAMELESS = re.compile(r"(band[ _]?\d+)?", re.IGNORECASE)
 
 
 class Roles:
     """It looks at the file's values only where names and tags leave a doubt."""
 
-    def __init__(self, file: Raster, feedback: Feedback) -> None:
+    def __init__(self, file: Raster, feedback: Feedback, guesses_clouds: bool) -> None:
         self.file, self.feedback, self.title = file, feedback, file.title
         self.quality = {band: kind for band in file.bands if (kind := self._quality(band))}
+        last = len(file.types)
+        may_be_mask = guesses_clouds and last > 4 and not self.quality and NAMELESS.fullmatch(file.names[last])
+        if may_be_mask and (kind := unnamed_fmask(self._probe, last - 1)):
+            self.quality[last] = kind
 
     @cached_property
     def _probe(self) -> Probe:

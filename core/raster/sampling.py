@@ -21,7 +21,7 @@ WINDOW_PIXELS = 2**16
 class Pixels:
     numbers: Ints  # (n,) in the grid
     parts: Ints  # (n,) the part that each lies under
-    values: Floats  # (n, bands)
+    values: Floats  # (n, bands), with NaN for gaps
 
     def __getitem__(self, kept: Array) -> Pixels:
         return Pixels(*(getattr(self, field.name)[kept] for field in fields(self)))
@@ -49,7 +49,7 @@ class Sampler:
         return _read(self.stack, bands, pixels)
 
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
-        """Those of the bands that vary under the samples. No sample is then lost to the no-data of another."""
+        """Those of the bands that vary under the samples."""
         low, high, touched = np.full(len(bands), np.inf), np.full(len(bands), -np.inf), False
         for pixels, _ in self.covered(feedback):
             block, touched = self.read(bands, pixels), True
@@ -62,7 +62,7 @@ class Sampler:
         seen, titles = low <= high, band_titles([file.names[band] for file, band in self.stack.bands])
         alive = [band for band, kept in zip(bands, seen) if kept]
         for file in {self.stack.bands[band][0]: None for band in bands}:
-            if all(self.stack.bands[band][0] is not file for band in alive):
+            if not alive or not file.grid.covers(self.stack.grid):  # one date may well be all cloud
                 raise InputError(
                     "The raster '{name}' has only no-data, fill or cloud under the samples, or misses them.",
                     name=file.title,
@@ -108,8 +108,12 @@ class Sampler:
         for pixels, parts in self.covered(feedback):
             inside[parts] = True
             block = self.read(bands, pixels)
-            kept = np.flatnonzero(block.valid())
-            fill, hidden = int(block.fill.sum()), int(block.hidden.sum())
+            usable = block.usable()
+            kept, fill, hidden = (
+                np.flatnonzero(usable),
+                int(block.fill[~usable].sum()),
+                int(block.hidden[~usable].sum()),
+            )
             counts.update(missing=len(pixels) - len(kept) - fill - hidden, fill=fill, hidden=hidden)
             if distinct:
                 kept = kept[once_each(pixels[kept], labels[parts[kept]], counts)]
@@ -117,7 +121,7 @@ class Sampler:
             useful[parts[kept]] = True
             owners = groups[parts[kept]] * (labels.max() + 1) + labels[parts[kept]]
             kept = kept[_least_keys(owners, shuffle_keys(pixels[kept], seed), cap)]
-            batches.append(Pixels(pixels[kept], parts[kept], block.values[kept].astype(np.float64)))
+            batches.append(Pixels(pixels[kept], parts[kept], block[kept].with_gaps()))
             held += len(kept)
             # What the cap drops now it would drop at the end too, so memory stays bounded.
             if held > 2 * room + 2**14:
@@ -132,14 +136,12 @@ class Sampler:
         return merged[np.lexsort((merged.parts, merged.numbers))]
 
 
-def values_under(stack: Stack, bands: Sequence[int], pixels: Ints, feedback: Feedback) -> Iterator[tuple[Ints, Array]]:
-    """Window by window: which of the pixels lie there and have data, and their values. -1 is outside the raster."""
+def blocks_under(stack: Stack, bands: Sequence[int], pixels: Ints, feedback: Feedback) -> Iterator[tuple[Ints, Block]]:
+    """Window by window: which of the pixels lie there, and their values. -1 is outside the raster."""
     pins = Pins(pixels, stack.grid)
     for window, _ in feedback.each(stack.grid.windows(stack.block, WINDOW_PIXELS)):
         if len(inside := pins.in_window(window)):
-            block = _read(stack, bands, pixels[inside])
-            valid = block.valid()
-            yield inside[valid], block.values[valid]
+            yield inside, _read(stack, bands, pixels[inside])
 
 
 def _read(stack: Stack, bands: Sequence[int], pixels: Ints) -> Block:
@@ -169,7 +171,7 @@ def _least_keys(owners: Ints, keys: Array, cap: int) -> Array:
 
 def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> None:
     feedback.tally("Points, lines or polygons left out because they lie outside the raster: {count}.", outside)
-    feedback.tally("Samples left out because a used band is no-data there: {count}.", counts["missing"])
+    feedback.tally("Samples left out because too many bands are no-data there: {count}.", counts["missing"])
     feedback.tally("Samples left out because they lie on fill: {count}.", counts["fill"])
     feedback.tally("Samples left out because a quality band hides their pixel: {count}.", counts["hidden"])
     feedback.tally(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,36 +12,22 @@ from ..model.shift import PIXELS, SLIGHT, STRANGE, Cloud, Shift, some
 from ..numerics import Bools, Floats, Scaling
 from ..runtime import Feedback, InputError, listing
 from .reader import PredictorReader
+from .reading import Reading
 from .settings import SceneMatch
 
 FEWEST_PIXELS = 30
 MUCH_NOVELTY = 0.2
-# Higher ground or a warmer climate is no fault of the image, and must reach the model as it is.
-NOT_IMAGERY = re.compile(
-    r"(?<![a-z])(bio|d[est]m|chm|srtm|elev\w*|alt\w*|height|depth|slope|aspect|t[wpr]i|dist\w*|soil\w*|clay|sand|ph"
-    r"|te?mp\w*|t(min|max|avg|mean)|tas\w*|[ls]st|pr|ppt|prec\w*|rain\w*|высот\w*|темп\w*|осадк\w*)(?![a-z])",
-    re.IGNORECASE,
-)
-
-
-def drawn_pixels(reader: PredictorReader, bands: Sequence[int]) -> Floats:
-    return some(reader.glance(bands), PIXELS)
 
 
 def remember_scene(reader: PredictorReader, predictors: Predictors, digest: str) -> Scene:
-    """Of the used bands, those of an image: a single layer beside one is not."""
-    images = [scene for scene in reader.scenes if len(scene) >= 3] or reader.scenes[:1]
-    imagery = {position for scene in images for position in scene if not NOT_IMAGERY.search(_name(reader, position))}
-    bands = [place for place, band in enumerate(predictors.bands) if band in imagery]
-    pixels = drawn_pixels(reader, predictors.bands)[:, bands] if bands else np.empty(0)
+    """Of the used bands, those of an image."""
+    bands = [place for place, band in enumerate(predictors.bands) if band in reader.imagery]
+    if not bands:
+        return Scene(digest=digest)
+    pixels = some(Reading(reader, predictors.at(range(len(predictors.bands)))).glance(), PIXELS)[:, bands]
     if len(pixels) < FEWEST_PIXELS:
         return Scene(digest=digest)
     return Scene(tuple(bands), pixels[np.lexsort(pixels.T)], digest)
-
-
-def _name(reader: PredictorReader, position: int) -> str:
-    file, band = reader.bands[position]
-    return file.description(band)
 
 
 def match_scene(
@@ -55,14 +40,13 @@ def match_scene(
 ) -> None:
     """Probe once, before any pixel is answered. A shift is set in the reader, which has the predictors `given`."""
     given = np.ones(len(model.predictors), bool) if given is None else given
-    bands, samples = reader.find(model.predictors.only(given)), model.novelty.samples[:, given]
-    reader.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(samples, bands).any()))
-    strange = match is not SceneMatch.NEVER and _correct(model, reader, bands, match is SceneMatch.ALWAYS, feedback)
+    reading, samples = Reading(reader, model.predictors.only(given)), model.novelty.samples[:, given]
+    reader.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(samples, reading.places).any()))
+    strange = match is not SceneMatch.NEVER and _correct(model, reading, match is SceneMatch.ALWAYS, feedback)
     if given.all():
-        pixels = drawn_pixels(reader, bands)
-        if check_scale and len(pixels):
+        if check_scale and len(pixels := some(reading.glance(), PIXELS)):
             model.novelty.require_scale(pixels, model.predictors.names)
-        note_novelty(model, pixels, feedback)
+        note_novelty(model, reader, feedback)
     if (context := model.network.context) and not context.suits(reader.grid.pixel_size):
         feedback.note(
             "The model learned the surroundings of pixels of size {trained}, and these have {size}. Each pixel is "
@@ -77,8 +61,9 @@ def match_scene(
         )
 
 
-def note_novelty(model: Model, pixels: Floats, feedback: Feedback) -> None:
+def note_novelty(model: Model, reader: PredictorReader, feedback: Feedback) -> None:
     """If much of the raster is unlike all samples, which the accuracy says nothing of."""
+    pixels = some(Reading(reader, model.predictors).glance(), PIXELS)
     share = np.count_nonzero(model.novelty(pixels, feedback.part(0, 0)) > 1) / max(len(pixels), 1)
     if share > MUCH_NOVELTY:
         feedback.note(
@@ -88,12 +73,13 @@ def note_novelty(model: Model, pixels: Floats, feedback: Feedback) -> None:
         )
 
 
-def _correct(model: Model, reader: PredictorReader, bands: Sequence[int], always: bool, feedback: Feedback) -> bool:
+def _correct(model: Model, reading: Reading, always: bool, feedback: Feedback) -> bool:
     """Whether the raster is left strange. A model without a scene is compared by its samples, and changed if asked."""
-    scene, count = model.scene, len(model.predictors.bands)
-    if not scene.bands and count and (always or model.predictors.verbatim):
-        scene = Scene(tuple(range(count)), model.novelty.samples[:, :count])
-    pixels = reader.glance(bands)[:, list(scene.bands)]
+    scene, reader, bands = model.scene, reading.reader, reading.places
+    plain = [place for place in range(len(model.predictors.bands)) if model.predictors.terms[place].is_plain]
+    if not scene.bands and plain and (always or model.predictors.verbatim):
+        scene = Scene(tuple(plain), model.novelty.samples[:, plain])
+    pixels = reading.glance()[:, list(scene.bands)]
     if len(pixels) < FEWEST_PIXELS or not scene.bands:
         return False
     cloud, places = Cloud(scene.pixels), [bands[predictor] for predictor in scene.bands]

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..data.gaps import has_enough, whole_rows
 from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
@@ -21,7 +22,6 @@ from .window import Window
 
 # In the windows of all threads together, so that a whole run needs about 1 GB at most.
 WINDOW_PIXELS, WINDOW_VALUES = 2**22, 2**25
-FEW_BANDS = 24
 CUT_STEP = 256  # pixels, which suits the tiles of the outputs
 Result = TypeVar("Result")
 Opened = TypeVar("Opened", bound="Stack")
@@ -31,7 +31,7 @@ Opened = TypeVar("Opened", bound="Stack")
 class Block:
     values: Array  # (pixels, bands), row after row of the window
     missing: Bools  # the same shape
-    # Of the pixels that are missing, those that are undeclared fill, and those that a quality band hides.
+    # The pixels that have lost values as undeclared fill, and those that a quality band has taken some from.
     fill: Bools
     hidden: Bools
 
@@ -49,13 +49,17 @@ class Block:
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
 
     def valid(self) -> Bools:
-        valid: Bools = np.ones(len(self.values), bool)
-        if self.missing.shape[1] > FEW_BANDS:
-            valid &= ~self.missing.any(axis=1)
-        elif self.missing.any():
-            for band in self.missing.T:  # faster than `any` along so short an axis
-                valid &= ~band
-        return valid
+        """The pixels that have all their values."""
+        return whole_rows(self.missing)
+
+    def usable(self) -> Bools:
+        """Those that may have enough of them."""
+        count = self.missing.shape[1]
+        return has_enough(count - np.count_nonzero(self.missing, axis=1), count)
+
+    def with_gaps(self) -> Floats:
+        """The values, with NaN for those that are missing."""
+        return np.where(self.missing, np.nan, self.values.astype(np.float64))
 
 
 class Stack:

@@ -13,6 +13,7 @@ from ..numerics import Floats, Ints, Scaling, shuffle_keys, squared_distances
 from ..runtime import Feedback, InputError
 from .footprints import Footprints
 from .reader import PredictorReader
+from .reading import Reading
 from .stack import Block
 from .vicinity import priors_at
 from .window import Window
@@ -47,9 +48,10 @@ def suggest(
     Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
     """
     numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.3))
+    pixels = model.predictors.completed(values)
     network = model.network.given(priors_at(model, reader, numbers, feedback.part(0.3, 0.6)))
-    answer = network.predict_pixels(values, True, feedback.part(0.6, 0.8))
-    novelty = model.novelty(values, feedback.part(0.8, 0.9)).astype(np.float64)
+    answer = network.predict_pixels(pixels.values, True, feedback.part(0.6, 0.8))
+    novelty = model.novelty.of_rows(pixels, feedback.part(0.8, 0.9)).astype(np.float64)
     need = np.clip(novelty - 0.5, 1e-6, 1) ** 2
     if answer.probabilities is not None:
         second, first = np.sort(answer.probabilities, axis=1)[:, -2:].T
@@ -60,14 +62,19 @@ def suggest(
     waits = np.random.default_rng(seed).exponential(size=len(need)) / need**2
     drawn = np.argsort(waits)[: max(min(CANDIDATES, len(need) // 4), count)]
     xy = reader.grid.centres(numbers)
-    chosen = drawn[_cover(Scaling.z_score(values)(values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1))]
-    return Suggestions(xy[chosen], answer[chosen], novelty[chosen])
+    chosen = drawn[
+        _cover(
+            Scaling.z_score(pixels.values)(pixels.values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1)
+        )
+    ]
+    return Suggestions(xy[chosen], answer.doubting(pixels.lost)[chosen], novelty[chosen])
 
 
 def _random_pixels(
     model: Model, reader: PredictorReader, mask: Sequence[Part] | None, seed: int, feedback: Feedback
 ) -> tuple[Ints, Floats]:
     footprints = None if mask is None else Footprints(mask, reader.grid)
+    reading = Reading(reader, model.predictors)
 
     def least(numbers: Ints) -> Ints:
         if not len(numbers):
@@ -75,14 +82,14 @@ def _random_pixels(
         return np.argpartition(shuffle_keys(numbers, seed), min(POOL, len(numbers)) - 1)[:POOL]
 
     def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
-        valid = block.valid()
+        valid = reading.completed(block).valid
         places = np.flatnonzero(valid if footprints is None else valid & footprints.mask(window))
         numbers = (places // window.width + window.row_off) * reader.grid.width + places % window.width + window.col_off
         kept = least(numbers)
-        return numbers[kept], block.values[places[kept]].astype(np.float64)
+        return numbers[kept], reading.encoded(block[places[kept]]).with_gaps()
 
     numbers, values = np.empty(0, np.int64), np.empty((0, len(model.predictors)))
-    for _, (more_numbers, more_values) in reader.scan(reader.find(model.predictors), draw, feedback):
+    for _, (more_numbers, more_values) in reader.scan(reading.bands, draw, feedback):
         numbers, values = np.append(numbers, more_numbers), np.vstack([values, more_values])
         kept = least(numbers)
         numbers, values = numbers[kept], values[kept]

@@ -10,14 +10,18 @@ import numpy as np
 from ..data import Holdout, Part, Predictors, Samples, Task, require_size
 from ..data.labels import Labels
 from ..data.observations import joined
+from ..data.preparation import with_gaps_of
 from ..data.settings import SampleSettings, ValidationKind
 from ..data.table_samples import Ready, SampleSet, finished, usable_rows
 from ..numerics import Ints
 from ..runtime import Feedback, InputError
 from ..validation.matching import matched
+from .band_codes import coded_bands, with_band_codes
 from .collars import Collar
 from .footprints import Footprints, digest_of_places
+from .gap_counts import gaps_by_raster, listed
 from .reader import PredictorReader
+from .reading import Reading
 from .sampling import Sampler
 from .scenes import FEWEST_PIXELS, remember_scene
 from .window import Window
@@ -43,20 +47,27 @@ def raster_samples(
             "Choose the image as the raster.",
             name=reader.files[0].title,
         )
-    samples = ready(sample_raster(reader, bands, labels.parts, rows, settings, feedback.part(0, 0.8)), feedback)
+    coded = coded_bands(reader, bands, settings)
+    samples = sample_raster(reader, bands, labels.parts, rows, settings, feedback.part(0, 0.8))
+    samples = ready(with_band_codes(samples, reader, coded, settings, feedback), feedback)
     labelled = set(rows.rows.tolist())
     digest = digest_of_places([part for part in labels.parts if part.row in labelled], reader.grid)
     # The samples of an extended model have its predictors, which may have been other bands than these.
     known = samples.predictors.band_names == reader.names
-    samples = replace(samples, scene=remember_scene(reader, samples.predictors if known else Predictors(), digest))
+    scene = remember_scene(reader, samples.predictors if known else Predictors(), digest)
+    samples = replace(samples, scene=scene, unlabelled=None)
+    is_like_map = settings.validation in (ValidationKind.LEAVE_ONE_OUT, ValidationKind.K_FOLD)
     if known and not samples.predictors.fields:
-        pixels = reader.glance(samples.predictors.bands)
-        if len(pixels) >= FEWEST_PIXELS and np.ptp(pixels, axis=0).any():
-            samples = replace(samples, unlabelled=pixels)
-    if settings.validation in (ValidationKind.LEAVE_ONE_OUT, ValidationKind.K_FOLD):
-        used = samples.predictors.bands if known else bands
+        pixels = Reading(reader, samples.predictors).probed()[1]
+        pixels = pixels[pixels.valid]
+        if len(pixels.values) >= FEWEST_PIXELS and np.ptp(pixels.values, axis=0).any():
+            samples = replace(samples, unlabelled=pixels.values.astype(np.float64))
+        if is_like_map:
+            samples = with_gaps_of(samples, pixels, settings.seed, feedback)
+    if is_like_map:
+        used = list(dict.fromkeys(samples.predictors.bands)) if known else bands
         samples = matched_to_map(samples, reader, used, mask, feedback.part(0.8, 1))
-    offered = replace(rows.predictors, band_names=reader.names, bands=tuple(bands))
+    offered = rows.predictors.with_bands(bands, reader.names)
     return SampleSet(finished(samples, labels, settings, feedback), rows, offered, settings)
 
 
@@ -88,11 +99,15 @@ def sample_raster(
     pixels = sampler.sample(bands, labels, groups, settings.cap, settings.seed, distinct, feedback.part(0.1, 1))
     samples = rows[owners[pixels.parts]]
     values, xy = np.hstack([pixels.values, samples.values]), reader.grid.centres(pixels.numbers)
-    predictors = replace(
-        rows.predictors, band_names=reader.names, bands=tuple(bands), nodata=reader.nodata, file_words=reader.file_words
-    )
+    predictors = rows.predictors.with_bands(bands, reader.names)
+    predictors = replace(predictors, nodata=reader.nodata, file_words=reader.file_words)
+    scene = None if len(rows.predictors) else reader.probed(bands)[1]
+    unlabelled = None if scene is None else scene[scene.usable()].with_gaps()
+    by_raster = gaps_by_raster(reader, bands, np.isnan(pixels.values))
+    if by_raster:
+        feedback.note("Samples with gaps, by raster: {counts}.", counts=listed(by_raster))
     holdout = Holdout(joined(groups[pixels.parts], pixels.numbers))
-    return replace(samples, values=values, predictors=predictors, holdout=holdout, xy=xy)
+    return replace(samples, values=values, predictors=predictors, holdout=holdout, xy=xy, unlabelled=unlabelled)
 
 
 def matched_to_map(
@@ -129,7 +144,7 @@ def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Sequence
     rows, columns = (start + odd * (stop - start) // (2 * LATTICE) for start, stop in area.ranges)
     nearest_rows = np.abs(rows[:, None] - probe.rows).argmin(axis=1)
     nearest_columns = np.abs(columns[:, None] - probe.columns).argmin(axis=1)
-    valid = block.valid().reshape(len(probe.rows), -1)[np.ix_(nearest_rows, nearest_columns)]
+    valid = block.usable().reshape(len(probe.rows), -1)[np.ix_(nearest_rows, nearest_columns)]
     if footprints:
         valid &= [footprints.mask(Window(0, int(row), reader.grid.width, 1))[columns] for row in rows]
     numbers: Ints = (rows[:, None] * reader.grid.width + columns)[valid]

@@ -16,6 +16,7 @@ from .cells import MARGIN, Cells, read_for
 from .filters import Filter
 from .footprints import locate
 from .reader import PredictorReader
+from .reading import Reading
 from .training import matched_holdout
 from .window import Window
 
@@ -31,33 +32,34 @@ def with_vicinity(
         if looks_around and not samples.predictors.fields:
             feedback.info(tr("The raster has too little data to learn the surroundings of pixels from."))
         return samples
-    bands, grid, count = samples.predictors.bands, reader.grid, len(samples)
+    reading = Reading(reader, samples.predictors)
+    bands, grid, count = reading.places, reader.grid, len(samples)
     affordable = min(int(np.sqrt(MOST_PATCH_VALUES / samples.values.size)), MOST_PATCH_SIDE) // 2
     reach = max(min(filter.margin, affordable), 1)
     steps = np.arange(-reach, reach + 1)
     surroundings = Surroundings.of(samples.unlabelled) if looks_around else None
-    numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reader.probed(bands)
+    numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reading.probed()
     if surroundings:  # the probe's valid pixels are the unlabelled ones
-        numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[probed.valid()])
+        numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[probed.valid])
     patches = np.empty((count, len(steps), len(steps), len(bands)), np.result_type(probed.values, np.float32))
     features = surroundings.feature_count if surroundings else 0
     corners = Corners(np.empty((len(numbers), 4, features), np.float32), np.empty((len(numbers), 4)))
 
     def look(group: Ints, window: Window) -> None:
         wide = read_for(window) if surroundings else window.widened(reach)
-        block, (rows, columns) = reader.read(bands, wide), np.divmod(numbers[group], grid.width)
+        block, (rows, columns) = reading.read(wide), np.divmod(numbers[group], grid.width)
         middles = ((rows - wide.row_off) * wide.width + columns - wide.col_off)[group < count]
         around = block[middles[:, None, None] + steps[:, None] * wide.width + steps]
-        patches[group[group < count]] = np.where(around.missing, np.nan, around.values)
+        patches[group[group < count]] = np.where(around.valid[..., None], around.values, np.nan)
         if surroundings:
-            seen = Cells(surroundings, block.values, block.valid(), window).corners(rows, columns)
+            seen = Cells(surroundings, block.values, block.valid, window).corners(rows, columns)
             corners.features[group], corners.shares[group] = seen.features, seen.shares
 
     _visit(reader, len(bands), numbers, look, feedback.part(0, 0.9))
     scene = corners[count:].blend(corners.features[count:])
     outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
     # Of the whole raster, whatever is mapped or validated, so that neither changes the model.
-    holdout = matched_holdout(samples, reader, bands, None, feedback.part(0.9, 1)) or samples.holdout
+    holdout = matched_holdout(samples, reader, reading.bands, None, feedback.part(0.9, 1)) or samples.holdout
     return replace(samples, vicinity=Vicinity(patches, np.arange(count), filter.middles, holdout, outlook))
 
 
@@ -66,15 +68,15 @@ def priors_at(model: Model, reader: PredictorReader, numbers: Ints, feedback: Fe
     context = model.context_for(reader.grid.pixel_size)
     if context is None:
         return None
-    bands, priors = reader.find(model.predictors), np.empty((len(numbers), len(model.classes)))
+    reading, priors = Reading(reader, model.predictors), np.empty((len(numbers), len(model.classes)))
 
     def look(group: Ints, window: Window) -> None:
-        block = reader.read(bands, read_for(window))
-        cells = Cells(context.surroundings, block.values, block.valid(), window)
+        block = reading.read(read_for(window))
+        cells = Cells(context.surroundings, block.values, block.valid, window)
         for part in chunks(len(group), CACHED_PIXELS):
             priors[group[part]] = context.priors_at(cells.corners(*np.divmod(numbers[group[part]], reader.grid.width)))
 
-    _visit(reader, len(bands), numbers, look, feedback)
+    _visit(reader, len(model.predictors), numbers, look, feedback)
     return priors
 
 

@@ -73,8 +73,10 @@ def validate(
             return _resample(trainer, samples, scheme, feedback)
         if scheme.kind is ValidationKind.K_FOLD:
             folds = samples.validation_holdout.folds(samples.labels, scheme.folds, scheme.seed)
-            return Validation(scheme, samples, rows, trainer.cross_predict(samples, folds, feedback)[rows])
-        return Validation(scheme, samples, rows, trainer.leave_out(samples, network, rows, feedback))
+            held_out = trainer.cross_predict(samples, folds, feedback)[rows]
+        else:
+            held_out = trainer.leave_out(samples, network, rows, feedback)
+    return Validation(scheme, samples, rows, held_out.doubting(samples[rows].lost))
 
 
 def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feedback) -> Validation | None:
@@ -88,7 +90,7 @@ def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feed
         if len(rows):
             answer = trainer.leave_out(draw, trainer.refit(draw, part.part(0, 0.2)), rows, part.part(0.2, 1))
             validated.append(drawn[rows])
-            answers.append(answer)
+            answers.append(answer.doubting(draw[rows].lost))
             if samples.task is Task.CLASSIFY:
                 accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
     if not validated:

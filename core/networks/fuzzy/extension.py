@@ -8,10 +8,12 @@ import numpy as np
 
 from ...data import NO_CLASS, Samples, Task, class_colours, read_labels
 from ...data.cells import name_key
+from ...data.preparation import filled, require_some
 from ...data.settings import SampleSettings
+from ...data.terms import AMOUNT, CATEGORY
 from ...model import Model
 from ...numerics import Array, Bools, Floats, Ints
-from ...runtime import Feedback, InputError, listing, tr
+from ...runtime import Feedback, InputError, listing
 from .network import FuzzyNetwork
 from .rules import Rule
 
@@ -42,9 +44,16 @@ class Base:
         return cls(model, model.network)
 
     def completed(self, settings: SampleSettings) -> SampleSettings:
-        """With the model's fields and its no-data value, unless others are given."""
+        """With the model's fields and its no-data value, unless others are given, and with its way to read them."""
         trained = self.model.predictors
-        return replace(settings, fields=settings.fields or trained.fields, nodata=settings.nodata or trained.nodata)
+        return replace(
+            settings,
+            fields=settings.fields or list(dict.fromkeys(trained.fields)),
+            nodata=settings.nodata or trained.nodata,
+            categorical=[title for title, kind in zip(trained.titles, trained.kinds) if kind == CATEGORY],
+            finds_codes=False,
+            empty_is_absent=settings.empty_is_absent or AMOUNT in trained.kinds,
+        )
 
     def note_growth(self, network: FuzzyNetwork, feedback: Feedback) -> None:
         feedback.note(
@@ -56,23 +65,25 @@ class Base:
 
     def aligned(self, samples: Samples, feedback: Feedback) -> Samples:
         """New samples with the model's predictors and its classes. They may be few, and all of one class."""
-        if not len(samples):
-            raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
+        require_some(samples, feedback)
         if self.network.named and samples.task is not Task.CLASSIFY:
             raise InputError("The model was trained with labels, so the new samples need a class field (CLASS_FIELD).")
         if not self.network.named and samples.task is Task.CLASSIFY:
             raise InputError("The model was trained without labels. Leave the class field (CLASS_FIELD) empty.")
-        offered, predictors = list(map(name_key, samples.predictors.names)), self.model.predictors
-        missing = [name for name in predictors.names if name_key(name) not in offered]
-        if missing:
+        new, predictors = samples.predictors, self.model.predictors
+        sources = list(map(name_key, new.titles))
+        if missing := [title for title in dict.fromkeys(predictors.titles) if name_key(title) not in sources]:
             raise InputError(
                 "The new samples lack predictors of the model: {names}. Give it all it had.", names=listing(missing)
             )
-        places = [offered.index(name_key(name)) for name in predictors.names]
-        unused = [name for place, name in enumerate(samples.predictors.names) if place not in places]
-        if unused:
+        known = set(map(name_key, predictors.titles))
+        if unused := [title for title in dict.fromkeys(new.titles) if name_key(title) not in known]:
             feedback.note("Predictors left out because the model does not have them: {names}.", names=listing(unused))
-        samples = replace(samples, values=samples.values[:, places], predictors=predictors).shuffled()
+        columns = dict(zip(map(name_key, new.names), samples.values.T))
+        none = (0 * samples.values[:, sources.index(name_key(title))] for title in predictors.titles)  # of a category
+        values = np.column_stack([columns.get(name_key(name), zeros) for name, zeros in zip(predictors.names, none)])
+        samples = filled(replace(samples, values=values, predictors=predictors, unlabelled=None).shuffled(), feedback)
+        require_some(samples, feedback)
         return self._with_all_classes(samples, feedback) if self.network.named else samples
 
     def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], Lesson]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy.special import logsumexp
@@ -13,7 +14,7 @@ from ...model.answers import Queries
 from ...numerics import Floats
 from ...report.accuracy import class_cells
 from ...report.page import Cell, Element, ReportTable, Section, Verdict, number, percent
-from ...runtime import Feedback, InputError, tr
+from ...runtime import Feedback, InputError, listing, tr
 from .network import PNNNetwork
 
 NEAREST, MOST_DIFFERENCES = 15, 12
@@ -22,31 +23,31 @@ NEAREST, MOST_DIFFERENCES = 15, 12
 @dataclass(frozen=True)
 class Explanation:
     network: PNNNetwork  # as it is at the query's place: with the priors that the surroundings give there
-    query: Floats  # (m,)
+    asked: Queries
     alone: Floats | None  # (K,) the probabilities without the surroundings, if these had a say
     distances: Floats  # (n,) to each exemplar, in units of σ
     log_sums: Floats  # (K,) of each class's kernels; logarithms, since a remote query's are too small for a float
     distance_sums: Floats  # (K,) of plain distances in the predictors' own units
     sizes: Floats  # (K,)
     by_samples: Floats  # (K,) the probabilities that these sums give
-    probabilities: Floats  # (K,) the network's: the same, unless it is condensed
+    probabilities: Floats  # (K,) the network's: the same, unless it is condensed or the query has gaps
 
     @classmethod
     def of(cls, network: PNNNetwork, asked: Queries) -> Explanation:
         """Of the one query."""
         query, alone = asked.values[0], None
-        if np.isnan(query).any():
-            raise InputError("There is nothing to explain: the place is outside the raster, or a value is missing.")
+        if not asked.valid[0]:
+            raise InputError("There is nothing to explain: the place is outside the raster, or too much is missing.")
         if asked.priors is not None:
-            alone = np.asarray(network.predict(asked.values).probabilities)[0]
+            alone = np.asarray(network.predict(asked.values).doubting(asked.lost).probabilities)[0]
             network = replace(network.in_context, priors=asked.priors[0])
         neurons, point = network.neurons, network.in_sigmas(query[None])
         distances = np.linalg.norm(neurons.exemplars - point, axis=1)
         log_sums = np.array([logsumexp(-(distances[members > 0] ** 2) / 2) for members in neurons.incidence.T])
         distance_sums = np.linalg.norm(query - network.exemplars, axis=1) @ neurons.incidence
         sizes, by_samples = neurons.incidence.sum(axis=0), neurons.probabilities(point)[0]
-        probabilities = np.asarray(network.predict(asked.values).probabilities)[0]
-        return cls(network, query, alone, distances, log_sums, distance_sums, sizes, by_samples, probabilities)
+        probabilities = np.asarray(network.predict(asked.values).doubting(asked.lost).probabilities)[0]
+        return cls(network, asked, alone, distances, log_sums, distance_sums, sizes, by_samples, probabilities)
 
     @property
     def label(self) -> int:
@@ -59,12 +60,12 @@ class Explanation:
 
 
 def explanation_sections(model: Model, explanation: Explanation) -> list[Section]:
-    network, query = explanation.network, explanation.query
+    network, query = explanation.network, explanation.asked.values[0]
     cells, scaled = class_cells(model.classes), network.scaling(query)
     columns = zip(model.predictors.names, query, scaled)
     inputs = [[name, number(value, 6), number(scaled_value, 6)] for name, value, scaled_value in columns]
     return [
-        Section(tr("Result"), [_verdict(model, query, explanation)]),
+        Section(tr("Result"), [_verdict(model, explanation), *_gaps(model, explanation.asked)]),
         Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
         Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
         Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
@@ -74,14 +75,25 @@ def explanation_sections(model: Model, explanation: Explanation) -> list[Section
     ]
 
 
-def _verdict(model: Model, query: Floats, explanation: Explanation) -> Verdict:
+def _gaps(model: Model, asked: Queries) -> list[Element]:
+    filled = listing(dict.fromkeys(compress(model.predictors.titles, asked.missing[0])), 20)
+    reading = tr(
+        "These were missing, and were filled from the other values: {names}. That takes a share of {lost} of what "
+        "the predictors tell, so the answer is less sure than the layers below make it.",
+        names=filled,
+        lost=percent(float(asked.lost[0])),
+    )
+    return [reading] if filled else []
+
+
+def _verdict(model: Model, explanation: Explanation) -> Verdict:
     name, probability = model.classes.titles[explanation.label], explanation.probabilities.max()
     answer = tr(
         "The network answers '{name}', with a probability of {probability}.",
         name=name,
         probability=percent(probability),
     )
-    novelty = float(model.novelty(query[None], Feedback())[0])
+    novelty = float(model.novelty.of_rows(explanation.asked, Feedback())[0])
     if novelty > 1:
         answer += " " + tr(
             "But the query is unlike all training samples (novelty {novelty}), so do not rely on it.",

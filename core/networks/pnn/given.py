@@ -39,18 +39,18 @@ def trainer_for(
 def _whole_range(data: SampleSet, reader: PredictorReader | None, feedback: Feedback) -> Scaling:
     predictors = data.samples.predictors
     low, high = data.samples.values.min(axis=0), data.samples.values.max(axis=0)
-    if predictors.fields:
-        fields = slice(len(predictors.bands), None)
-        whole = data.rows.values[:, [data.rows.predictors.fields.index(name) for name in predictors.fields]]
-        low[fields], high[fields] = whole.min(axis=0), whole.max(axis=0)
-    if reader and predictors.bands:
-        bands = slice(len(predictors.bands))
-        low[bands], high[bands] = reader.value_range(predictors.bands, feedback)
+    plain = [place for place, term in enumerate(predictors.terms) if term.is_plain]
+    if fields := [place for place in plain if place >= len(predictors.bands)]:
+        whole = data.rows.values[:, [data.rows.predictors.titles.index(predictors.titles[place]) for place in fields]]
+        low[fields], high[fields] = np.nanmin(whole, axis=0), np.nanmax(whole, axis=0)
+    if reader and (bands := [place for place in plain if place not in fields]):
+        low[bands], high[bands] = reader.value_range(predictors.at(bands).bands, feedback)
     return Scaling.between(low, high)
 
 
 def _fixed_limits(written: Written, data: SampleSet) -> Scaling:
-    names = data.offered.names
+    """Categories and seasons have limits of their own."""
+    names = [name for name, term in zip(data.offered.names, data.offered.terms) if term.is_plain]
 
     def fits(limits: list[float]) -> bool:
         return len(limits) in (2, 2 * len(names)) and all(low < high for low, high in zip(limits[::2], limits[1::2]))
@@ -61,7 +61,7 @@ def _fixed_limits(written: Written, data: SampleSet) -> Scaling:
             "LIMITS needs a low and a higher limit: one pair for all predictors, or one for each of {names}.",
             names=listing(names, 20),
         )
-    places = {name_key(name): place for place, name in enumerate(names)}
-    used = [places[name_key(name)] for name in data.samples.predictors.names]
-    pairs = np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))[used]
-    return Scaling.between(pairs[:, 0], pairs[:, 1])
+    pairs = dict(zip(map(name_key, names), np.broadcast_to(np.reshape(given, (-1, 2)), (len(names), 2))))
+    own = zip(data.samples.values.min(axis=0), data.samples.values.max(axis=0))
+    low, high = np.array([pairs.get(name_key(name), pair) for name, pair in zip(data.samples.predictors.names, own)]).T
+    return Scaling.between(low, high)

@@ -17,6 +17,10 @@ class SigmaRule(Choice):
     SILVERMAN_CELLS = 4, "Silverman's rule with N = raster cells"
     FRACTION_OF_SD = 5, "0.45 standard deviations"
 
+    @property
+    def learns_shape(self) -> bool:
+        return self in (SigmaRule.AUTOMATIC, SigmaRule.PER_FEATURE)
+
 
 class ContextRule(Choice):
     AUTOMATIC = 0, "Automatic: where held-out samples show that they help"
@@ -33,3 +37,7 @@ class PNNSettings:
     limits: Written = ()
     sigma: float | None = None
     sigma_rule: SigmaRule = SigmaRule.AUTOMATIC
+
+    @property
+    def learns_shape(self) -> bool:
+        return self.sigma is None and self.sigma_rule.learns_shape

@@ -13,6 +13,8 @@ from ...runtime.lists import Written, read_numbers, read_words
 def given_centres(written: Written, data: SampleSet) -> Floats:
     """They are given for all the predictors that were offered, and some of those may have been left out."""
     names = data.offered.names
+    if not all(term.is_plain for term in data.samples.predictors.terms):
+        raise InputError("CENTRES cannot be given with categories or dates among the predictors.")
 
     def fits(values: list[float]) -> bool:
         return bool(values) and len(values) % len(names) == 0

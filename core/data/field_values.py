@@ -1,0 +1,130 @@
+"""The fields of a table as numbers: quantities as they are, categories as codes, and dates as days of the year."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from ..numerics import Bools, Floats, Ints
+from ..runtime import Feedback, InputError, listing
+from .absences import lacks_zeros
+from .cells import BLANK, DASHES, MISSING, as_text, is_number, whole_number
+from .predictors import STOCK_FILL, Predictors
+from .seasons import days_of_year, is_date
+from .tables import Table
+from .terms import AMOUNT, CATEGORY, NUMBER, SEASON, CodeNames, encoded, level_key
+
+DATE = next(iter(SEASON))
+NO_TEXT = {*BLANK, *DASHES, "?"}  # "none" is a category
+JUDGED_ROWS, JUDGED_TEXTS = 2000, 50  # by which the kind of a field is told
+
+
+@dataclass(frozen=True)
+class FieldValues:
+    raw: Floats  # (rows, fields), with NaN for those that are missing
+    blanks: Bools  # those of the missing numbers that are empty or a dash
+    names: list[CodeNames]  # of each field's codes, if it is categorical
+
+    def with_columns(self, places: Sequence[int]) -> FieldValues:
+        """With zeros at these places, which rise."""
+        if not places:
+            return self
+        before, names = np.subtract(places, range(len(places))), list(self.names)
+        for place in places:
+            names.insert(place, {})
+        return FieldValues(np.insert(self.raw, before, 0, axis=1), np.insert(self.blanks, before, 0, axis=1), names)
+
+
+def kinds_of(table: Table, fields: Sequence[str], categorical: Container[str]) -> list[str]:
+    """What most of its different texts are, so that a slip among numbers or dates is refused as one."""
+    rows = table.only(list(map(table.place, fields))).rows.at(range(0, len(table), len(table) // JUDGED_ROWS + 1))
+    return [CATEGORY if name in categorical else _kind(cells) for name, cells in zip(fields, zip(*rows))]
+
+
+def _kind(cells: Sequence[object]) -> str:
+    written = dict.fromkeys(cell if isinstance(cell, (str, int, float)) else as_text(cell) for cell in cells)
+    texts = [text for text in map(as_text, list(written)[:JUDGED_TEXTS]) if text.casefold() not in MISSING]
+    if 2 * sum(is_number(text.lstrip("<>~≤≥ ").rstrip("% ")) for text in texts) >= len(texts):
+        return NUMBER
+    return DATE if 2 * sum(map(is_date, texts)) >= len(texts) else CATEGORY
+
+
+def read_fields(
+    table: Table, fields: Sequence[str], kinds: Sequence[str], nodata: Sequence[float], beside_raster: bool
+) -> FieldValues:
+    """`nodata` replaces the stock values, and is the raster's if there is one."""
+    fills = () if nodata and beside_raster else nodata or STOCK_FILL
+    worded = [place for place, kind in enumerate(kinds) if kind not in (NUMBER, AMOUNT)]
+    blanks = np.zeros((len(table), len(fields) - len(worded)), bool)
+    raw = table.numbers([name for place, name in enumerate(fields) if place not in worded], blanks)
+    for fill in fills:
+        raw[raw == fill] = np.nan
+    read = FieldValues(raw, blanks, [{}] * raw.shape[1]).with_columns(worded)
+    for place, (texts, member) in zip(worded, table.distinct([fields[place] for place in worded]) if worded else ()):
+        known = [text not in NO_TEXT and whole_number(text) not in fills for text in texts]
+        numbers, texts = np.full(len(texts), np.nan), list(compress(texts, known))
+        if kinds[place] == CATEGORY:
+            numbers[known], read.names[place] = _codes(texts)
+        else:
+            numbers[known] = days_of_year(texts, fields[place])
+        read.raw[:, place] = numbers[member]
+    return read
+
+
+def _codes(texts: Sequence[str]) -> tuple[Ints, CodeNames]:
+    """The same for all spellings of a category, which is named by the first in the alphabet."""
+    keys, codes, names = list(map(level_key, texts)), dict[str, int](), dict[float, str]()
+    for text, key in sorted(zip(texts, keys)):
+        names.setdefault(codes.setdefault(key, len(codes)), text)
+    return np.array([codes[key] for key in keys], np.int64), names
+
+
+def predictor_values(predictors: Predictors, table: Table, feedback: Feedback, among: Bools | None = None) -> Floats:
+    """(rows, predictors) from the columns of their names; only those `among` if a raster gives the others."""
+    beside_raster = bool(predictors.bands and predictors.fields)
+    predictors = predictors if among is None else predictors.only(among)
+    fields = predictors.at(predictors.firsts)
+    there = [bool(table.matches([title])) for title in fields.titles]
+    lacking = [place for place, is_there in enumerate(there) if not is_there]
+    found = fields.only(np.array(there, bool))
+    read = read_fields(table, found.titles, found.kinds, predictors.nodata, beside_raster)
+    amounts = np.array(fields.kinds, object) == AMOUNT
+    if fields.filler:  # a survey may leave blank what the samples had as zeros
+        had_zeros = (fields.filler.low == 0) & (np.array(fields.kinds, object) == NUMBER)
+        if read.blanks.any() and lacks_zeros(read.raw[:, had_zeros[there]], read.blanks[:, had_zeros[there]]):
+            amounts |= had_zeros
+    _require_fields(table, [fields.titles[place] for place in lacking if not amounts[place] or not any(there)])
+    feedback.tally(
+        "Fields that '{table}' lacks, and whose taxa were taken as absent: {count} ({names}).",
+        len(lacking),
+        table=table.title,
+        names=listing(fields.at(lacking).titles),
+    )
+    read = read.with_columns(lacking)
+    set_absent(read.raw, read.blanks & amounts, feedback)
+    codes = [term.code_among_texts(read.names[source]) for term, source in zip(predictors.terms, predictors.sources)]
+    return encoded(read.raw, predictors.sources, predictors.terms, codes)
+
+
+def set_absent(values: Floats, absent: Bools, feedback: Feedback) -> None:
+    values[absent] = 0
+    feedback.tally(
+        "Cells that are empty or a dash, and were taken as absences (0): {count}. For a value that is missing, "
+        "write NA.",
+        np.count_nonzero(absent),
+    )
+
+
+def _require_fields(table: Table, missing: Sequence[str]) -> None:
+    if missing:
+        table.require_decoded()
+        raise InputError(
+            "The model needs the fields {missing}, which '{table}' lacks. Its fields are {names}. If taxa that were "
+            "not found have no column, set EMPTY_IS_ABSENT.",
+            missing=listing(missing, 15),
+            table=table.title,
+            names=listing(table.names, 15),
+        )
