@@ -40,7 +40,7 @@ class Classify(p.PreselectsImage, Algorithm):
     def execute(self, run: steps.Run) -> None:
         feedback = run.feedback
         data = steps.read_samples(
-            run, p.samples.read(run.values, finds_codes=p.pnn.learns_shape(run.values)), feedback.part(0, 0.05)
+            run, p.samples.read(run.values, as_given=not p.pnn.read(run.values).learns_shape), feedback.part(0, 0.05)
         )
         reader, options = cast("core.PredictorReader", data.reader), p.mapping.read(run.values, data.mask)
         core.Reading(reader, data.samples.predictors)  # fails before the training if a field cannot be mapped

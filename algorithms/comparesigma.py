@@ -58,7 +58,7 @@ class CompareSigma(Algorithm):
         sigmas = sorted(set(values.numbers("SIGMAS", lambda numbers: all(number > 0 for number in numbers))))
         if len(sigmas) > MOST_SIGMAS:
             raise InputError("At most {limit} values of σ can be compared.", limit=MOST_SIGMAS)
-        data = steps.read_samples(run, p.samples.read(values, finds_codes=False), feedback.part(0, 0.05))
+        data = steps.read_samples(run, p.samples.read(values, as_given=True), feedback.part(0, 0.05))
         scheme = p.validation.read(values)
         settings = replace(p.pnn.read_scaling_and_priors(values), sigma_rule=SigmaRule.ONE_WIDTH)
         samples, trainer = data.samples, pnn.trainer_for(settings, data, data.reader, feedback.part(0.05, 0.1))

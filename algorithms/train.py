@@ -38,7 +38,7 @@ class Train(Algorithm):
 
     def execute(self, run: steps.Run) -> None:
         data = steps.read_samples(
-            run, p.samples.read(run.values, finds_codes=p.pnn.learns_shape(run.values)), run.feedback.part(0, 0.1)
+            run, p.samples.read(run.values, as_given=not p.pnn.read(run.values).learns_shape), run.feedback.part(0, 0.1)
         )
         training = train_pnn(run, data, core.Filter(), run.feedback.part(0.1, 0.9))
         write_pnn_report(run, training, run.feedback.part(0.9, 1))

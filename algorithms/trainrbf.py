@@ -69,7 +69,7 @@ class TrainRBF(Algorithm):
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
         settings = p.samples.read(
-            values, p.samples.read_targets(values, required=False), finds_codes=not values.given("CENTRES")
+            values, p.samples.read_targets(values, required=False), as_given=values.given("CENTRES")
         )
         data = steps.read_samples(run, settings, feedback.part(0, 0.1))
         centres = rbf.given_centres(values.written("CENTRES"), data) if values.given("CENTRES") else None

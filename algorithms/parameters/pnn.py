@@ -68,11 +68,6 @@ def read(values: Values) -> PNNSettings:
     return replace(read_scaling_and_priors(values), sigma=sigma, sigma_rule=rule)
 
 
-def learns_shape(values: Values) -> bool:
-    """Otherwise it is the published network, which takes numbers as they are."""
-    return read(values).learns_shape
-
-
 def looks_around(values: Values) -> bool:
     return values.choice("CONTEXT", ContextRule) is ContextRule.AUTOMATIC
 

@@ -59,7 +59,7 @@ def seed() -> p.Definition:
 
 
 def read(
-    values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = (), finds_codes: bool = True
+    values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = (), as_given: bool = False
 ) -> SampleSettings:
     """It goes with `validation.group`, which says what is held out together."""
     return SampleSettings(
@@ -78,7 +78,7 @@ def read(
         validation=values.choice("VALIDATION", ValidationKind),
         buffer=values.number("BUFFER"),
         categorical=values.fields("CATEGORICAL"),
-        finds_codes=finds_codes,
+        as_given=as_given,
         empty_is_absent=values.switch("EMPTY_IS_ABSENT"),
     )
 

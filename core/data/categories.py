@@ -66,7 +66,7 @@ def with_codes(
     feedback: Feedback,
 ) -> Samples:
     """With categories for the predictors `known` to hold codes, and for the `possible` ones that turn out to."""
-    if settings.finds_codes and not settings.categorical:
+    if not (settings.as_given or settings.categorical):
         found = preferred_as_codes(samples, [place for place in possible if place not in known], settings.seed)
         known = {**{place: {} for place in found}, **known}
     return with_terms(samples, levels_of(samples, known, feedback, are_codes=True))

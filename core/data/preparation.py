@@ -54,7 +54,7 @@ def filled(samples: Samples, feedback: Feedback) -> Samples:
 
 
 def with_gaps_of(samples: Samples, scene: Completed, seed: int, feedback: Feedback) -> Samples:
-    """People label where they can see. So the check lends observations the gaps of pixels, until it has the map's."""
+    """People label where they can see. So observations borrow the gaps of pixels, until they have the map's share."""
     own = np.zeros(len(samples)) if samples.lost is None else samples.lost
     if not len(scene.lost) or scene.lost.mean() < 1.25 * own.mean() + NOTABLE_LOSS:
         return samples
@@ -63,10 +63,12 @@ def with_gaps_of(samples: Samples, scene: Completed, seed: int, feedback: Feedba
     lender = scene[generator.integers(len(scene.lost), size=count)[samples.groups]]
     lent = lender.missing & borrows[:, None]
     feedback.tally(
-        "The raster has more gaps than the samples, so validation gave its gaps to some of them: {count}.",
+        "The raster has more gaps than the samples. To train and validate for the map, some were given its gaps: "
+        "{count}.",
         lent.any(axis=1).sum(),
     )
-    return replace(samples, lent=lent, lost=np.maximum(own, lender.lost * borrows))
+    values = samples.predictors.completed(samples.values.copy(), lent.copy()).values
+    return replace(samples, values=values, lent=lent, lost=np.maximum(own, lender.lost * borrows))
 
 
 def note_constant(names: Sequence[str], feedback: Feedback) -> None:

@@ -53,8 +53,8 @@ class Samples:
     scene: Scene = field(default_factory=Scene)
     unlabelled: Floats | None = None  # (p, m) pixels from all over the raster, if that has every predictor
     vicinity: Vicinity | None = None
-    lost: Array | None = None  # (n,) the share of the variance that is lost in the gaps with which each is checked
-    lent: Bools | None = None  # (n, m) gaps for the check alone, if the map has more of them than the samples
+    lost: Array | None = None  # (n,) the share of the variance that filling could not restore
+    lent: Bools | None = None  # (n, m) gaps that they were given, since the raster has more than they had
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
@@ -79,18 +79,6 @@ class Samples:
             lost=None if self.lost is None else self.lost[kept],
             lent=None if self.lent is None else self.lent[kept],
         )
-
-    def as_checked(self) -> Samples:
-        """With the gaps that are lent to them, which their neighbours share."""
-        if self.lent is None or not self.lent.any():
-            return self
-        values, vicinity = self.predictors.completed(self.values.copy(), self.lent.copy()).values, self.vicinity
-        if vicinity:
-            patches = vicinity.patches[vicinity.rows]
-            gaps = (self.lent[:, None, None] | np.isnan(patches)).reshape(-1, patches.shape[3])
-            patches = self.predictors.completed(patches.reshape(gaps.shape), gaps).values.reshape(patches.shape)
-            vicinity = replace(vicinity, patches=patches, rows=np.arange(len(self)))
-        return replace(self, values=values, vicinity=vicinity, lent=None)
 
     @property
     def numbers(self) -> Floats:

@@ -45,7 +45,7 @@ class SampleSettings:
     validation: ValidationKind = ValidationKind.LEAVE_ONE_OUT
     buffer: float = 0  # metres
     categorical: Sequence[str] = ()  # names of the bands and fields whose numbers are codes, as they were typed
-    finds_codes: bool = True  # by held-out samples, unless `categorical` settles it
+    as_given: bool = False  # for a published method: no numbers are found to be codes, and no gaps are lent
     empty_is_absent: bool = False
 
     @property

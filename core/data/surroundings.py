@@ -19,6 +19,7 @@ COMPONENTS, STRONG_COMPONENTS = 6, 3  # that have a mean, and that have a roughn
 FARTHEST = 6  # standard deviations. A glint or a stray value must not colour a whole window
 LEAST_VARIANCE, USUAL_VARIANCE = 0.003, 0.1  # within a cell, as shares of the scene's
 LEAST_SPREAD = 0.01  # a raster that one window covers has none
+FEW_GAPS, ENOUGH_CLEAR = 0.05, 0.3  # shares of the pixels, and of the predictors
 STRIP_PIXELS = 2**15  # that stay in the processor's cache
 
 
@@ -34,9 +35,15 @@ class Surroundings:
             raise ValueError("the parts of the surroundings do not agree")
 
     @classmethod
-    def of(cls, pixels: Floats) -> Surroundings:
-        """Of some pixels (p, m), which are not all equal."""
+    def of(cls, pixels: Floats, missing: Bools) -> Surroundings:
+        """Of some pixels (p, m), which are not all equal, and of which some values were filled.
+
+        Filled land is too smooth, so it goes by the predictors that have hardly any gaps, if these are enough.
+        """
         scaling = Scaling.z_score(pixels)
+        is_clear = (missing.mean(axis=0) < FEW_GAPS) & (scaling.factor > 0)
+        if is_clear.mean() >= ENOUGH_CLEAR:
+            scaling = Scaling(scaling.offset, scaling.factor * is_clear)
         scaled = scaling(pixels)
         variances, axes = eigh(matmul(scaled.T, scaled) / len(pixels))
         kept = np.flatnonzero(variances > 1e-6)[::-1][:COMPONENTS]  # a band may repeat another

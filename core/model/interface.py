@@ -16,7 +16,7 @@ from .context import Context
 from .novelty import Novelty
 
 MANY_REFITS = 50
-DOUBT = 0.5
+DOUBT = 0.2  # for all of the variance lost. A filled row lies between the classes, and is less sure for that too
 TIE = 1e-10  # scores this close, relative to the best, differ by rounding alone
 
 
@@ -190,9 +190,8 @@ class Trainer(ABC):
 
     def cross_predict(self, samples: Samples, tests: Sequence[Ints], feedback: Feedback) -> Prediction:
         """Refit without each set of `tests` and answer for it. The answers come in the order of the samples."""
-        holdout = samples.validation_holdout
         answers = [
-            self.answer(self.refit(samples[holdout.apart_from(test)], part), samples[test].as_checked())
+            self.answer(self.refit(samples[samples.validation_holdout.apart_from(test)], part), samples[test])
             for test, part in feedback.quiet().each(tests)
         ]
         return Prediction.join(answers)[np.argsort(np.concatenate(tests))]

@@ -56,15 +56,14 @@ def raster_samples(
     known = samples.predictors.band_names == reader.names
     scene = remember_scene(reader, samples.predictors if known else Predictors(), digest)
     samples = replace(samples, scene=scene, unlabelled=None)
-    is_like_map = settings.validation in (ValidationKind.LEAVE_ONE_OUT, ValidationKind.K_FOLD)
     if known and not samples.predictors.fields:
         pixels = Reading(reader, samples.predictors).probed()[1]
         pixels = pixels[pixels.valid]
         if len(pixels.values) >= FEWEST_PIXELS and np.ptp(pixels.values, axis=0).any():
             samples = replace(samples, unlabelled=pixels.values.astype(np.float64))
-        if is_like_map:
+        if not settings.as_given:
             samples = with_gaps_of(samples, pixels, settings.seed, feedback)
-    if is_like_map:
+    if settings.validation in (ValidationKind.LEAVE_ONE_OUT, ValidationKind.K_FOLD):
         used = list(dict.fromkeys(samples.predictors.bands)) if known else bands
         samples = matched_to_map(samples, reader, used, mask, feedback.part(0.8, 1))
     offered = rows.predictors.with_bands(bands, reader.names)

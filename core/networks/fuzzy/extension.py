@@ -51,7 +51,7 @@ class Base:
             fields=settings.fields or list(dict.fromkeys(trained.fields)),
             nodata=settings.nodata or trained.nodata,
             categorical=[title for title, kind in zip(trained.titles, trained.kinds) if kind == CATEGORY],
-            finds_codes=False,
+            as_given=True,
             empty_is_absent=settings.empty_is_absent or AMOUNT in trained.kinds,
         )
 

@@ -24,10 +24,7 @@ def left_out_map(
     kernel, holdout = network if local is None else network.in_context, samples.validation_holdout
     fixed = None if follows_sizes and local is None else kernel.priors
     neurons = Neurons(kernel.in_sigmas(samples.values), samples.labels, len(samples.classes), fixed)
-    checked = samples[rows].as_checked()
-    probabilities = jackknife(neurons, holdout, rows, feedback.part(0, 0.6), queries=kernel.in_sigmas(checked.values))[
-        0
-    ]
+    probabilities = jackknife(neurons, holdout, rows, feedback.part(0, 0.6))[0]
     probabilities = probabilities if local is None else row_shares(probabilities * local)
     priors = np.broadcast_to(network.priors if local is None else local, probabilities.shape)
     known = subsample(samples.labels, MOST_EXEMPLARS, 0)
@@ -38,4 +35,4 @@ def left_out_map(
             rough_densities(kernel, pixels, asked, samples[known], holdout[known], 1, part)[0] * priors[beside]
         )
 
-    return filtered(checked, Prediction(winners(probabilities), probabilities), classify, network.thin)
+    return filtered(samples[rows], Prediction(winners(probabilities), probabilities), classify, network.thin)

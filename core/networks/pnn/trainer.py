@@ -108,7 +108,7 @@ class PNNTrainer(Trainer):
                 return left_out_map(unseen, samples, asked, local, follows_sizes, part.part(0.8, 1))
             condenser = Condenser(unseen, self._taught(rest), self.seed, part.part(0.8, 1))
             kernels = condenser.kernels(len(trained.condensed.centres))
-            return mapped_at(replace(unseen, condensed=kernels), samples[asked].as_checked(), local)
+            return mapped_at(replace(unseen, condensed=kernels), samples[asked], local)
 
         answers = list(in_parallel(held_out, range(len(folds)), feedback.part(0.05, 1)))
         return Prediction.join(answers)[np.argsort(np.concatenate([np.intersect1d(fold, rows) for fold in folds]))]

@@ -39,19 +39,17 @@ def jackknife(
     feedback: Feedback,
     widths: Sequence[float] = (1.0,),
     dtype: type = np.float64,
-    queries: Floats | None = None,
 ) -> Floats:
     """(widths, rows, K): the probabilities of the exemplars `rows`, each without its observation.
 
     `widths` are multiples of σ. The distances are the costly part, and serve them all. A search over
-    them can do with float32 kernels, which are faster. `queries` (rows, m) are asked in place of the exemplars.
+    them can do with float32 kernels, which are faster.
     """
-    asked = neurons.exemplars[rows] if queries is None else queries
     incidence: Array = neurons.incidence.astype(dtype, copy=False)
 
     def held_out(part: slice, _: Feedback) -> Floats:
         left_out = LeaveOneOut(holdout[rows[part]].between(holdout), neurons.labels, incidence, neurons.priors)
-        logs = left_out.relative(squared_distances(asked[part], neurons.exemplars) * -0.5)
+        logs = left_out.relative(squared_distances(neurons.exemplars[rows[part]], neurons.exemplars) * -0.5)
         with np.errstate(over="ignore"):
             logs = logs.astype(dtype, copy=False)
         return np.array([left_out.probabilities(np.exp(logs * float(1 / width**2))) for width in widths])
