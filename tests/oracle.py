@@ -11,16 +11,38 @@ from scipy.special import logsumexp, softmax
 
 
 def read_network(path):
+    return read_model(path)["network"]
+
+
+def read_model(path):
     with zipfile.ZipFile(path) as archive:
 
         def with_arrays(node, key=None):
             if isinstance(node, dict) and "data" in node:
-                return np.frombuffer(archive.read(node["data"]), "<i8" if key == "labels" else "<f8").reshape(
-                    node["shape"]
-                )
+                content = archive.read(node["data"]) if node["data"] else b""
+                return np.frombuffer(content, "<i8" if key == "labels" else "<f8").reshape(node["shape"])
             return {key: with_arrays(item, key) for key, item in node.items()} if isinstance(node, dict) else node
 
-        return with_arrays(json.loads(archive.read("model.json"))["network"])
+        return with_arrays(json.loads(archive.read("model.json")))
+
+
+def filled(path, rows):
+    """The rows of numbers with their NaN filled, and the share that each has lost."""
+    filler, rows = read_model(path)["features"].get("filler"), np.array(rows, float)
+    lost = np.zeros(len(rows))
+    for number in np.flatnonzero(np.isnan(rows).any(axis=1)):
+        row, gaps = rows[number], np.isnan(rows[number])
+        means, covariance = filler["means"], filler["loadings"] @ filler["loadings"].T + np.diag(filler["noise"])
+        across = covariance[np.ix_(gaps, ~gaps)]
+        slopes = across @ np.linalg.inv(covariance[np.ix_(~gaps, ~gaps)])
+        expected = means[gaps] + slopes @ (row - means)[~gaps]
+        row[gaps] = expected.clip(filler["low"][gaps], filler["high"][gaps]).astype(np.float32)
+        lost[number] = np.sum(1 - np.diag(slopes @ across.T) / np.diag(covariance)[gaps]) / len(row)
+    return rows, lost
+
+
+def doubted(probabilities, lost):
+    return probabilities * (1 - 0.2 * lost[:, None]) + 0.2 * lost[:, None] / probabilities.shape[1]
 
 
 def log_densities(network, queries, widening=None):
@@ -51,13 +73,14 @@ def condensed_log_densities(kernels, queries):
 def log_scores(path, queries):
     """(queries, classes) for pixels alone."""
     network = read_network(path)
-    return log_densities(network, queries) + np.log(network["priors"])
+    return log_densities(network, filled(path, queries)[0]) + np.log(network["priors"])
 
 
 def map_scores(path, image, valid=None, some=slice(None)):
     """(`some` of the valid pixels, classes) for an image (bands, rows, columns)."""
     network, valid = read_network(path), np.ones(image.shape[1:], bool) if valid is None else valid
-    context = network["context"]
+    context, image = network["context"], image.astype(float)
+    image[:, valid] = filled(path, image[:, valid].T)[0].T
     if not context:
         return log_scores(path, image[:, valid].T[some])
     features, present = cell_features(context["surroundings"], image, valid)

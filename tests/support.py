@@ -106,7 +106,7 @@ class Scene:
 
 
 class Landscape:
-    """Patches of three covers that single pixels hardly tell apart, a clear river, and a hole of no-data."""
+    """Patches of three covers that single pixels hardly tell apart, a clear river, a hole of no-data and some gaps."""
 
     def __init__(self, folder, river=1, contrast=2, shares=(0.6, 0.3, 0.1), **profile):
         self.folder, self.random = folder, np.random.default_rng(0)
@@ -122,7 +122,7 @@ class Landscape:
         self.bands = (spectra[self.truth - 1] + self.random.normal(50, 1, (*rows.shape, 3))).transpose(2, 0, 1)
         self.bands = self.bands.astype("float32")
         self.bands[:, 100:131, 203:222] = self.bands[1, 7::31, 3::17] = np.nan
-        self.valid = ~np.isnan(self.bands).any(axis=0)
+        self.valid = ~np.isnan(self.bands).all(axis=0)
         self.truth[~self.valid] = 0
         self.raster = write_raster(folder / "landscape.tif", self.bands, ["green", "red", "nir"], **profile)
 

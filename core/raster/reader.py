@@ -18,7 +18,7 @@ from ..data.band_files import distinguishing_words
 from ..data.terms import CodeNames, level_key
 from ..numerics import Array, Bools, Ints, Scaling
 from ..runtime import Feedback, InputError, tr
-from .collars import MOST_BANDS, Collar, find_collars, near, zero_fill
+from .collars import Collar, find_collars, near, zero_fill
 from .outside import Outside
 from .probe import Probe
 from .raster import Raster
@@ -205,7 +205,7 @@ class PredictorReader(Stack):
         for collar in self.collars:
             if set(collar.bands) & set(bands):
                 pixels = self._fill_of(collar, bands, band_values, places)
-                block.fill[_blank(block, pixels, np.isin(bands, self._under(collar)))] = True
+                block.fill[_blank(block, pixels, np.ones(len(bands), bool))] = True  # the edge of the map, and no gap
                 self._met.update(collar.values if len(pixels) else ())
         for band in self.quality.keys() - set(bands):
             pixels = np.flatnonzero(self.quality[band].hides(stored(band)))
@@ -219,13 +219,6 @@ class PredictorReader(Stack):
             return block
         correction = Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)
         return replace(block, values=correction(block.values))
-
-    def _under(self, collar: Collar) -> Sequence[int]:
-        """The bands that it takes. That of the first raster is the edge of the map, and no gap."""
-        scene = next(scene for scene in self.scenes if collar.bands[0] in scene)
-        if len(collar.bands) < MOST_BANDS * len(scene):
-            return collar.bands
-        return range(len(self.bands)) if scene is self.scenes[0] else scene
 
     def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Positions) -> Ints:
         """Bands that are not in use are read only while some pixels are left."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data import Part, band_titles, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
-from ..runtime import Feedback, InputError, listing
+from ..runtime import Feedback, InputError, listing, tr
 from .footprints import Footprints, Pins, locate
 from .stack import Block, Stack
 
@@ -62,11 +62,14 @@ class Sampler:
         seen, titles = low <= high, band_titles([file.names[band] for file, band in self.stack.bands])
         alive = [band for band, kept in zip(bands, seen) if kept]
         for file in {self.stack.bands[band][0]: None for band in bands}:
-            if not alive or not file.grid.covers(self.stack.grid):  # one date may well be all cloud
-                raise InputError(
+            if all(self.stack.bands[band][0] is not file for band in alive):
+                text = tr(
                     "The raster '{name}' has only no-data, fill or cloud under the samples, or misses them.",
                     name=file.title,
                 )
+                if not (alive and file.grid.covers(self.stack.grid)):
+                    raise InputError(text)
+                feedback.note(text)  # one date may well be all cloud
         if not seen.all():
             empty = listing((titles[band] for band in bands if band not in alive), 20)
             feedback.note("Bands left out because they are no-data under every sample: {names}.", names=empty)

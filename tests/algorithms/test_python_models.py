@@ -33,7 +33,7 @@ def test_qgis_applies_a_model_from_python(scene):
 
 def test_an_array_is_mapped_with_the_no_data_value_of_training(scene):
     run("train", **scene.inputs, NODATA=-9999, OUTPUT_MODEL=scene.folder / "model.pnn")
-    scene.bands[1, 0, :5], pnn = -9999, PNN.load(scene.folder / "model.pnn")
+    scene.bands[1:, 0, :5], pnn = -9999, PNN.load(scene.folder / "model.pnn")
     assert np.count_nonzero(pnn.map_array(scene.bands) == pnn.map_nodata_) == 5
 
 

@@ -25,8 +25,8 @@ def test_the_components_become_bands_and_columns_and_the_model_maps_the_classes(
     assert "</i>forest</span>" in outputs["OUTPUT_REPORT"].read_text(encoding="utf-8").split("Confusion matrix")[0]
 
 
-def test_without_classes_the_model_gives_components_and_incomplete_rows_are_kept(tmp_path):
-    table = write_table(tmp_path / "t.csv", a=[1, 2, 3, 4, 5, 6], b=[2, 4, 5, "", 9, 13])
+def test_without_classes_the_model_gives_components_and_empty_rows_are_kept(tmp_path):
+    table = write_table(tmp_path / "t.csv", a=[1, 2, 3, "NA", 5, 6], b=[2, 4, 5, "", 9, 13])
     outputs = {
         "OUTPUT_TABLE": tmp_path / "o.gpkg",
         "OUTPUT_MODEL": tmp_path / "m.pnn",

@@ -94,13 +94,21 @@ NODATA = {
 }
 
 
-@pytest.mark.parametrize("form", NODATA)
-def test_every_form_of_nodata_is_nodata_in_every_output(scene, form):
+@pytest.mark.parametrize("form", sorted(NODATA.keys() - {"mask", "alpha"}))
+def test_every_form_of_nodata_in_one_band_is_a_gap(scene, form):
+    raster = NODATA[form](scene.folder / "holed.tif", scene.bands)
+    found = classified(scene, INPUT=raster)
+    assert found.map == applied(scene, raster) == expected(scene).map
+    assert "Samples with gaps, by raster: 'holed" in found.log and "35 of 2400" in found.log
+
+
+@pytest.mark.parametrize("form", ["mask", "alpha"])
+def test_what_a_mask_hides_is_nodata_in_every_output(scene, form):
     raster, folder = NODATA[form](scene.folder / "holed.tif", scene.bands), scene.folder
     right = expected(scene, scene.cells[1:], hole=HOLE)
     found = classified(scene, INPUT=raster, OUTPUT_CONFIDENCE=folder / "sure.tif")
     assert found == right
-    assert "a used band is no-data there: 1" in found.log
+    assert "bands are no-data there: 1" in found.log
     assert applied(scene, raster) == right.map
     assert (np.isnan(read_raster(folder / "sure.tif")) == np.equal(right.map, None)).all()
 
@@ -110,7 +118,7 @@ def test_every_form_of_nodata_holds_in_a_further_raster_on_another_grid(scene, f
     larger = np.pad(scene.bands[2:], [(0, 0), (0, 3), (0, 3)], "edge")
     first, further = write_raster(scene.folder / "first.tif", scene.bands[:2]), scene.folder / "further.tif"
     found = classified(scene, INPUT=first, EXTRA_RASTERS=[NODATA[form](further, larger)])
-    assert found == expected(scene, scene.cells[1:], hole=HOLE)
+    assert found.map == expected(scene).map and "35 of 2400. By raster: 'further" in found.log
 
 
 @pytest.mark.parametrize("form", NODATA)
@@ -131,7 +139,7 @@ def test_a_nodata_tag_that_is_switched_off_in_the_properties_is_data(scene):
 
 
 def test_the_model_remembers_the_nodata_value_that_was_given(scene):
-    raster = write_raster(scene.folder / "holed.tif", holed(scene.bands, -9999))
+    raster = write_raster(scene.folder / "holed.tif", holed(scene.bands, -9999, band=slice(None)))
     right = expected(scene, scene.cells[1:], hole=HOLE)
     assert classified(scene, INPUT=raster, NODATA=-9999) == right
     assert applied(scene, raster) == right.map
@@ -233,11 +241,13 @@ def test_a_finer_raster_in_degrees_is_averaged_onto_the_grid(scene):
     assert np.array(found.samples) == pytest.approx(np.array(right.samples), abs=40)  # the noise spans 180
 
 
-def test_a_coarser_raster_that_covers_a_part_leaves_the_rest_as_nodata(scene):
+def test_a_coarser_raster_that_covers_a_part_leaves_gaps_in_the_rest(scene):
     coarse = scene.bands[3, :36:2, ::2]
     extra = write_raster(scene.folder / "coarse.tif", coarse, transform=Affine(20, 0, TRANSFORM.c, 0, -20, TRANSFORM.f))
     bands = np.vstack([scene.bands[:, :36], coarse.repeat(2, axis=0).repeat(2, axis=1)[None]])
-    assert classified(scene, EXTRA_RASTERS=[extra]) == expected(scene, scene.cells[:-6], bands, np.s_[36:])
+    found, right = classified(scene, EXTRA_RASTERS=[extra]), expected(scene, scene.cells[:-6], bands)
+    assert found.map == right.map and all(sample in found.samples for sample in right.samples)
+    assert "By raster: 'coarse' 240." in found.log
 
 
 def test_one_band_is_enough(scene):
@@ -321,7 +331,6 @@ def control_points(scene):
             lambda scene: write_raster(scene.folder / "radar.tif", scene.bands.astype("complex64")),
             ["'radar'", "complex"],
         ),
-        (lambda scene: write_raster(scene.folder / "void.tif", scene.bands * np.nan), ["'void' has only no-data"]),
     ],
 )
 @pytest.mark.parametrize("parameter", ["INPUT", "EXTRA_RASTERS"])
@@ -350,3 +359,12 @@ def test_a_small_picture_that_is_cut_short_is_refused(scene, name):
 def test_an_image_is_not_taken_for_a_class_map(scene, bands, cause):
     raster = write_raster(scene.folder / "image.tif", scene.bands[bands] / 7)
     assert cause in refusal("smooth", INPUT=raster, OUTPUT=scene.folder / "smooth.tif")
+
+
+def test_a_raster_without_data_is_refused_alone_or_elsewhere_and_left_out_beside_an_image(scene):
+    void = write_raster(scene.folder / "void.tif", scene.bands * np.nan)
+    far = write_raster(scene.folder / "far.tif", scene.bands[0], transform=Affine.translation(9000, 0) * TRANSFORM)
+    assert "'void' has only no-data" in refused(scene, INPUT=void)
+    assert "'far' has only no-data" in refused(scene, EXTRA_RASTERS=[far])
+    found = classified(scene, EXTRA_RASTERS=[void])
+    assert found == expected(scene) and "'void' has only no-data" in found.log

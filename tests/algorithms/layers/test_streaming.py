@@ -42,10 +42,10 @@ def test_the_last_row_settles_the_decimal_mark_of_the_first(model, batches, last
 
 
 def test_notes_are_given_once_with_whole_counts(model, batches):
-    log, lines = Log(), ["Survey, 2024", "id,a,b", *["7,1,2", ",,", "8,NA,2"] * 40, "Total,5,5"]
+    log, lines = Log(), ["Survey, 2024", "id,a,b", *["7,1,2", ",,", "8,NA,NA"] * 40, "Total,5,5"]
     found = read_table(run("predicttable", log, **asked(model, lines))["OUTPUT"])
     assert (found["id"], found["predicted"]) == (["7", "8"] * 40, [1, None] * 40)
-    assert log.text.count("value is missing") == log.text.count("is missing: 40.") == log.text.count("'Total'") == 1
+    assert log.text.count("much is missing") == log.text.count("is missing: 40.") == log.text.count("'Total'") == 1
 
 
 def test_a_text_far_above_makes_the_last_row_a_sample(model):

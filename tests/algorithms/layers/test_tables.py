@@ -202,13 +202,13 @@ def test_a_sample_that_is_named_like_a_summary_stays(tmp_path):
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "n/a", "NaN", "#N/A", "-", "inf", "-3.4028234663852886e+38"])
-def test_a_row_with_a_gap_is_left_out_of_training_and_kept_without_an_answer(tmp_path, gap):
-    table, log = text()(tmp_path / "plots", HEADER, [["самка", gap, 1.5], *ROWS]), Log()
+def test_a_row_with_only_gaps_is_left_out_of_training_and_kept_without_an_answer(tmp_path, gap):
+    table, log = text()(tmp_path / "plots", HEADER, [["самка", gap, gap], *ROWS]), Log()
     assert trained(tmp_path, table, log) == sorted(ROWS)
-    assert "missing: 1. The gaps are in 'tail'" in log.text
+    assert "too many of their values are missing: 1." in log.text
     found = answers(tmp_path, table)
     assert found["predicted"] == [None, *(row[0] for row in ROWS)]
-    assert (found["mass"][0], found["confidence"][0]) == ("1.5", None)
+    assert (found["вид"][0], found["confidence"][0]) == ("самка", None)
 
 
 def test_a_layers_row_of_nulls_is_kept(tmp_path):
@@ -237,7 +237,7 @@ def test_columns_match_by_name_and_none_is_overwritten(tmp_path):
         ("tail,mass\n60,950\n61,<5", ["'mass'", "'<5'", "row 2"]),
         ("tail,mass\n60,950\n61,5,950", ["row 2", "more cells"]),
         ('tail,mass,note\n60,950,"big\n61,950,small', ["'new'", "never closed"]),
-        ("tail,weight\n60,950", ["no field 'mass'", "'weight'"]),
+        ("tail,weight\n60,950", ["fields 'mass'", "'weight'"]),
         ("Tail,TAIL ,mass\n60,61,950", ["'tail'", "several columns"]),
         ("tail,tail,mass\n60,61,950", ["'tail'", "several columns"]),
     ],

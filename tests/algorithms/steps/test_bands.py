@@ -132,8 +132,8 @@ def test_a_finer_raster_is_averaged_without_its_no_data(scene, dtype):
     means = np.ma.masked_equal(fine.astype(float), 0).reshape(40, 5, 60, 5).mean(axis=(1, 3)).data
     further = write_raster(scene.folder / "fine.tif", fine, transform=pixels_of(2), nodata=0)
     found = classified(scene, EXTRA_RASTERS=[further], SIGMA=2)
-    assert found == expected(scene, bands=np.vstack([scene.bands, means[None]]), hole=np.s_[0, :2])
-    assert "averaged onto its grid" in found.log
+    assert found == expected(scene, bands=np.vstack([scene.bands, means[None]]))
+    assert "averaged onto its grid" in found.log and "By raster: 'fine' 2." in found.log
     assert applied(scene, scene.raster, EXTRA_RASTERS=[further]) == found.map
 
 
@@ -172,7 +172,9 @@ def test_our_own_result_is_refused_as_the_only_predictor_and_is_not_preselected(
     run("classify", **scene.inputs, SIGMA=3, **outputs)
     for path in outputs.values():
         assert "Choose the image" in refused(scene, INPUT=path)
-    assert len(classified(scene, EXTRA_RASTERS=[outputs["OUTPUT"]]).samples[0]) == 6
+    assert (
+        len(classified(scene, EXTRA_RASTERS=[outputs["OUTPUT"]]).samples[0]) == 4 + 3 + 1
+    )  # a predictor for each class
     layers = [QgsRasterLayer(str(path), path.stem) for path in (scene.raster, *outputs.values())]
     for layer in layers:
         QgsProject.instance().addMapLayer(layer)

@@ -105,9 +105,10 @@ def test_a_hole_of_one_negative_value_in_every_band_is_fill(scene):
 def test_a_stock_value_is_fill_anywhere_in_any_band(scene):
     bands = scene.bands.astype("float32")
     bands[(2, *scene.cells[14])] = -9999
-    others = scene.cells[:14] + scene.cells[15:]
+    bands[(slice(None), *scene.cells[15])] = -32768
     found = classified(scene, **files(scene, bands))
-    assert found == expected(scene, others, hole=scene.cells[14]) and "lie on fill: 1" in found.log
+    assert found.map == expected(scene, hole=scene.cells[15]).map and min(map(min, found.samples)) > 0
+    assert "gaps, by raster: '0' 1." in found.log and "lie on fill: 1" in found.log
 
 
 def test_a_stock_value_in_a_table_is_a_gap(tmp_path):

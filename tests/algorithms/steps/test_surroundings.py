@@ -12,7 +12,7 @@ from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
 from pnn_classifier.core.raster.mapping import Mapper
 
-from oracle import log_scores, map_scores
+from oracle import doubted, filled, log_scores, map_scores
 from running import Log, read_table, run
 from support import TRANSFORM, Landscape, box, on_each_library, point, read_raster, write_layer, write_raster
 
@@ -114,7 +114,8 @@ def test_the_map_is_that_of_the_plain_formula_in_any_windows(land, tmp_path, mon
     run("predictraster", **inputs, OUTPUT=tmp_path / "map.tif", OUTPUT_PROBABILITIES=shares)
     raw = read_raster(tmp_path / "raw.tif", masked=True)
     assert np.array_equal(raw.mask, ~land.valid) and np.array_equal(raw[land.valid], scores.argmax(axis=1) + 1)
-    assert abs(read_raster(shares)[:, land.valid].T - softmax(scores, axis=1)).max() < 1e-4
+    lost = filled(land.model, land.bands[:, land.valid].T)[1]
+    assert abs(read_raster(shares)[:, land.valid].T - doubted(softmax(scores, axis=1), lost)).max() < 1e-4
     assert np.array_equal(read_raster(tmp_path / "map.tif"), land.codes)
 
 

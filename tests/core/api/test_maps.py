@@ -29,7 +29,7 @@ def of_file(estimator, path):
 def test_an_array_is_mapped_as_its_file_with_declared_no_data_and_zeros(scene, dtype):
     bands = np.vstack([scene.bands, scene.bands[:2] + 70]) // 20
     estimator, image = fitted(scene, bands=bands), bands.astype(dtype)
-    image[:, 11:15, 6:9], image[2, 18:20, 30:33], image[1, 30, 41] = 0, 250, 0
+    image[:, 11:15, 6:9], image[1:, 18:20, 30:33], image[1, 30, 41] = 0, 250, 0
     path = write_raster(scene.folder / "holed.tif", image, nodata=250)
     expected = of_file(estimator, path)
     assert np.count_nonzero(expected == estimator.map_nodata_) == 12 + 6
