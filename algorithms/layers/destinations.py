@@ -11,11 +11,13 @@ from typing import Any
 from qgis.core import QgsProcessingContext, QgsProcessingOutputLayerDefinition, QgsProcessingUtils
 
 from ...core.data import Column
+from ...core.data.dialects import Dialect
 from ...core.runtime import Feedback
 from ...core.runtime.outputs import Outputs
 from ...core.runtime.sidecars import style_of
 from ..parameters.values import Values
 from .addresses import PACKAGES, DatabaseTable, FileTable, read_destination
+from .csv_text import csv_text, local_dialect
 from .databases import replace_table
 from .geometry import Geometries
 from .inputs import Inputs
@@ -31,6 +33,7 @@ class Destinations:
     def __init__(self, values: Values, inputs: Inputs, feedback: Feedback) -> None:
         """On the main thread."""
         self._values, self._feedback, self._transforms = values, feedback, inputs.locator.transforms
+        self._vectors, self._local_dialect = inputs.vectors, local_dialect()
         self.results: dict[str, Any] = {}
         self.files: dict[str, Path] = {}  # where each output that was asked for is to be written
         self._loaded = closable_files()
@@ -85,12 +88,13 @@ class Destinations:
         if not self._values.given(name):
             return
         table = self._tables.get(name)
-        features, layout = as_features(kept, columns, shapes, table, feedback or self._feedback.part(0, 0))
+        text = csv_text(table, kept, columns, self._dialect, self._feedback)
+        features, layout = as_features(kept, columns, shapes, table, text, feedback or self._feedback.part(0, 0))
         if isinstance(table, DatabaseTable):
             self.staged.defer(partial(replace_table, table, list(features), *layout))
         elif table:
             staged = self.files[name]
-            fill(file_writer(table, staged, self._transforms, *layout), features, name)
+            fill(file_writer(table, staged, text, self._transforms, *layout), features, name)
             self._table_files.rows[staged] += len(columns[0].cells)
             require_written(staged, self._table_files.rows[staged], self._feedback)
         else:
@@ -121,6 +125,11 @@ class Destinations:
             style_on_loading(context, self.results[name], self._styles[name])
         for name, (path, layer) in self._places.items():
             show_anew(Replaced(path, layer, self._styles.get(name)))
+
+    @property
+    def _dialect(self) -> Dialect:
+        """Of the run's CSV files. Whatever reads its input can read these too."""
+        return next((vector.dialect for vector in self._vectors.values() if vector.dialect), self._local_dialect)
 
     def _announce(self, name: str, source: str) -> None:
         """Make a finished table the result, and have it loaded if that was asked for."""

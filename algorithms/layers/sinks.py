@@ -24,6 +24,7 @@ from ...core.data.cells import as_spreadsheet_text, name_key
 from ...core.numerics import chunks
 from ...core.runtime import Feedback, InputError
 from .addresses import FileTable
+from .csv_text import CsvText
 from .geometry import Geometries
 from .integrity import is_whole
 from .vectors import Copy
@@ -32,20 +33,24 @@ BATCH_CELLS = 2**16
 
 
 def as_features(
-    kept: Copy | None, added: Sequence[Column], shapes: Geometries | None, table: object, feedback: Feedback
+    kept: Copy | None,
+    added: Sequence[Column],
+    shapes: Geometries | None,
+    table: object,
+    text: CsvText | None,
+    feedback: Feedback,
 ) -> tuple[Iterator[QgsFeature], tuple[Any, ...]]:
-    """With their layout: the fields, the geometry type and the CRS. `table` is where they are to go.
+    """With their layout: the fields, the geometry type and the CRS. `table` is where they are to go, and `text`
+    how they are written there, if that is a CSV file.
 
     The added columns have the names that were promised. A kept column that is in their way is renamed.
     """
-    suffix = Path(table.path).suffix.lower() if isinstance(table, FileTable) else ""
-    is_text = suffix in (".csv", ".tsv")
     in_geopackage = isinstance(table, FileTable) and table.driver == "GPKG"
     reserved = {"geom"} if shapes and in_geopackage else set()
     names = _distinct_names(kept, [column.name for column in added], reserved)
     fields, count = QgsFields(), len(added[0].cells)
     for kind, name in zip([*(kept.kinds if kept else ()), *(column.kind for column in added)], names):
-        fields.append(_field(kind, as_spreadsheet_text(name) if is_text else name))
+        fields.append(_field(text.kind(kind), as_spreadsheet_text(name)) if text else _field(kind, name))
     placed = shapes or Geometries([], QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem())
 
     def rows() -> Iterator[Sequence[object]]:
@@ -57,9 +62,7 @@ def as_features(
         # The input goes first, so that it is read to its end, where a change of its length shows.
         for copied, geometry, new in zip(copies, chain(placed.geometries, repeat(None)), rows()):
             cells, feature = [*copied, *new], QgsFeature(fields)
-            if is_text:
-                cells = [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
-            feature.setAttributes(cells)
+            feature.setAttributes(text.row(cells) if text else cells)
             if geometry is not None:
                 feature.setGeometry(geometry)
             yield feature
@@ -83,15 +86,16 @@ def _cells(kind: type, cells: Any) -> list[object]:
     return [None if cell is None else kind(cell) for cell in cells]
 
 
-def file_writer(table: FileTable, staged: Path, transforms: Any, *layout: Any) -> Any:
+def file_writer(table: FileTable, staged: Path, text: CsvText | None, transforms: Any, *layout: Any) -> Any:
     """The file is closed when the writer is dropped."""
     options = QgsVectorFileWriter.SaveVectorOptions()
     options.driverName, options.layerName, options.fileEncoding = table.driver, table.layer, "UTF-8"
     options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(table.driver)
     # SQLite would otherwise change the names of the layer and its columns.
-    options.layerOptions = [
+    usual = [
         option.replace("LAUNDER=YES", "LAUNDER=NO") for option in QgsVectorFileWriter.defaultLayerOptions(table.driver)
     ]
+    options.layerOptions = text.layer_options if text else usual
     if staged.exists():
         options.actionOnExistingFile = QgsVectorFileWriter.ActionOnExistingFile.CreateOrOverwriteLayer
     writer = QgsVectorFileWriter.create(str(staged), *layout, transforms, options)

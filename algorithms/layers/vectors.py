@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import sys
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -30,7 +30,8 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QVariant
 
 from ...core.data import Stream, Table, is_blank
-from ...core.data.delimited import read_delimited
+from ...core.data.delimited import dialect_of, read_delimited
+from ...core.data.dialects import Dialect
 from ...core.data.labels import FieldLegend
 from ...core.data.tables import Row
 from ...core.runtime import Feedback, InputError
@@ -39,7 +40,8 @@ from .integrity import require_whole
 from .legend import field_legend
 from .vector_files import address, as_meant, encoding_named, is_latin_by_default, title_of
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+SHEET_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xls", ".ods")
 BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 # What QGIS calls "System". The locale's encoding would not do: OSGeo4W runs Python in its UTF-8 mode.
 SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else sys.getfilesystemencoding()
@@ -95,7 +97,9 @@ class VectorInput:
         self.title: str = self._source.sourceName() if layer is None else title_of(layer)
         self.key_fields: list[str] = []  # numbers that the format gives to rows
         self.legend, self.path, self.table_name = FieldLegend(), "", ""
-        self._text_file: tuple[Path, str] | None = None  # with the layer's encoding
+        self.dialect: Dialect | None = None  # of a delimited text file, once it has been read
+        self._open_text: Callable[[], TextIO] | None = None  # that file, in the layer's encoding
+        self._is_plain = False  # the layer is that file and nothing more
         self._is_sheet = False  # people space out its rows
         self._snapshots: list[QgsVectorLayerFeatureSource] = []  # if it can be streamed
         self._may_be_garbled = by_path and not encoding and is_latin_by_default(layer)
@@ -114,10 +118,12 @@ class VectorInput:
         if _keeps_its_order(layer, path) and not takes_some:
             # They outlive the layer. Rows and geometries are read side by side, and each has but one open file.
             self._snapshots = [QgsVectorLayerFeatureSource(layer) for _ in range(2)]
-        if _is_plain_text(layer, path) and not takes_some:
+        if Path(path).suffix.lower() in TEXT_SUFFIXES and Path(path).is_file():
             with suppress(LookupError):  # an encoding that only Qt knows
                 encoding = layer.dataProvider().encoding() or "UTF-8"
-                self._text_file = Path(path), SYSTEM_ENCODING if encoding == "System" else codecs.lookup(encoding).name
+                encoding = SYSTEM_ENCODING if encoding == "System" else codecs.lookup(encoding).name
+                self._open_text = partial(_opened, Path(path), encoding)
+                self._is_plain = _is_plain_text(layer) and not takes_some
         if by_path and layer.project() is None and not layer.renderer():
             layer.loadDefaultStyle()  # Processing opens files without their styles
         self.legend = field_legend(layer, class_field)
@@ -129,8 +135,9 @@ class VectorInput:
         """
         source, held = self._source, not (streamed and self._snapshots)
         fields, kind, crs = source.fields(), source.wkbType(), source.sourceCrs()
-        if self._text_file:
-            table = read_delimited(self.title, partial(_opened, *self._text_file), wanted, held, feedback)
+        self.dialect = dialect_of(self._open_text, wanted) if self._open_text else None
+        if self._open_text and self._is_plain:
+            table = read_delimited(self.title, self._open_text, wanted, held, feedback)
             return Layer(table.without_summaries(feedback), None, None, kind, crs, is_text=True)
         if held:
             # Invalid geometries are still good for telling which pixels are meant.
@@ -199,7 +206,7 @@ def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
         )
 
 
-def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
+def _is_plain_text(layer: QgsVectorLayer) -> bool:
     """A CSV file that was just opened, with nothing set or added.
 
     QGIS takes the separator from its first line, which may be a title, and cuts all rows to that line's length.
@@ -207,8 +214,6 @@ def _is_plain_text(layer: QgsVectorLayer, path: str) -> bool:
     return (
         layer.storageType() == "CSV"
         and not re.search(r"\|(?!layername=)", layer.source())  # a filter, or options
-        and Path(path).suffix.lower() in SHEET_SUFFIXES  # not an archive
-        and Path(path).is_file()
         and not (layer.isSpatial() or layer.isModified())
         and layer.fields().names() == layer.dataProvider().fields().names()
         and all(field.typeName() == "String" for field in layer.fields())

@@ -123,7 +123,7 @@ def _require_few(count: int, field: str) -> None:
 def _refuse_measurements(texts: Sequence[str], field: str) -> None:
     """Many different fractions are measurements, unless they number the items of a legend."""
     fractions = [text for text in texts if cells.whole_number(text) is None]
-    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12 and not _is_legend(texts):
+    if fractions and all(map(cells.is_number, texts)) and len(texts) > 12 and not is_legend(texts):
         raise InputError(
             "The field '{name}' holds measurements such as {value}, not classes. "
             "Choose a field with class names or whole numbers.",
@@ -132,7 +132,7 @@ def _refuse_measurements(texts: Sequence[str], field: str) -> None:
         )
 
 
-def _is_legend(texts: Sequence[str]) -> bool:
+def is_legend(texts: Sequence[str]) -> bool:
     """Codes such as CORINE's count 1, 2, 3 after the dot in each group. Measurements skip digits, and have 0 too."""
     items = defaultdict(set)
     for text in texts:

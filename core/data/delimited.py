@@ -10,10 +10,12 @@ from itertools import chain, islice
 from typing import TextIO
 
 from ..runtime import Feedback, InputError, listing
+from .dialects import Dialect, Spellings
 from .streams import Stream
 from .tables import HEADER_ROWS, Row, Table, column_names, find_header, is_blank, require_decoded_header
 
 HEADER_CHARACTERS = 2**20  # how far down a header is looked for
+JUDGED_ROWS = 1000  # for the decimal mark
 SEPARATORS = ",;\t| "
 
 
@@ -21,15 +23,11 @@ def read_delimited(
     title: str, opened: Callable[[], TextIO], wanted: Sequence[str], held: bool, feedback: Feedback
 ) -> Table:
     """Split at the separator and from the line with which the wanted columns are found."""
-    with opened() as file:
-        beginning = file.read(HEADER_CHARACTERS)
-    headers = {mark: find_header(_first_rows(beginning, mark), wanted) for mark in SEPARATORS}
-    # Of separators that fit equally well, the one that makes most columns; the space only if no other fits.
-    separator = max(SEPARATORS, key=lambda mark: (headers[mark].fit, mark != " ", headers[mark].width))
+    separator, skipped = _layout(_beginning(opened), wanted)
 
     def from_header() -> Iterator[list[str]]:
         with opened() as file:
-            yield from islice(_closed_rows(title, _split(file, separator)), headers[separator].number, None)
+            yield from islice(_closed_rows(title, _split(file, separator)), skipped, None)
 
     names = column_names(next(from_header(), []))
 
@@ -39,10 +37,36 @@ def read_delimited(
     return Table(title, names, Stream.held(rows(), feedback) if held else Stream.reread(rows, title, feedback))
 
 
-def _first_rows(text: str, separator: str) -> list[list[str]]:
+def dialect_of(opened: Callable[[], TextIO], wanted: Sequence[str]) -> Dialect | None:
+    """That of the spreadsheets which write such a file, if its beginning tells."""
+    beginning = _beginning(opened)
+    separator, skipped = _layout(beginning, wanted)
+    if separator == ",":
+        return Dialect.with_decimal(".")
+    rows = _first_rows(beginning, separator, JUDGED_ROWS)[skipped + 1 :]
+    decimal = Spellings([[row for row in rows if len(row) > 1]]).decimal
+    if separator == ";":
+        return Dialect(separator, decimal or ",")
+    return Dialect.with_decimal(decimal) if decimal else None
+
+
+def _beginning(opened: Callable[[], TextIO]) -> str:
+    with opened() as file:
+        return file.read(HEADER_CHARACTERS)
+
+
+def _layout(beginning: str, wanted: Sequence[str]) -> tuple[str, int]:
+    """The separator, and the number of rows above the header."""
+    headers = {mark: find_header(_first_rows(beginning, mark, HEADER_ROWS), wanted) for mark in SEPARATORS}
+    # Of separators that fit equally well, the one that makes most columns; the space only if no other fits.
+    separator = max(SEPARATORS, key=lambda mark: (headers[mark].fit, mark != " ", headers[mark].width))
+    return separator, headers[separator].number
+
+
+def _first_rows(text: str, separator: str, count: int) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the wrong separator can make one endless cell
-        rows.extend(islice(_split(io.StringIO(text, newline=""), separator), HEADER_ROWS))
+        rows.extend(islice(_split(io.StringIO(text, newline=""), separator), count))
     return rows or [[]]
 
 
