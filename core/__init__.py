@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from .runtime.late import late_imports
 
 if TYPE_CHECKING:
-    from .data.abundance import abundance_columns
+    from .data.abundance import abundance_columns, as_needed, diversity_columns
     from .data.classes import Classes
+    from .data.community import wide_community
     from .data.geometry import Part
+    from .data.long_form import gather
     from .data.predictors import Predictors, band_titles
     from .data.samples import Task
     from .model.answers import Queries, Rejection, answer_columns

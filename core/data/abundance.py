@@ -1,90 +1,107 @@
-"""The abundance index ln √(N·B) of a taxon, from its numbers and its biomass."""
+"""The predictors that a community gives: a transformed abundance for each taxon, and indices of diversity."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ..numerics import Floats
 from ..runtime import Feedback, InputError, listing
-from .cells import name_key, tidy
+from .cells import label_key
 from .columns import Column, float_columns
-from .tables import Table
+from .community import Community
+from .settings import Transform
 
 
 def abundance(numbers: Floats, biomass: Floats) -> Floats:
-    """0 for an absent taxon, and NaN if it may be present and either is missing."""
-    with np.errstate(divide="ignore"):
+    """ln √(N·B): 0 for an absent taxon, and NaN if it may be present and either is missing."""
+    with np.errstate(divide="ignore", invalid="ignore"):
         return np.where((numbers == 0) | (biomass == 0), 0.0, (np.log(numbers) + np.log(biomass)) / 2)
 
 
-def abundance_columns(
-    table: Table, counted: Sequence[str], weighed: Sequence[str], empty_is_absent: bool, feedback: Feedback
+def shares(numbers: Floats) -> Floats:
+    """Of each taxon in its sample. An absent one has none, even if the total is 0 or unknown."""
+    with np.errstate(invalid="ignore"):
+        return np.where(numbers == 0, 0.0, numbers / numbers.sum(axis=1, keepdims=True))
+
+
+def hellinger(numbers: Floats) -> Floats:
+    return np.sqrt(shares(numbers))
+
+
+def shannon(numbers: Floats) -> Floats:
+    """H′ = Σ p·ln(1/p) of each sample, over the taxa that are present."""
+    share = shares(numbers)
+    index: Floats = (share * np.log(1 / np.where(share > 0, share, 1))).sum(axis=1)
+    return index
+
+
+# Each has its own prefix, so that a model refuses the columns of another transform.
+BIOMASS_PREFIX = "ln_"
+TRANSFORMS: dict[Transform, tuple[str, Callable[[Floats], Floats]]] = {
+    Transform.AUTOMATIC: ("log_", np.log1p),
+    Transform.LOG: ("log_", np.log1p),
+    Transform.HELLINGER: ("hel_", hellinger),
+    Transform.PRESENCE: ("has_", np.sign),
+    Transform.NONE: ("n_", np.asarray),
+}
+
+
+def abundance_columns(community: Community, transform: Transform, feedback: Feedback) -> list[Column]:
+    """A column for each taxon."""
+    if community.biomass is None:
+        prefix, formula = TRANSFORMS[transform]
+        values = formula(community.numbers)
+    else:
+        prefix, values = BIOMASS_PREFIX, abundance(community.numbers, community.biomass)
+        _review(community.numbers, community.biomass, values, feedback)
+    feedback.tally(
+        "Cells left empty because a value is missing: {count}. If empty means absent, set EMPTY_IS_ABSENT.",
+        np.count_nonzero(np.isnan(values)),
+    )
+    return float_columns(community.taxa, values, prefix)
+
+
+def diversity_columns(community: Community) -> list[Column]:
+    """From the numbers. They are empty for a sample in which one is missing."""
+    numbers = community.numbers
+    indices = np.column_stack([np.sign(numbers).sum(axis=1), numbers.sum(axis=1), shannon(numbers)])
+    return float_columns(["richness", "total_abundance", "shannon"], indices)
+
+
+def as_needed(
+    columns: Sequence[Column], needed: Sequence[str], others: Sequence[str], feedback: Feedback
 ) -> list[Column]:
-    """A column for each taxon, from the fields of its numbers and its biomass."""
-    by_name = paired(counted, weighed)
-    numbers, biomass = table.numbers(counted), table.numbers(by_name or weighed)
-    if empty_is_absent:
-        numbers, biomass = np.nan_to_num(numbers), np.nan_to_num(biomass)
-    if not by_name:
-        _require_order(numbers, biomass, list(zip(counted, weighed)), feedback)
-    _review(numbers, biomass, counted, feedback)
-    return float_columns(map(tidy, counted), abundance(numbers, biomass), "ln_")
+    """The taxa as a model's fields spell them, with those that the samples lack. The table also has `others`."""
+    prefix = "".join(columns[0].name.partition("_")[:2])
 
+    def taxon(name: str) -> str:
+        return label_key(name.removeprefix(prefix))
 
-def paired(numbers: Sequence[str], biomass: Sequence[str]) -> list[str] | None:
-    """The biomass field of each field of numbers, as B_Baetis for N_Baetis; None if the names do not tell."""
-    if len(numbers) != len(biomass) or {*map(name_key, numbers)} & {*map(name_key, biomass)}:
+    known = {taxon(name): name for name in needed if name.startswith(prefix)}
+    if not known:
         raise InputError(
-            "Each taxon needs a field of numbers and another of biomass. "
-            "The numbers ({count}) are {numbers}; the biomass fields ({others}) are {biomass}.",
-            count=len(numbers),
-            numbers=listing(numbers),
-            others=len(biomass),
-            biomass=listing(biomass),
+            "The model has no field that begins with '{prefix}'. Choose the transform that it was trained on. "
+            "It needs {names}.",
+            prefix=prefix,
+            names=listing(needed),
         )
-    wanted, offered = _taxa(numbers), dict(zip(_taxa(biomass), biomass))
-    if set(wanted) == set(offered) and len(offered) == len(biomass):
-        return [offered[taxon] for taxon in wanted]
-    return None
+    spelled = [Column(known.pop(taxon(column.name), column.name), float, column.cells) for column in columns]
+    offered = set(map(label_key, others))  # a field that is there, but was not chosen, is not absent
+    absent = [name for key, name in known.items() if offered.isdisjoint([key, label_key(name)])]
+    feedback.tally(
+        "Taxa of the model that the table does not list, and that were added as absent: {count} ({names}).",
+        len(absent),
+        names=listing(name.removeprefix(prefix) for name in absent),
+    )
+    strangers = [column.name.removeprefix(prefix) for column in spelled if column.name not in needed]
+    feedback.tally("Taxa that the model does not use: {count} ({names}).", len(strangers), names=listing(strangers))
+    return spelled + [Column(name, float, np.zeros(len(columns[0].cells))) for name in absent]
 
 
-def _require_order(numbers: Floats, biomass: Floats, names: Sequence[tuple[str, str]], feedback: Feedback) -> None:
-    """For fields that are paired by order. A taxon has biomass in just the rows in which it was counted."""
-    counted, weighed = (numbers > 0).astype(np.float64), (biomass > 0).astype(np.float64)
-    misses = counted.T @ (biomass == 0) + (numbers == 0).T @ weighed
-    for taxon, (count, mass) in enumerate(names):
-        other = int(misses[taxon].argmin())
-        if misses[taxon, other] == 0 < misses[taxon, taxon] and misses[other, other] > 0:
-            raise InputError(
-                "By the order of the fields, '{count}' goes with '{mass}', but it is present in the rows of "
-                "'{other}'. Choose the numbers and the biomass in the same order, or name them alike.",
-                count=count,
-                mass=mass,
-                other=names[other][1],
-            )
-    pairs = listing(f"{count} × {mass}" for count, mass in names)
-    feedback.note("The names of the fields do not match, so they were paired by order: {pairs}.", pairs=pairs)
-
-
-def _taxa(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """The words of each name, without those that all have."""
-    words = [re.findall(r"[^\W_]+", name_key(name)) for name in names]
-    shared = set(words[0]).intersection(*words)
-    return [tuple(word for word in name_words if word not in shared) for name_words in words]
-
-
-def _review(numbers: Floats, biomass: Floats, names: Sequence[str], feedback: Feedback) -> None:
-    """Refuse negative amounts, and tell of the cells whose index may surprise. All are (rows, taxa)."""
-    negative = [name for name, below_zero in zip(names, ((numbers < 0) | (biomass < 0)).T) if below_zero.any()]
-    if negative:
-        raise InputError(
-            "Numbers and biomass cannot be negative, but are for {names}. Leave missing values empty.",
-            names=listing(negative),
-        )
-    index = abundance(numbers, biomass)
+def _review(numbers: Floats, biomass: Floats, index: Floats, feedback: Feedback) -> None:
+    """Tell of the cells whose index may surprise. All are (samples, taxa)."""
     one_sided = np.count_nonzero(((numbers == 0) & (biomass > 0)) | ((numbers > 0) & (biomass == 0)))
     feedback.tally(
         "Cells taken as absent because just one of numbers and biomass is 0: {count}. "
@@ -95,8 +112,4 @@ def _review(numbers: Floats, biomass: Floats, names: Sequence[str], feedback: Fe
         "Cells that fall below the 0 of an absent taxon, because N·B is less than 1: {count}. "
         "Give the biomass in a smaller unit, such as mg.",
         np.count_nonzero(index < 0),
-    )
-    feedback.tally(
-        "Cells left empty because a value is missing: {count}. If empty means absent, set EMPTY_IS_ABSENT.",
-        np.count_nonzero(np.isnan(index)),
     )

@@ -17,6 +17,16 @@ class ValidationKind(Choice):
     PLAIN = 4, "Plain leave-one-out, as published"
 
 
+class Transform(Choice):
+    """Of the numbers N of a taxon."""
+
+    AUTOMATIC = 0, "Automatic: ln √(N·B) with biomass, else ln(1 + N)"
+    LOG = 1, "Logarithm: ln(1 + N)"
+    HELLINGER = 2, "Hellinger: the square root of the taxon's share"
+    PRESENCE = 3, "Presence: 1 or 0"
+    NONE = 4, "None: the numbers as they are"
+
+
 @dataclass(frozen=True)
 class CoordinateFields:
     x: str = ""

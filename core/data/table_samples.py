@@ -15,6 +15,7 @@ from .classes import NO_CLASS, Classes
 from .fields import predictor_fields
 from .holdout import Holdout
 from .labels import KnownPlaces, Labels, labels_of
+from .long_signs import refuse_long_form
 from .observations import copies, equal_rows
 from .predictors import Predictors, table_values
 from .samples import Samples, Task, capped, refuse_ids
@@ -50,6 +51,7 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
     table, fields, targets = labels.table, predictor_fields(labels, settings, feedback), settings.targets
     if not (fields or settings.has_raster):
         raise nothing_to_classify_by()
+    refuse_long_form(table, fields, settings, feedback)
     numbers = table_values(table, [*fields, *targets], settings.nodata, settings.has_raster)
     values, gaps = numbers[:, : len(fields)], np.isnan(numbers)
     filled = np.isnan(values).sum(axis=0) < len(values)
