@@ -28,7 +28,7 @@ Batch = Sequence[Sequence[object]]  # the cells of each column in some consecuti
 
 _PLAIN = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
-_SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_SPACED = re.compile(r"((?<![\d.,])[1-9]\d{0,2}|(?<=[.,])\d{3})([ '’]\d{3})+(?!\d)")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{decimal}\d*)?") for mark, decimal in (",.", ".,")
 }
@@ -136,7 +136,7 @@ def rough_numbers(cells: Iterable[object]) -> Floats:
 
 
 def _digits(cell: str) -> str:
-    return _SPACED.sub("", tidy(cell)).replace("−", "-")
+    return _SPACED.sub(lambda groups: re.sub(r"\D", "", groups[0]), tidy(cell)).replace("−", "-")
 
 
 def _leading_numbers(cells: Sequence[Any], decimal: str) -> list[float]:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import chain, islice
 from typing import TextIO
 
 from ..runtime import Feedback, InputError, listing
+from .cells import is_number
 from .dialects import Dialect, Spellings
 from .streams import Stream
 from .tables import HEADER_ROWS, Row, Table, column_names, find_header, is_blank, require_decoded_header
 
 HEADER_CHARACTERS = 2**20  # how far down a header is looked for
+CELL_CHARACTERS = 2**24  # Python's own limit is too small for a polygon
 JUDGED_ROWS = 1000  # for the decimal mark
 SEPARATORS = ",;\t| "
 
@@ -32,7 +33,7 @@ def read_delimited(
     names = column_names(next(from_header(), []))
 
     def rows() -> Iterator[Row]:
-        return _fitted(title, names, islice(from_header(), 1, None))
+        return _fitted(title, names, separator, islice(from_header(), 1, None))
 
     return Table(title, names, Stream.held(rows(), feedback) if held else Stream.reread(rows, title, feedback))
 
@@ -64,14 +65,12 @@ def _layout(beginning: str, wanted: Sequence[str]) -> tuple[str, int]:
 
 
 def _first_rows(text: str, separator: str, count: int) -> list[list[str]]:
-    rows: list[list[str]] = []
-    with suppress(csv.Error):  # the wrong separator can make one endless cell
-        rows.extend(islice(_split(io.StringIO(text, newline=""), separator), count))
-    return rows or [[]]
+    return list(islice(_split(io.StringIO(text, newline=""), separator), count))
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     """The last row is empty, unless an open quotation mark has swallowed it."""
+    csv.field_size_limit(max(csv.field_size_limit(), CELL_CHARACTERS))
     cleaned = (line.replace("\0", "") for line in lines)
     return csv.reader(chain(cleaned, ["\n"]), delimiter=separator, skipinitialspace=True)
 
@@ -89,10 +88,23 @@ def _closed_rows(title: str, rows: Iterator[list[str]]) -> Iterator[list[str]]:
         raise InputError("'{table}' has a quotation mark that is never closed.", table=title) from error
 
 
-def _fitted(title: str, names: Sequence[str], rows: Iterable[list[str]]) -> Iterator[Row]:
+def _fitted(title: str, names: Sequence[str], separator: str, rows: Iterable[list[str]]) -> Iterator[Row]:
     """Those that are not blank, with a cell for each name."""
     width = len(names)
-    for number, row in enumerate((row for row in rows if "".join(row).strip()), 1):
+    filled = ((row, text) for row in rows if (text := "".join(row).strip()))
+    for number, (row, text) in enumerate(filled, 1):
+        if ("\n" in text or "\r" in text) and _are_rows(separator.join(row), separator, width):
+            raise InputError(
+                "In data row {row} of '{table}', a quotation mark takes in the rows below. Remove it, or close it.",
+                row=number,
+                table=title,
+            )
+        if separator == " " and len(row) - (not row[-1]) < width:
+            raise InputError(
+                "Data row {row} of '{table}' lacks a cell, and spaces do not show which. Write NA in its place.",
+                row=number,
+                table=title,
+            )
         if len(row) == width and all(row):
             yield row
         elif is_blank(row[width:]):
@@ -106,3 +118,10 @@ def _fitted(title: str, names: Sequence[str], rows: Iterable[list[str]]) -> Iter
                 table=title,
                 cells=listing(row),
             )
+
+
+def _are_rows(text: str, separator: str, width: int) -> bool:
+    """Whether the lines of one row are whole rows, with numbers in one column. Two ditto marks join them like that."""
+    lines = [line.split(separator) for line in text.splitlines() if line]
+    has_numbers = (all(is_number(cell) and cell for cell in column) for column in zip(*lines))
+    return len(lines) > 1 and all(len(line) == width for line in lines) and any(has_numbers)

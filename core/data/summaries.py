@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from . import cells
 from .streams import Stream
 
+LONGEST_TITLE = 200  # characters that are looked at
+
 # A statistic, with the words that may go with it: "Grand total", "Std. dev.", "Среднее значение".
 STATISTIC = re.compile(
     r"((grand|overall|arithmetic|std?|standard|общ\w+|ст|станд\w*|ср) )?"
@@ -64,4 +66,4 @@ def _is_statistic(title: str) -> bool:
 
 def _words(title: str) -> str:
     """Without punctuation and without a remark in brackets."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", cells.label_key(title))))
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", cells.label_key(title[:LONGEST_TITLE]))))
