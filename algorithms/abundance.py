@@ -7,7 +7,7 @@ from dataclasses import replace
 from qgis.core import QgsProcessingOutputString, QgsProcessingParameterBoolean
 
 from .. import core
-from ..core.data.settings import Transform
+from ..core.data.settings import AbundanceTransform
 from ..core.runtime import InputError, tr
 from . import parameters as p
 from . import steps
@@ -46,7 +46,7 @@ class Abundance(Algorithm):
                 "The site, or several fields together, such as the site and the date.",
             ),
             p.field("TAXON_FIELD", tr("Long table: field of the taxon"), "INPUT"),
-            p.choice("TRANSFORM", tr("Transform"), Transform, optional=True),
+            p.choice("TRANSFORM", tr("Transform"), AbundanceTransform, optional=True),
             QgsProcessingParameterBoolean(
                 "DIVERSITY", tr("Add richness, total abundance and Shannon's index"), False, optional=True
             ),
@@ -69,12 +69,12 @@ class Abundance(Algorithm):
         values, feedback = run.values, run.feedback
         counted, weighed, sites = map(values.fields, ("NUMBER_FIELDS", "BIOMASS_FIELDS", "SITE_FIELDS"))
         taxon, empty_is_absent = values.text("TAXON_FIELD"), values.switch("EMPTY_IS_ABSENT")
-        transform = values.choice("TRANSFORM", Transform)
+        transform = values.choice("TRANSFORM", AbundanceTransform)
         if not (counted or sites or taxon):
             raise InputError("Choose the fields with the numbers of each taxon (NUMBER_FIELDS).")
         if bool(sites) != bool(taxon):
             raise InputError("For a long table, choose both SITE_FIELDS and TAXON_FIELD. For a wide one, neither.")
-        if weighed and transform is not Transform.AUTOMATIC:
+        if weighed and transform is not AbundanceTransform.AUTOMATIC:
             feedback.note("The biomass was not used, because the chosen transform takes the numbers alone.")
             weighed = []
         layer = run.inputs.vectors["INPUT"].read([*sites, *filter(None, [taxon]), *counted, *weighed], feedback)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsField
+from qgis.core import QgsField, QgsSettings
 from qgis.PyQt.QtCore import QLocale, QMetaType
 
 from ...core.data import Column
@@ -18,7 +18,7 @@ from ...core.runtime import Feedback, listing, tr
 from .addresses import FileTable
 from .vectors import Copy
 
-SEPARATORS = {",": "COMMA", ";": "SEMICOLON", "\t": "TAB"}
+SEPARATORS = {",": "COMMA", ";": "SEMICOLON"}
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,10 @@ class CsvText:
 
 
 def local_dialect() -> Dialect:
-    """By the locale in which QGIS shows numbers."""
-    return Dialect.with_decimal(QLocale().decimalPoint())
+    """By the locale in which QGIS shows numbers. `qgis_process` does not apply the one that the user has set."""
+    settings = QgsSettings()
+    chosen = settings.value("locale/overrideFlag", False, bool) and settings.value("locale/globalLocale", "", str)
+    return Dialect.with_decimal((QLocale(chosen) if chosen else QLocale()).decimalPoint())
 
 
 def csv_text(
@@ -58,8 +60,6 @@ def csv_text(
     if not (isinstance(table, FileTable) and table.driver == "CSV"):
         return None
     path, names = Path(table.path), kept.table.names if kept else []
-    if path.suffix.lower() == ".tsv":
-        dialect = replace(dialect, separator="\t")
     spellings = Spellings(kept.table.rows.batches(BATCH_CELLS // (len(names) + 1) + 1) if kept else ())
     texts = {cell for column in added if column.kind is str for cell in column.cells}
     texts.update(names, (column.name for column in added))

@@ -22,7 +22,7 @@ def is_whole(path: Path, rows: int, feedback: Feedback) -> bool:
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as package:
             return package.execute("SELECT total(feature_count) FROM gpkg_ogr_contents").fetchall() == [(rows,)]
         return False
-    if kind in (".csv", ".tsv"):
+    if kind == ".csv":
         return _ended_rows(path, feedback) > rows  # one is the header
     if _cut_file(path):
         return False

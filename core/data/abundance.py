@@ -11,7 +11,7 @@ from ..runtime import Feedback, InputError, listing
 from .cells import label_key
 from .columns import Column, float_columns
 from .community import Community
-from .settings import Transform
+from .settings import AbundanceTransform
 
 
 def abundance(numbers: Floats, biomass: Floats) -> Floats:
@@ -39,16 +39,16 @@ def shannon(numbers: Floats) -> Floats:
 
 # Each has its own prefix, so that a model refuses the columns of another transform.
 BIOMASS_PREFIX = "ln_"
-TRANSFORMS: dict[Transform, tuple[str, Callable[[Floats], Floats]]] = {
-    Transform.AUTOMATIC: ("log_", np.log1p),
-    Transform.LOG: ("log_", np.log1p),
-    Transform.HELLINGER: ("hel_", hellinger),
-    Transform.PRESENCE: ("has_", np.sign),
-    Transform.NONE: ("n_", np.asarray),
+TRANSFORMS: dict[AbundanceTransform, tuple[str, Callable[[Floats], Floats]]] = {
+    AbundanceTransform.AUTOMATIC: ("log_", np.log1p),
+    AbundanceTransform.LOG: ("log_", np.log1p),
+    AbundanceTransform.HELLINGER: ("hel_", hellinger),
+    AbundanceTransform.PRESENCE: ("has_", np.sign),
+    AbundanceTransform.NONE: ("n_", np.asarray),
 }
 
 
-def abundance_columns(community: Community, transform: Transform, feedback: Feedback) -> list[Column]:
+def abundance_columns(community: Community, transform: AbundanceTransform, feedback: Feedback) -> list[Column]:
     """A column for each taxon."""
     if community.biomass is None:
         prefix, formula = TRANSFORMS[transform]
@@ -60,6 +60,7 @@ def abundance_columns(community: Community, transform: Transform, feedback: Feed
         "Cells left empty because a value is missing: {count}. If empty means absent, set EMPTY_IS_ABSENT.",
         np.count_nonzero(np.isnan(values)),
     )
+    feedback.tally("Samples in which every taxon is absent: {count}.", (community.numbers == 0).all(axis=1).sum())
     return float_columns(community.taxa, values, prefix)
 
 

@@ -53,7 +53,8 @@ class Dialect:
 
     def _marked(self, number: str) -> str:
         text = number.replace(".", self.decimal)
-        return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text  # 1,2500 can be read in only one way
+        is_doubtful = text[-4:-3] == "," and _LIKE_THOUSANDS.fullmatch(text)
+        return text + "0" if is_doubtful else text  # 1,2500 can be read in only one way
 
 
 @dataclass
@@ -64,7 +65,7 @@ class _Spelling:
     signs: set[str] = field(default_factory=set)  # the marks, spaces and minus signs that occur
     codes: set[str] = field(default_factory=set)  # its different cells, until they are too many for a legend
 
-    def read(self, texts: Sequence[str], joined: str) -> None:
+    def read(self, texts: set[str], joined: str) -> None:
         self.marks = "".join(mark for mark in self.marks if _NUMBERS[mark].fullmatch(joined))
         self.signs.update(sign for sign in f".,−{SPACES}" if sign in joined)
         if self.marks and len(self.codes) <= limits.CLASSES:
@@ -85,7 +86,7 @@ class Spellings:
         self.is_ascii, self._columns = True, dict[int, _Spelling]()
         for rows in batches:
             for place, cells in enumerate(zip_longest(*rows)):
-                texts = [cell for cell in cells if isinstance(cell, str) and cell]
+                texts = {cell for cell in cells if isinstance(cell, str)}
                 joined = END.join([*texts, ""])
                 self.is_ascii &= joined.isascii()
                 self._columns.setdefault(place, _Spelling()).read(texts, joined)

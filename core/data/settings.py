@@ -17,7 +17,7 @@ class ValidationKind(Choice):
     PLAIN = 4, "Plain leave-one-out, as published"
 
 
-class Transform(Choice):
+class AbundanceTransform(Choice):
     """Of the numbers N of a taxon."""
 
     AUTOMATIC = 0, "Automatic: ln √(N·B) with biomass, else ln(1 + N)"

@@ -149,7 +149,13 @@ def test_a_long_table_becomes_a_wide_one(tmp_path):
     table, log = made(tmp_path, LONG, **ROLES, TRANSFORM=4)
     taxa = {"n_Baetis sp.": [8, 1, 0], "n_Caenis": [2, 0, 0], "n_Tubifex": [0, 9, 0]}
     assert table == {"site": ["a", "b", "c"], "state": ["clean", "dirty", "dirty"], **taxa}
-    for told in ("added to the first: 1.", "Baetis sp. = baetis  sp", "'mg' was left out", "rows 1 and 2"):
+    for told in (
+        "added to the first: 1.",
+        "Baetis sp. = baetis  sp",
+        "'mg' was left out",
+        "rows 1 and 2",
+        "absent: 1.",
+    ):
         assert told in log
 
 

@@ -12,7 +12,7 @@ from qgis.PyQt.QtCore import QLocale
 from pnn_classifier.core.data.delimited import read_delimited
 from pnn_classifier.core.runtime import Feedback
 
-from running import Log, qgis_process, read_table, run
+from running import Log, new_profile, qgis_process, read_table, run
 from support import VIPERS
 
 
@@ -119,8 +119,11 @@ def test_a_class_name_alone_calls_for_the_mark(tmp_path):
     assert answered(tmp_path, model, saved(tmp_path, "a,b\n1,1\n")).read_bytes().startswith(codecs.BOM_UTF8)
 
 
-def test_qgis_process_goes_by_the_systems_locale(tmp_path, model):
+@pytest.mark.parametrize(("chosen", "separator", "tail"), [("", ";", "61,5"), ("en_GB", ",", "61.5")])
+def test_qgis_process_goes_by_the_systems_locale_unless_another_is_set(tmp_path, model, chosen, separator, tail):
     layer = answered(tmp_path, model, saved(tmp_path, "tail_mm,mass_g\n61.5,82\n"), name="in.gpkg")
-    russian = {**os.environ, "LC_ALL": "ru_RU.UTF-8"}
+    with (new_profile(tmp_path) / "QGIS" / "QGIS3.ini").open("a") as settings:
+        settings.write(f"globalLocale={chosen}\n")
+    russian = {**os.environ, "LC_ALL": "ru_RU.UTF-8", "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path)}
     qgis_process("pnn:predicttable", russian, MODEL=model, INPUT=layer, OUTPUT=tmp_path / "out.csv")
-    assert columns(tmp_path / "out.csv", ";")["tail_mm"] == ["61,5"]
+    assert columns(tmp_path / "out.csv", separator)["tail_mm"] == [tail]
