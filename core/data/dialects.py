@@ -93,9 +93,9 @@ class Spellings:
 
     @property
     def decimal(self) -> str:
-        """The table's decimal mark; "" if it shows none, or both. One that may part thousands counts last."""
+        """The table's decimal mark; "" if it shows none, or both. Alone, 1.250 shows a point and 1,250 nothing."""
         sure = {column.decimals for column in self._columns.values() if len(column.marks) == 1} - {""}
-        marks = sure or {column.decimals for column in self._columns.values()} - {""}
+        marks = sure or {column.decimals for column in self._columns.values()} & {"."}
         return marks.pop() if len(marks) == 1 else ""
 
     def foreign_to(self, dialect: Dialect) -> dict[int, str]:

@@ -18,8 +18,6 @@ class ValidationKind(Choice):
 
 
 class AbundanceTransform(Choice):
-    """Of the numbers N of a taxon."""
-
     AUTOMATIC = 0, "Automatic: ln √(N·B) with biomass, else ln(1 + N)"
     LOG = 1, "Logarithm: ln(1 + N)"
     HELLINGER = 2, "Hellinger: the square root of the taxon's share"
