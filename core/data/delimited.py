@@ -93,7 +93,7 @@ def _fitted(title: str, names: Sequence[str], separator: str, rows: Iterable[lis
     width = len(names)
     filled = ((row, text) for row in rows if (text := "".join(row).strip()))
     for number, (row, text) in enumerate(filled, 1):
-        if ("\n" in text or "\r" in text) and _are_rows(separator.join(row), separator, width):
+        if ("\n" in text or "\r" in text) and _are_rows(row, separator, width):
             raise InputError(
                 "In data row {row} of '{table}', a quotation mark takes in the rows below. Remove it, or close it.",
                 row=number,
@@ -120,8 +120,9 @@ def _fitted(title: str, names: Sequence[str], separator: str, rows: Iterable[lis
             )
 
 
-def _are_rows(text: str, separator: str, width: int) -> bool:
+def _are_rows(row: Sequence[str], separator: str, width: int) -> bool:
     """Whether the lines of one row are whole rows, with numbers in one column. Two ditto marks join them like that."""
+    text = separator.join(cell if "\n" in cell or "\r" in cell else cell.replace(separator, "") for cell in row)
     lines = [line.split(separator) for line in text.splitlines() if line]
     has_numbers = (all(is_number(cell) and cell for cell in column) for column in zip(*lines))
     return len(lines) > 1 and all(len(line) == width for line in lines) and any(has_numbers)

@@ -86,3 +86,7 @@ def test_what_would_shift_join_or_lose_cells_is_refused(text, cause):
 @pytest.mark.parametrize("cell", ["wet\nreed, sedge, moss", "1 2," * 60_000, "(" * 500_000], ids=len)
 def test_a_cell_may_be_a_long_text(cell):
     assert read(f'a,b,note\n1,2,"{cell}"\n').column("note") == [cell]
+
+
+def test_quoted_separators_beside_a_line_break_make_no_rows():
+    assert read('a,note,b\n"1,5","wet\nreed","2,5"\n').numbers(["a", "b"]).tolist() == [[1.5, 2.5]]
