@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..numerics import Bools, Floats
+from ..runtime import Feedback
 
 STRAY_ZEROS = 0.05  # for each blank
 SPARSE, RARE = 0.2, 0.5  # the share of blanks in a species table, and in the column of a rare taxon
@@ -28,3 +29,12 @@ def amounts_among(values: Floats, blanks: Bools) -> Bools:
     near_zero = (blanks.mean() >= SPARSE) & (2 * low <= high)
     amounts: Bools = ~(low < 0) & ((blanks.mean(axis=0) >= RARE) | are_counts | near_zero)
     return amounts & bool(blanks[:, amounts & ~np.isnan(low)].any())
+
+
+def set_absent(values: Floats, absent: Bools, feedback: Feedback) -> None:
+    values[absent] = 0
+    feedback.tally(
+        "Cells that are empty or a dash, and were taken as absences (0): {count}. For a value that is missing, "
+        "write NA.",
+        np.count_nonzero(absent),
+    )

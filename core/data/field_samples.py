@@ -10,10 +10,10 @@ import numpy as np
 
 from ..numerics import Bools, Floats
 from ..runtime import Feedback, listing
-from .absences import amounts_among
+from .absences import amounts_among, set_absent
 from .categories import is_named, levels_of, with_terms
 from .cells import tidy
-from .field_values import DATE, FieldValues, kinds_of, read_fields, set_absent
+from .field_values import DATE, FieldValues, kinds_of, read_fields
 from .predictors import Predictors
 from .samples import Samples
 from .settings import SampleSettings

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing
-from .absences import lacks_zeros
+from .absences import lacks_zeros, set_absent
 from .cells import BLANK, DASHES, MISSING, as_text, is_number, whole_number
 from .predictors import STOCK_FILL, Predictors
 from .seasons import days_of_year, is_date
@@ -107,15 +107,6 @@ def predictor_values(predictors: Predictors, table: Table, feedback: Feedback, a
     set_absent(read.raw, read.blanks & amounts, feedback)
     codes = [term.code_among_texts(read.names[source]) for term, source in zip(predictors.terms, predictors.sources)]
     return encoded(read.raw, predictors.sources, predictors.terms, codes)
-
-
-def set_absent(values: Floats, absent: Bools, feedback: Feedback) -> None:
-    values[absent] = 0
-    feedback.tally(
-        "Cells that are empty or a dash, and were taken as absences (0): {count}. For a value that is missing, "
-        "write NA.",
-        np.count_nonzero(absent),
-    )
 
 
 def _require_fields(table: Table, missing: Sequence[str]) -> None:

@@ -17,6 +17,7 @@ from .field_samples import ChosenFields
 from .fields import predictor_fields
 from .holdout import Holdout
 from .labels import KnownPlaces, Labels, labels_of
+from .long_signs import refuse_long_form
 from .observations import copies, equal_rows
 from .predictors import Predictors
 from .samples import Samples, Task, capped, refuse_ids
@@ -56,6 +57,7 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
     table, fields, targets = labels.table, predictor_fields(labels, settings, feedback), settings.targets
     if not (fields or settings.has_raster):
         raise nothing_to_classify_by()
+    refuse_long_form(table, fields, settings, feedback)
     chosen = ChosenFields.read(table, fields, settings, feedback)
     gaps = np.isnan(chosen.targets)
     complete = ~gaps.any(axis=1)
