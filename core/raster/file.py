@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from ..data.cells import tidy
 from ..numerics import Array, Bools
+from .categories import Category, read_categories
 from .grid import UNREFERENCED, Grid
 from .libraries.choice import library
 from .libraries.interface import Dataset
@@ -56,6 +58,14 @@ class RasterFile(Raster):
     def close(self) -> None:
         while self._handles:
             self._handles.popitem()[1].close()
+
+    def categories(self, band: int) -> list[Category]:
+        return self._categories.get(band, [])
+
+    @cached_property
+    def _categories(self) -> dict[int, list[Category]]:
+        with self.source.open() as dataset:
+            return read_categories(dataset.as_vrt())
 
     def _dataset(self) -> Dataset:
         """This thread's own. GDAL's handles may not be passed on, as those of one thread share their sources."""

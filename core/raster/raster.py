@@ -13,6 +13,7 @@ import numpy as np
 
 from ..numerics import Array, Bools, chunks
 from ..runtime import InputError
+from .categories import Category
 from .grid import UNREFERENCED, Grid
 from .settings import OUTPUT_TAGS
 from .source import Source
@@ -48,6 +49,10 @@ class Raster(ABC):
 
     def close(self) -> None:  # noqa: B027 (only a file has something to close)
         pass
+
+    def categories(self, band: int) -> list[Category]:
+        """What its attribute table or its category names say of a band's codes. Empty if it has neither."""
+        return []
 
     def declare_nodata(self, band: int, values: Sequence[float]) -> None:
         self.nodata[band] += _storable(values, self.types[band])

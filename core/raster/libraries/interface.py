@@ -87,6 +87,9 @@ class Dataset(Protocol):
     def tag(self, name: str, domain: str, band: int) -> str | None:
         """Also one that `tags` does not list."""
 
+    def as_vrt(self) -> str:
+        """GDAL's description of it, which alone gives rasterio the category names and attribute tables."""
+
     def read(self, bands: Sequence[int], window: Window, shape: tuple[int, int] | None = None) -> Array:
         """(rows, columns, bands) of one type, in C order. Another `shape` takes the nearest pixels."""
 

@@ -106,6 +106,10 @@ class OsgeoFile:
         value: str | None = self._band(band).GetMetadataItem(name, domain)
         return value
 
+    def as_vrt(self) -> str:
+        copy = _given(gdal.GetDriverByName("VRT").CreateCopy("", self._dataset))
+        return str(copy.GetMetadata("xml:VRT")[0])
+
     def read(self, bands: Sequence[int], window: Window, shape: tuple[int, int] | None = None) -> Array:
         first, (height, width) = self._band(bands[0]), shape or (window.height, window.width)
         dtype = np.dtype(_dtype(first))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import rasterio
-from rasterio import warp, windows
+from rasterio import shutil, warp, windows
 from rasterio._err import CPLE_AppDefinedError, CPLE_BaseError
 from rasterio._path import _parse_path
 from rasterio.crs import CRS
@@ -17,6 +17,7 @@ from rasterio.enums import ColorInterp, Resampling
 from rasterio.env import get_gdal_config, set_gdal_config
 from rasterio.errors import CRSError, NotGeoreferencedWarning, RasterioError, RasterioIOError
 from rasterio.features import rasterize
+from rasterio.io import MemoryFile
 from rasterio.transform import Affine
 
 from ...numerics import Array, Floats
@@ -61,6 +62,11 @@ class RasterioFile:
     def tag(self, name: str, domain: str, band: int) -> str | None:
         value: str | None = self._dataset.get_tag_item(name, domain, band)
         return value
+
+    def as_vrt(self) -> str:
+        with MemoryFile(ext=".vrt") as copy:
+            shutil.copy(self._dataset, copy.name, driver="VRT")
+            return str(copy.read().decode(errors="replace"))
 
     def read(self, bands: Sequence[int], window: Window, shape: tuple[int, int] | None = None) -> Array:
         values = np.empty((*(shape or (window.height, window.width)), len(bands)), self._dataset.dtypes[bands[0] - 1])
