@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from qgis.core import QgsProcessingOutputNumber
 
 from .. import core
@@ -17,21 +15,24 @@ class Assess(Algorithm):
     GROUP = "understand"
     TITLE = "Assess a map against reference data"
     HELP = """
-    Compares any class map with independent points or polygons, and measures the area of each class.
+    Compares any class map with independent points, polygons or a raster, and measures the area of each class.
 
     Classes are matched by name or by code. Use reference data that were not used for training. Unclassified pixels are
     reported apart.
 
     With points that were placed at random, over the map or within each class, the accuracy is weighted by area, and the
     areas are corrected for the map's errors and given with 95 % intervals (Olofsson et al. 2014).
+
+    A reference that covers the whole map is a census, and its figures need no intervals.
     """
 
     def definitions(self) -> list[p.Definition]:
         return [
             p.raster("INPUT", tr("Class map")),
-            p.layer("REFERENCE", tr("Reference data")),
-            p.field("CLASS_FIELD", tr("Class field"), "REFERENCE", optional=False),
+            p.layer("REFERENCE", tr("Reference data"), optional=True),
+            p.field("CLASS_FIELD", tr("Class field"), "REFERENCE"),
             *p.advanced(
+                *p.inputs.label_raster("REFERENCE_RASTER", tr("Or reference data as a raster")),
                 p.explained(
                     p.pairs(
                         "CLASS_MATCHES",
@@ -52,15 +53,15 @@ class Assess(Algorithm):
         ]
 
     def execute(self, run: steps.Run) -> None:
-        values, feedback, classmap = run.values, run.feedback, steps.open_classmap(run, run.feedback.part(0, 0.2))
-        field, coordinates = values.text("CLASS_FIELD"), p.inputs.read_coordinates(values)
-        layer = run.inputs.vectors["REFERENCE"].read_labelled([field, *coordinates.names], feedback)
-        parts = replace(run.inputs.locator, fields=coordinates).parts_on_grid(layer, classmap.stack.grid)
-        matches, outside = values.written("CLASS_MATCHES"), values.text("OUTSIDE_CLASS")
-        reference = core.read_reference(layer.table, parts, field, classmap.legend.classes, matches, outside, feedback)
+        values, feedback = run.values, run.feedback
+        name = p.inputs.read_labels_name(values, "REFERENCE", "REFERENCE_RASTER", needs_class=True)
+        classmap = steps.open_classmap(run, feedback.part(0, 0.1))
+        reference = steps.read_reference(run, name, classmap, feedback.part(0.1, 0.2))
         assessment = core.assess(classmap, reference, run.files.get("OUTPUT_DISAGREEMENT"), feedback.part(0.2, 1))
         steps.set_accuracy(run, assessment.accuracy, assessment.accuracy.total)
-        run.results["WEIGHTED_ACCURACY"] = assessment.strict_accuracy if assessment.estimate else None
+        run.results["WEIGHTED_ACCURACY"] = (
+            assessment.strict_accuracy if assessment.weighted and assessment.estimate else None
+        )
         run.tell(core.assessment_verdict(assessment))
         if "OUTPUT_DISAGREEMENT" in run.files:
             style = layers.class_style(core.disagreement_legend(), bool(assessment.unclassified.any()))

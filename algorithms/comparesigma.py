@@ -39,7 +39,7 @@ class CompareSigma(Algorithm):
             ),
             *p.pnn.scaling_and_priors(),
             *p.validation.group(),
-            *p.advanced(*p.mapping.smoothing(), p.mapping.mask()),
+            *p.advanced(*p.mapping.smoothing(), *p.mapping.mask(), p.mapping.crop()),
             p.results.report(),
             p.table_output("OUTPUT", tr("Accuracy and areas for each σ"), by_default=True),
             *p.advanced(
@@ -75,7 +75,9 @@ class CompareSigma(Algorithm):
             validation = core.validate(trainers[sigma], samples, model.network, scheme, part.part(0.05, 0.2))
             accuracies.append(validation.accuracy if validation else None)
             if reader:
-                options = core.MapOptions(p.mapping.read_filter(values), mask=data.mask)
+                options = core.MapOptions(
+                    p.mapping.read_filter(values), mask=data.mask, crop=values.switch("CROP_TO_MASK")
+                )
                 summary = core.map_raster(model, reader, paths[sigma], {}, options, part.part(0.2, 0.9))
                 run.outputs.set_style(paths[sigma].name, layers.class_style(summary.legend, False))
                 views.append(core.view_map(paths[sigma], summary.area, part.part(0.9, 1), among=len(sigmas)))

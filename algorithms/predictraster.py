@@ -51,4 +51,5 @@ class PredictRaster(p.PreselectsImage, Algorithm):
         if run.values.switch("BY_ORDER"):
             model = replace(model, predictors=model.predictors.by_order())
         reader = steps.open_for_model(run, model, run.values.switch("CHECK_SCALE"))
-        steps.write_map(run, model, reader, p.mapping.read(run.values, run.inputs.mask(reader.grid)), run.feedback)
+        options = p.mapping.read(run.values, steps.read_mask(run, reader.grid))
+        steps.write_map(run, model, reader, options, run.feedback)

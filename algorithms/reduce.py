@@ -29,7 +29,7 @@ class Reduce(Algorithm):
 
     def definitions(self) -> list[p.Definition]:
         return [
-            *p.samples.group(class_optional=True),
+            *p.samples.group(),
             p.explained(
                 p.integer("COMPONENTS", tr("Number of components"), None, 1, 100),
                 "If it is not set: 3, or one fewer than the predictors.",
@@ -54,7 +54,7 @@ class Reduce(Algorithm):
         values, feedback = run.values, run.feedback
         if values.given("OUTPUT_RASTER") and not values.given("INPUT"):
             raise InputError("A raster of the components (OUTPUT_RASTER) needs a raster of predictors (INPUT).")
-        data = steps.read_samples(run, p.samples.read(values), feedback.part(0, 0.1))
+        data = steps.read_samples(run, p.samples.read(values, needs_class=False), feedback.part(0, 0.1))
         trainer = encoder.EncoderTrainer(
             values.optional_integer("COMPONENTS"), values.optional_integer("HIDDEN"), values.integer("SEED")
         )
@@ -63,7 +63,11 @@ class Reduce(Algorithm):
             feedback.note("There is no class field, so there is no classifier, no accuracy and no sensitivity table.")
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.7), validates=classifies)
         model = replace(training.model, network=replace(training.network, classifier=()), classes=core.Classes())
-        if values.given("OUTPUT_TABLE"):
+        if values.given("OUTPUT_TABLE") and values.given("SAMPLES_RASTER"):
+            rows = core.Queries(data.samples.values)
+            components = core.answer_columns(model, rows, core.Rejection(), False, feedback.part(0.7, 0.75))
+            steps.write_samples(run, "OUTPUT_TABLE", data, components)
+        elif values.given("OUTPUT_TABLE"):
             coordinates, part = data.settings.coordinates, feedback.part(0.7, 0.75)
             layer, rows = steps.read_queries(run, model, "SAMPLES", "INPUT", coordinates, part.part(0, 0.5))
             components = core.answer_columns(model, rows, core.Rejection(), False, part.part(0.5, 1))

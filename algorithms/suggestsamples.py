@@ -26,14 +26,14 @@ class SuggestSamples(p.PreselectsImage, Algorithm):
             p.models.model(),
             p.raster("INPUT", tr("Raster")),
             p.integer("COUNT", tr("Number of points"), 20, 1, 1000),
-            *p.advanced(*p.inputs.additional_rasters(), p.models.match_scene(), p.mapping.mask(), p.samples.seed()),
+            *p.advanced(*p.inputs.additional_rasters(), p.models.match_scene(), *p.mapping.mask(), p.samples.seed()),
             p.table_output("OUTPUT", tr("Suggested points"), optional=False),
         ]
 
     def execute(self, run: steps.Run) -> None:
         model, count, seed = p.models.read(run.values), run.values.integer("COUNT"), run.values.integer("SEED")
         reader = steps.open_for_model(run, model)
-        suggestions = core.suggest(model, reader, count, run.inputs.mask(reader.grid), seed, run.feedback)
+        suggestions = core.suggest(model, reader, count, steps.read_mask(run, reader.grid), seed, run.feedback)
         # Without probabilities a model shows no doubt, except by refusing.
         reason = "unsure" if model.has_probabilities else "sparse"
         title = tr("between classes") if model.has_probabilities else tr("few samples like it")

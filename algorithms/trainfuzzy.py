@@ -31,7 +31,7 @@ class TrainFuzzy(Algorithm):
     def definitions(self) -> list[p.Definition]:
         by_level = tr("One number, or one for each level: 0.3;0.2. The last one serves all deeper levels.")
         return [
-            *p.samples.group(class_optional=True),
+            *p.samples.group(),
             *p.advanced(
                 p.explained(
                     p.models.model(tr("Model to extend"), optional=True),
@@ -83,7 +83,7 @@ class TrainFuzzy(Algorithm):
         if values.given("TEST_SAMPLES") and not values.given("CLASS_FIELD"):
             raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
         base = fuzzy.Base.of(core.load_model(values.read("File", "MODEL"))) if values.given("MODEL") else None
-        trainer, settings = _read_trainer(values, base), p.samples.read(values)
+        trainer, settings = _read_trainer(values, base), p.samples.read(values, needs_class=False)
         if base:
             data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), base.aligned)
         else:

@@ -40,7 +40,7 @@ class TrainPerceptron(Algorithm):
 
     def definitions(self) -> list[p.Definition]:
         return [
-            *p.samples.group(class_optional=True),
+            *p.samples.group(),
             p.samples.target_fields(),
             *p.advanced(*_network(), *_training(), *_refusal_band()),
             *p.pnn.priors(optional=True),

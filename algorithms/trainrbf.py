@@ -28,7 +28,7 @@ class TrainRBF(Algorithm):
 
     def definitions(self) -> list[p.Definition]:
         return [
-            *p.samples.group(class_optional=True),
+            *p.samples.group(),
             p.samples.target_fields(),
             p.explained(
                 p.integer("UNITS", tr("Number of units or clusters"), None, 1, MOST_UNITS),
@@ -68,7 +68,7 @@ class TrainRBF(Algorithm):
 
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
-        settings = p.samples.read(values, p.samples.read_targets(values, required=False))
+        settings = p.samples.read(values, p.samples.read_targets(values, required=False), needs_class=False)
         data = steps.read_samples(run, settings, feedback.part(0, 0.1))
         centres = rbf.given_centres(values.written("CENTRES"), data) if values.given("CENTRES") else None
         trainer = rbf.RBFTrainer(

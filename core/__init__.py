@@ -26,13 +26,14 @@ if TYPE_CHECKING:
     from .raster.footprints import as_on_grid, in_longitudes_of
     from .raster.grid import Grid
     from .raster.mapping import MapOptions, Mapper, map_raster
+    from .raster.masks import Mask, MaskRaster
     from .raster.queries import queries_under, query_at
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
-    from .raster.reference import read_reference
     from .raster.sampling import Sampler
     from .raster.scenes import drawn_pixels, match_scene, note_novelty
     from .raster.source import Source, web_layer
+    from .raster.stack import Stack
     from .raster.suggestions import suggest
     from .raster.training import raster_samples
     from .raster.vicinity import with_vicinity

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ... import core
-from ...core.data import Part
 from ...core.runtime import Feedback
 from ..parameters.values import Values
 from .geometry import Locator
@@ -15,7 +14,7 @@ class Inputs:
     def __init__(self, values: Values, feedback: Feedback) -> None:
         self.rasters = {name: raster_inputs(values, name) for name in values.given_of("raster", "multilayer")}
         self.vectors = {name: VectorInput(values, name, feedback) for name in values.given_of("source")}
-        self.locator, self._feedback = Locator(values.context.transformContext(), feedback), feedback
+        self.locator = Locator(values.context.transformContext(), feedback)
 
     @property
     def titles(self) -> list[str]:
@@ -25,7 +24,3 @@ class Inputs:
     def sources(self, name: str) -> list[core.Source]:
         """The raster with the additional ones."""
         return [raster.source for raster in self.rasters[name] + self.rasters.get("EXTRA_RASTERS", [])]
-
-    def mask(self, grid: core.Grid) -> list[Part] | None:
-        mask = self.vectors.get("MASK")
-        return self.locator.mask_on_grid(mask.read([], self._feedback), grid) if mask else None

@@ -15,6 +15,8 @@ from ...core.runtime import InputError, limits
 from ..parameters.values import Values
 from .vector_files import title_of
 
+LABEL_RASTERS = ("SAMPLES_RASTER", "REFERENCE_RASTER")
+
 
 @dataclass(frozen=True)
 class RasterInput:
@@ -34,6 +36,13 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
         raise InputError("'{name}' cannot be opened as a raster.", name=value)
     if layer.providerType() != "gdal":
         raise core.web_layer(layer.name())
+    if (
+        name in LABEL_RASTERS
+        and isinstance(value, str)
+        and value not in (layer.id(), layer.name())
+        and not layer.project()
+    ):
+        layer.loadDefaultStyle()  # Processing opens files without their styles
     provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
     # With the login of an `authcfg`. QGIS's `decodeUri` would mangle a GeoPackage's table that has options.
     path, *settings = re.split(r"\|(?=option:|credential:)", provider.dataSourceUri(True))

@@ -19,14 +19,14 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
 
-from ...core.data import Column
+from ...core.data import Column, Table
 from ...core.data.cells import as_spreadsheet_text, name_key
 from ...core.numerics import chunks
 from ...core.runtime import Feedback, InputError
 from .addresses import FileTable
 from .geometry import Geometries
 from .integrity import is_whole
-from .vectors import Copy
+from .vectors import Copy, Layer
 
 BATCH_CELLS = 2**16
 
@@ -65,6 +65,14 @@ def as_features(
             yield feature
 
     return features(), (fields, placed.kind, placed.crs)
+
+
+def points_layer(table: Table, crs: QgsCoordinateReferenceSystem) -> Layer:
+    """Of a table that we made, with no empty cell. Its points are kept apart."""
+    fields = QgsFields()
+    for cell, name in zip(table.rows.tail[0], table.names):
+        fields.append(_field(type(cell), name))
+    return Layer(table, fields, None, QgsWkbTypes.Type.Point, crs)
 
 
 def _field(kind: Any, name: str) -> QgsField:

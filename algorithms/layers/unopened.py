@@ -37,8 +37,8 @@ def _no_vector(path: Path, source: str) -> str:
         )
     if layers_in(str(path), "gdal"):
         return tr(
-            "'{name}' is a raster, and a vector layer or table is needed here. Make polygons of it with Polygonize "
-            "(gdal:polygonize), or points with Raster pixels to points (native:pixelstopoints).",
+            "'{name}' is a raster, and a vector layer or table is needed here. Labels, a reference or a mask go into "
+            "SAMPLES_RASTER, REFERENCE_RASTER or MASK_RASTER.",
             name=path.name,
         )
     return tr(

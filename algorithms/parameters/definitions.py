@@ -67,8 +67,8 @@ def number(name: str, title: str, default: float | None = None, **bounds: float)
     )
 
 
-def switch(name: str, title: str, default: bool = False) -> Definition:
-    return QgsProcessingParameterBoolean(name, title, default)
+def switch(name: str, title: str, default: bool = False, optional: bool = False) -> Definition:
+    return QgsProcessingParameterBoolean(name, title, default, optional)
 
 
 def choice(name: str, title: str, among: type[Choice], default: int = 0, optional: bool = False) -> Definition:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessing, QgsProcessingParameterCrs, QgsProcessingParameterMultipleLayers
 
 from ...core.data.settings import CoordinateFields
-from ...core.runtime import tr
+from ...core.runtime import InputError, tr
 from . import definitions as p
 from .values import Values
 
@@ -29,6 +29,31 @@ def additional_rasters() -> list[p.Definition]:
 
 def read_nodata(values: Values) -> tuple[float, ...]:
     return (values.number("NODATA"),) if values.given("NODATA") else ()
+
+
+def label_raster(name: str, title: str) -> list[p.Definition]:
+    return [
+        p.explained(
+            p.raster(name, title, optional=True),
+            "A raster of classes on any grid, such as an older map, in place of the layer and its class field. "
+            "A connected patch is one observation.",
+        ),
+        p.explained(
+            p.number("NO_LABEL", tr("Value of that raster for no label")),
+            "If it is not set and the raster declares no no-data, 0 is no label, unless it has a name or is one of "
+            "only two values. To keep 0 as a class, give a value that does not occur.",
+        ),
+    ]
+
+
+def read_labels_name(values: Values, layer: str, raster: str, needs_class: bool) -> str:
+    """Which of the two parameters holds the labels."""
+    name = values.either(layer, raster)
+    if not name:
+        raise InputError("Choose a layer ({layer}) or a raster of classes ({raster}).", layer=layer, raster=raster)
+    if name == layer and needs_class and not values.given("CLASS_FIELD"):
+        raise InputError("Choose the field that holds the class (CLASS_FIELD).")
+    return name
 
 
 def coordinates(parent: str) -> list[p.Definition]:

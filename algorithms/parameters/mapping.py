@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
 
 from ... import core
@@ -28,9 +26,26 @@ def read_filter(values: Values) -> core.Filter:
     return core.Filter(values.choice("FILTER", FilterKind), values.integer("FILTER_SIZE"))
 
 
-def mask() -> p.Definition:
-    return QgsProcessingParameterFeatureSource(
-        "MASK", tr("Only inside these polygons"), [QgsProcessing.SourceType.TypeVectorPolygon], optional=True
+def mask() -> list[p.Definition]:
+    return [
+        QgsProcessingParameterFeatureSource(
+            "MASK", tr("Only inside these polygons"), [QgsProcessing.SourceType.TypeVectorPolygon], optional=True
+        ),
+        p.explained(
+            p.raster("MASK_RASTER", tr("Or only where this raster is not 0"), optional=True),
+            "On any grid. A quality band such as SCL, QA_PIXEL or Fmask is known by its name, and hides its clouds.",
+        ),
+        p.explained(
+            p.switch("INVERT_MASK", tr("The mask marks what to leave out, such as clouds"), optional=True),
+            "Everything else is mapped. Samples under the mask are left out too.",
+        ),
+    ]
+
+
+def crop() -> p.Definition:
+    return p.explained(
+        p.switch("CROP_TO_MASK", tr("Crop the output to the mask"), optional=True),
+        "All output rasters then cover just the extent of what is mapped, with the same pixels.",
     )
 
 
@@ -49,12 +64,15 @@ def read_rejection(values: Values) -> core.Rejection:
 
 
 def group() -> list[p.Definition]:
-    return [*p.advanced(*smoothing(), mask(), *rejection()), p.raster_output("OUTPUT", tr("Class map"), optional=False)]
+    return [
+        *p.advanced(*smoothing(), *mask(), crop(), *rejection()),
+        p.raster_output("OUTPUT", tr("Class map"), optional=False),
+    ]
 
 
-def read(values: Values, inside: Sequence[core.Part] | None) -> core.MapOptions:
+def read(values: Values, inside: core.Mask | None) -> core.MapOptions:
     """`inside` is the mask, which is a layer."""
-    return core.MapOptions(read_filter(values), read_rejection(values), inside)
+    return core.MapOptions(read_filter(values), read_rejection(values), inside, values.switch("CROP_TO_MASK"))
 
 
 def uncertainty() -> list[p.Definition]:

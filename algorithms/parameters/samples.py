@@ -14,7 +14,7 @@ from . import inputs
 from .values import Values
 
 
-def group(for_map: bool = False, class_optional: bool = False) -> list[p.Definition]:
+def group(for_map: bool = False) -> list[p.Definition]:
     """`for_map`: the raster is required, and fields are the exception."""
     fields = p.explained(
         p.field("FIELDS", tr("Fields to classify by"), "SAMPLES", several=True),
@@ -25,14 +25,13 @@ def group(for_map: bool = False, class_optional: bool = False) -> list[p.Definit
             "INPUT", tr("Raster") if for_map else tr("Raster, unless the predictors are fields"), optional=not for_map
         ),
         p.explained(
-            p.layer("SAMPLES", tr("Labelled samples")),
+            p.layer("SAMPLES", tr("Labelled samples"), optional=True),
             "Points, polygons, lines or a table, in any CRS. Label each class in several separate places.",
         ),
-        p.explained(
-            p.field("CLASS_FIELD", tr("Class field"), "SAMPLES", class_optional), "Class names or whole numbers."
-        ),
+        p.explained(p.field("CLASS_FIELD", tr("Class field"), "SAMPLES"), "Class names or whole numbers."),
         *(p.advanced(fields) if for_map else [fields]),
         *p.advanced(
+            *inputs.label_raster("SAMPLES_RASTER", tr("Or labels as a raster")),
             QgsProcessingParameterBand("BANDS", tr("Bands (all if none is chosen)"), None, "INPUT", True, True),
             *inputs.additional_rasters(),
             *inputs.coordinates("SAMPLES"),
@@ -52,8 +51,11 @@ def seed() -> p.Definition:
     return p.integer("SEED", tr("Random seed"), 0)
 
 
-def read(values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = ()) -> SampleSettings:
+def read(
+    values: Values, targets: Sequence[str] = (), other_roles: Sequence[str] = (), needs_class: bool = True
+) -> SampleSettings:
     """It goes with `validation.group`, which says what is held out together."""
+    inputs.read_labels_name(values, "SAMPLES", "SAMPLES_RASTER", needs_class and not targets)
     return SampleSettings(
         class_field=values.text("CLASS_FIELD"),
         fields=values.fields("FIELDS"),
@@ -73,7 +75,6 @@ def read(values: Values, targets: Sequence[str] = (), other_roles: Sequence[str]
 
 
 def target_fields() -> p.Definition:
-    """It goes with `group(class_optional=True)`."""
     return p.explained(
         p.field("TARGET_FIELDS", tr("Numbers to predict, instead of a class"), "SAMPLES", several=True),
         "Numeric columns, such as cover or a concentration. The model then writes a continuous raster or column.",
@@ -85,6 +86,6 @@ def read_targets(values: Values, required: bool = True) -> list[str]:
     targets = values.fields("TARGET_FIELDS")
     if targets and values.given("CLASS_FIELD"):
         raise InputError("Choose either a class field (CLASS_FIELD) or numbers to predict (TARGET_FIELDS), not both.")
-    if required and not targets and not values.given("CLASS_FIELD"):
+    if required and not targets and not values.given("CLASS_FIELD") and not values.given("SAMPLES_RASTER"):
         raise InputError("Choose a class field (CLASS_FIELD) or numbers to predict (TARGET_FIELDS).")
     return targets

@@ -8,6 +8,7 @@ from typing import Any
 from qgis.core import QgsProcessingOutputLayerDefinition, QgsProperty
 from qgis.PyQt.QtCore import QVariant
 
+from ...core.runtime import InputError
 from ...core.runtime.choices import Chosen
 from ...core.runtime.lists import Written, read_numbers, read_words
 
@@ -45,6 +46,12 @@ class Values:
     def given(self, name: str) -> bool:
         value = self.raw(name)
         return value is not None and not (isinstance(value, (str, list)) and not value)
+
+    def either(self, one: str, other: str) -> str:
+        """The name of the one that is given, of two that stand in place of each other; empty if neither is."""
+        if self.given(one) and self.given(other):
+            raise InputError("Choose either {one} or {other}, not both.", one=one, other=other)
+        return next(filter(self.given, (one, other)), "")
 
     def given_of(self, *types: str) -> list[str]:
         """The names of the given parameters of these types."""

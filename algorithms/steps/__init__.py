@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from ...core.runtime.late import late_imports
 
 if TYPE_CHECKING:
+    from .labels import read_reference
     from .mapping import open_classmap, open_for_model, write_map
+    from .masks import read_mask
     from .queries import read_queries
     from .reports import write_report, write_training_report
     from .run import Run

@@ -23,9 +23,7 @@ RAMPS: dict[FloatOutput, tuple[Any, ...]] = {CONFIDENCE: (0, 1), PROBABILITIES: 
 
 def open_classmap(run: Run, feedback: Feedback) -> ClassMap:
     [raster] = run.inputs.rasters["INPUT"]
-    stack = Stack([raster.source])
-    run.outputs.staged.protect(stack.paths)
-    return ClassMap(run.keep_open(stack), feedback, raster.legend)
+    return ClassMap(run.open_stack(Stack([raster.source])), feedback, raster.legend)
 
 
 def open_for_model(run: Run, model: Model, check_scale: bool = True) -> PredictorReader:

@@ -13,6 +13,7 @@ from ..layers.inputs import Inputs
 from ..parameters.values import Values
 
 Opened = TypeVar("Opened")
+OpenedStack = TypeVar("OpenedStack", bound="core.Stack")
 
 
 class Run:
@@ -51,9 +52,13 @@ class Run:
 
     def open_reader(self, name: str, **settings: Any) -> core.PredictorReader:
         """The raster with the additional ones. The settings are those of the reader."""
-        reader = core.PredictorReader(self.inputs.sources(name), self.feedback, **settings)
-        self.outputs.staged.protect(reader.paths)
-        return self.keep_open(reader)
+        return self.open_stack(core.PredictorReader(self.inputs.sources(name), self.feedback, **settings))
+
+    def open_stack(self, stack: OpenedStack) -> OpenedStack:
+        """Until the run ends. No output may replace its files."""
+        self.outputs.staged.protect(stack.paths)
+        self.keep_open(stack)
+        return stack
 
     def tell(self, verdict: core.Verdict) -> None:
         (self.feedback.warn if verdict.tone == "bad" else self.feedback.info)(verdict.text)

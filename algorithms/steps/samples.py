@@ -8,15 +8,19 @@ from dataclasses import dataclass, replace
 from qgis.core import QgsCoordinateReferenceSystem
 
 from ... import core
-from ...core.data import Column, Part, ready_to_train, require_size
+from ...core.data import Column, ready_to_train, require_size
 from ...core.data.fields import plain_predictors
 from ...core.data.labels import Labels
 from ...core.data.settings import SampleSettings, ValidationKind
 from ...core.data.table_samples import Ready, SampleSet, nothing_to_classify_by, table_samples
-from ...core.runtime import Feedback
+from ...core.raster.label_draw import CLASS_FIELD, GROUP_FIELD, LabelDraw
+from ...core.runtime import Feedback, InputError, listing
 from ..layers.geometry import Geometries, grid_crs
 from ..layers.projections import in_metres
+from ..layers.sinks import points_layer
 from ..layers.vectors import Layer
+from .labels import LAYER_SETTINGS, note_unused, open_label_raster
+from .masks import read_mask
 from .run import Run
 
 
@@ -24,13 +28,16 @@ from .run import Run
 class TrainingData(SampleSet):
     layer: Layer
     reader: core.PredictorReader | None
-    mask: list[Part] | None
+    mask: core.Mask | None
     crs: QgsCoordinateReferenceSystem  # of `samples.xy`
 
 
 def read_samples(run: Run, settings: SampleSettings, feedback: Feedback, ready: Ready = ready_to_train) -> TrainingData:
     if "EXTRA_RASTERS" in run.inputs.rasters and not settings.has_raster:
         raise nothing_to_classify_by()
+    if "SAMPLES_RASTER" in run.inputs.rasters:
+        return _under_label_raster(run, settings, feedback, ready)
+    note_unused(run, "SAMPLES", ["NO_LABEL"])
     require_size(0, len(settings.fields))
     source, locator = run.inputs.vectors["SAMPLES"], replace(run.inputs.locator, fields=settings.coordinates)
     layer = source.read_labelled(settings.columns, feedback)
@@ -41,7 +48,7 @@ def read_samples(run: Run, settings: SampleSettings, feedback: Feedback, ready: 
     if settings.has_raster:
         reader = run.open_reader("INPUT", nodata=settings.nodata, numbers=settings.bands)
         labels = replace(labels, parts=locator.parts_on_grid(layer, reader.grid))
-        mask, crs = run.inputs.mask(reader.grid), grid_crs(reader.grid)
+        mask, crs = read_mask(run, reader.grid), grid_crs(reader.grid)
         made = core.raster_samples(labels, reader, mask, settings, ready, feedback)
     else:
         if settings.validation is ValidationKind.BUFFERED:
@@ -49,6 +56,27 @@ def read_samples(run: Run, settings: SampleSettings, feedback: Feedback, ready: 
             labels, crs = replace(labels, parts=locator.parts(layer, layer.crs)), layer.crs
         made = table_samples(labels, settings, ready, feedback)
     return TrainingData(made.samples, made.rows, made.offered, settings, layer, reader, mask, crs)
+
+
+def _under_label_raster(run: Run, settings: SampleSettings, feedback: Feedback, ready: Ready) -> TrainingData:
+    if not settings.has_raster:
+        raise InputError("Labels as a raster (SAMPLES_RASTER) need a raster to classify by (INPUT).")
+    if fields := [*settings.fields, *settings.targets, *filter(None, (settings.group_field, *settings.other_roles))]:
+        raise InputError("A raster of labels has no fields, and these were chosen: {names}.", names=listing(fields))
+    # Test samples are a layer, and have a use for these.
+    note_unused(run, "SAMPLES_RASTER", () if "TEST_SAMPLES" in run.inputs.vectors else LAYER_SETTINGS)
+    reader = run.open_reader("INPUT", nodata=settings.nodata, numbers=settings.bands)
+    mask, crs = read_mask(run, reader.grid), grid_crs(reader.grid)
+    raster = open_label_raster(run, "SAMPLES_RASTER", reader.grid, feedback.part(0, 0.2))
+    draw, transforms = (
+        LabelDraw(raster, settings.cap, settings.seed, feedback.part(0.2, 0.5)),
+        run.inputs.locator.transforms,
+    )
+    labels = replace(draw.labels(feedback), in_metres=lambda xy: in_metres(xy, crs, transforms, feedback))
+    settings = replace(settings, class_field=CLASS_FIELD, group_field=GROUP_FIELD, keep_case=True)
+    made = core.raster_samples(labels, reader, mask, settings, ready, feedback.part(0.5, 0.8))
+    samples = draw.weighted(made.samples, reader, mask, feedback.part(0.8, 1))
+    return TrainingData(samples, made.rows, made.offered, settings, points_layer(labels.table, crs), reader, mask, crs)
 
 
 def write_samples(run: Run, name: str, data: TrainingData, added: Sequence[Column]) -> Geometries | None:

@@ -53,6 +53,7 @@ class Labels:
     places: Sequence[KnownPlaces] = ()  # needed if fields are predictors
     parts: Sequence[Part] = ()  # needed with a raster, and then on its grid; or with a buffer
     in_metres: Callable[[Floats], Floats] = np.asarray  # their coordinates as places on the ground, for the buffer
+    digest: str = ""  # of all the labelled places, if the parts are only some of them
 
 
 def labels_of(

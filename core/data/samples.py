@@ -54,6 +54,7 @@ class Samples:
     scene: Scene = field(default_factory=Scene)
     unlabelled: Floats | None = None  # (p, m) pixels from all over the raster, if that has every predictor
     vicinity: Vicinity | None = None
+    areas: Floats | None = None  # (n,) the pixels that each stands for, if they were drawn from a whole map
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
@@ -72,6 +73,7 @@ class Samples:
             holdout=self.holdout[kept],
             matched=None if self.matched is None else self.matched[kept],
             rows=self.rows[kept],
+            areas=None if self.areas is None else self.areas[kept],
             xy=None if self.xy is None else self.xy[kept],
             targets=self.targets[kept],
             vicinity=self.vicinity and self.vicinity[kept],

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,19 +14,19 @@ import numpy as np
 from ..data import NO_CLASS, Classes
 from ..numerics import Array, Bools, Ints
 from ..runtime import Feedback, InputError, listing, tr
-from ..validation.accuracy import Accuracy
+from ..validation.accuracy import Accuracy, Census
 from ..validation.areas import WeightedAccuracy
 from ..validation.assessment import Assessment, Coverage, MapView
 from .classmap import ClassMap, Legend, write_classes
-from .footprints import digest_of_places
 from .reference import Reference
-from .sampling import Sampler, note_left_out, once_each
+from .sampling import note_left_out
 from .settings import CLASSES_TAG
 from .source import Source
 from .stack import Block, Stack, strips
+from .tallies import tallier_of
 from .window import Window
 
-UNCLASSIFIED, UNKNOWN = 2, 3  # the labels of the disagreement raster after "agrees" and "disagrees"
+CENSUS_GAPS = 0.1  # the share of the map that a reference may lack, and still be one of all of it
 
 
 def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
@@ -52,55 +52,36 @@ def disagreement_legend() -> Legend:
 
 
 def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, feedback: Feedback) -> Assessment:
-    is_training_data = classmap.legend.digest == digest_of_places(reference.parts, classmap.stack.grid)
     # Our own maps list their classes, and have a code for "unclassified".
     blank = _blank_codes(classmap, reference) & (CLASSES_TAG not in classmap.file.tags)
     covered, reference, relabel = _set_apart(blank, coverage(classmap, feedback.part(0, 0.3)), reference)
-    sampler = Sampler(classmap.stack, reference.parts)
-    points_only = not any(part.rings for part in reference.parts)
-    truth, count = np.append(reference.labels, reference.outside), len(covered.classes)
-    width, dropped = classmap.stack.grid.width, Counter[str]()
-    tally = Counter[int]()  # of each pair of a part and a map label, as one number
-    inside = np.zeros(len(truth), bool)
-
-    def compare() -> Iterator[tuple[Window, Array]]:
-        for window, labels in classmap.stack.scan([0], classmap.labels, feedback.part(0.3, 1)):
-            pixels, parts = sampler.footprints.in_window(window, feedback)
-            places = (pixels // width - window.row_off) * window.width + pixels % width - window.col_off
-            inside[parts] = True
-            rest = np.setdiff1d(np.arange(len(labels) * (reference.outside != NO_CLASS)), places)
-            if not points_only:  # overlaps must not count twice, whereas every point is one draw
-                kept = once_each(pixels, truth[parts], dropped)
-                places, parts = places[kept], parts[kept]
-            places, parts = np.append(places, rest), np.append(parts, np.full(len(rest), len(truth) - 1))
-            mapped = relabel[labels[places]]
-            pairs, repeats = np.unique(parts * (count + 2) + mapped, return_counts=True)
-            tally.update(dict(zip(pairs.tolist(), repeats.tolist())))
-            verdicts = np.full(len(labels), UNKNOWN, np.uint8)
-            verdicts[places] = np.where(mapped >= count, mapped - count + UNCLASSIFIED, mapped != truth[parts])
-            yield window, verdicts
-
+    tallier, grid = tallier_of(classmap, reference, relabel), classmap.stack.grid
+    verdicts = tallier.verdicts(feedback.part(0.3, 1))
     if disagreement:
-        grid = classmap.stack.grid
-        write_classes(disagreement, grid, disagreement_legend(), strips(compare()), grid.window)
+        write_classes(disagreement, grid, disagreement_legend(), strips(verdicts), grid.window)
     else:
-        for _ in compare():
-            pass
-    if not inside.any():
-        raise sampler.all_outside()
+        deque(verdicts, 0)
 
-    parts, mapped = np.divmod(np.array(list(tally), np.int64), count + 2)
-    counts = np.array(list(tally.values()), np.int64)
-    dropped["missing"] = int(counts[mapped > count].sum())
-    note_left_out(dropped, int((~inside[:-1]).sum()), feedback)
-    if not (mapped < count).any():
+    tally, count, names = tallier.tally(feedback), len(covered.classes), reference.names
+    classified, refused = tally.mapped < count, tally.mapped == count
+    note_left_out(Counter(missing=int(tally.counts[tally.mapped > count].sum())), 0, feedback)
+    if not classified.any():
         raise InputError("The map is no-data or unclassified under all of the reference data.")
-    classified, refused = mapped < count, mapped == count
-    answers = truth[parts[classified]], mapped[classified], parts[classified], len(reference.names), counts[classified]
-    unclassified = np.bincount(truth[parts[refused]], counts[refused], len(reference.names)).astype(np.int64)
-    assessment = Assessment(reference.names, Accuracy(*answers), unclassified, covered, is_training_data)
-    if points_only and reference.outside == NO_CLASS and not is_training_data:
-        assessment = replace(assessment, accuracy=WeightedAccuracy(*answers, assessment.mapped[:-1]))
+    truth, mapped, groups, counts = (
+        part[classified] for part in (tally.truth, tally.mapped, tally.groups, tally.counts)
+    )
+    answers, is_training_data = (truth, mapped, groups, len(names), counts), classmap.legend.digest == tally.digest
+    unclassified = np.bincount(tally.truth[refused], tally.counts[refused], len(names)).astype(np.int64)
+    assessment = Assessment(names, Accuracy(*answers), unclassified, covered, is_training_data)
+    unknown = covered.pixels.sum() - counts.sum() - unclassified.sum()
+    if tally.of_points and reference.outside == NO_CLASS:
+        if not is_training_data:
+            assessment = replace(assessment, accuracy=WeightedAccuracy(*answers, assessment.mapped[:-1]))
+    elif unknown <= CENSUS_GAPS * covered.pixels.sum():
+        assessment = replace(assessment, accuracy=Census(*answers))
+        feedback.tally(
+            "Pixels of the map that are in no figure, as the reference has no class there: {count}.", unknown
+        )
     _note_gaps(assessment, classmap.legend.classes.only(blank).titles, feedback)
     return assessment
 
@@ -133,7 +114,7 @@ def _set_apart(blank: Bools, covered: Coverage, reference: Reference) -> tuple[C
     pixels = np.bincount(relabel[:-1], covered.pixels).astype(np.int64)
     hectares = None if covered.hectares is None else np.bincount(relabel[:-1], covered.hectares).astype(np.float64)
     outside = NO_CLASS if reference.outside == NO_CLASS else int(relabel[reference.outside])
-    reference = Reference(reference.parts, relabel[reference.labels], classes.titles, outside)
+    reference = replace(reference, labels=relabel[reference.labels], names=classes.titles, outside=outside)
     return Coverage(classes, pixels, hectares), reference, relabel
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from . import geotiff
 from .categories import Category, write_categories
 from .filters import Filter
 from .grid import Grid
-from .settings import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG
+from .settings import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
 from .stack import Block, Stack, strips
 from .window import Window
 
@@ -32,6 +33,7 @@ class Legend:
     nodata: int
     unclassified: int
     digest: str = ""  # of the places that the map was trained on
+    uncropped: Window | None = None  # the whole raster, counted from the corner of a map that is a part of it
 
     @classmethod
     def of(cls, classes: Classes) -> Legend:
@@ -64,6 +66,8 @@ class Legend:
         classes = zip(self.classes.codes, self.classes.names, self.classes.titles, class_colours(self.classes))
         listed = [dict(zip(("code", "name", "title", "colour"), entry)) for entry in classes]
         tags = {CLASSES_TAG: json.dumps(listed, ensure_ascii=False), UNCLASSIFIED_TAG: str(self.unclassified)}
+        if self.uncropped:
+            tags[UNCROPPED_TAG] = " ".join(map(str, self.uncropped))
         return {**tags, TRAINING_TAG: self.digest} if self.digest else tags
 
 
@@ -94,7 +98,9 @@ class ClassMap:
                 "'{name}' has {count} bands, and a class map has one.", name=self.file.title, count=len(stack.bands)
             )
         stored, self._unclassified, palette = self._described()
-        titles: dict[int, str] = {}
+        categories = self.file.categories(1)
+        titles = {category.code: category.title for category in categories if category.title}
+        palette.update((category.code, hex_colour(category.colour)) for category in categories if category.colour)
         for described in (stored, styled or Classes()):
             titles.update((code, title) for code, title in zip(described.codes, described.titles) if title != str(code))
             palette.update(zip(described.codes, described.colours))
@@ -106,7 +112,14 @@ class ClassMap:
         classes = Classes(tuple(names.get(code, str(code)) for code in codes), codes, captions)
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
         legend = self._legend(replace(classes, colours=colours))
-        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""))
+        whole = re.fullmatch(r"(-?\d+) (-?\d+) (\d+) (\d+)", self.file.tags.get(UNCROPPED_TAG, ""))
+        uncropped = Window(*map(int, whole.groups())) if whole else None
+        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""), uncropped=uncropped)
+
+    @property
+    def whole_grid(self) -> Grid:
+        """That of the image, which is the map's own unless it was cropped."""
+        return self.stack.grid.cropped(self.legend.uncropped or self.stack.grid.window)
 
     def _described(self) -> tuple[Classes, int | None, dict[int, str]]:
         """The classes, the code for "unclassified" and the colour table that the file itself holds."""

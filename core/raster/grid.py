@@ -60,6 +60,11 @@ class Grid:
         """A grid without one is taken to be in the other's."""
         return not (self.crs and other.crs) or library().same_crs(self.crs, other.crs)
 
+    def cropped(self, window: Window) -> Grid:
+        """The window may reach beyond the edge."""
+        x, y = self.to_map(window.col_off, window.row_off)
+        return Grid(window.width, window.height, self.transform._replace(c=x, f=y), self.crs)
+
     def divided(self, parts: int) -> Grid:
         """With each pixel cut into so many each way."""
         t = self.transform

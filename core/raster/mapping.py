@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from ..data import NO_CLASS, Part
+from ..data import NO_CLASS
 from ..model import Model
 from ..model.answers import Rejection
 from ..numerics import Array, Bools, Floats, Ints, chunks
@@ -19,9 +19,9 @@ from .cells import MARGIN, Cells, read_for
 from .classmap import Legend, write_classes
 from .filters import Filter
 from .float_outputs import NOVELTY, FloatOutput
-from .footprints import Footprints
 from .geotiff import TILE_SIDE, create_floats
 from .libraries.interface import NewGeoTiff
+from .masks import Mask, nothing_inside
 from .reader import PredictorReader
 from .settings import ANSWER_TAG
 from .stack import strips
@@ -35,7 +35,8 @@ STRIP_VALUES = 2**24  # numbers that all threads together hold for the strips th
 class MapOptions:
     filter: Filter = field(default_factory=Filter)
     rejection: Rejection = field(default_factory=Rejection)
-    mask: Sequence[Part] | None = None
+    mask: Mask | None = None
+    crop: bool = False  # the outputs, to the mask's extent
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class MapSummary:
     legend: Legend
     unclassified: int  # pixels
     ranges: dict[FloatOutput, tuple[float, float]]  # of the first band of each
-    area: Window  # beyond which all is no-data
+    area: Window  # of the outputs, beyond which all is no-data
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,11 @@ class Mapper:
         self.filter, self.rejection = replace(options.filter, thin=model.network.thin), options.rejection
         self.context = model.network.context and model.context_for(reader.grid.pixel_size)
         self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
-        self.mask = None if options.mask is None else Footprints(options.mask, reader.grid)
-        self.area = (
-            reader.grid.window.intersection(self.mask.bounds().in_steps(TILE_SIDE)) if self.mask else reader.grid.window
-        )
+        self.mask, self.frame = options.mask, reader.grid.window  # the part of the raster that the outputs cover
+        if self.mask and options.crop:
+            self.frame = self.mask.extent
+            self.legend = replace(self.legend, uncropped=reader.grid.window.within(self.frame))
+        self.area = self.frame.intersection(self.mask.extent.in_steps(TILE_SIDE)) if self.mask else self.frame
         self.band_names = {output: output.band_names(model) for output in outputs}
         self.probabilities = any([*(output.needs_probabilities for output in outputs), self.rejection.min_confidence])
         self.novelty = self.rejection.novel or NOVELTY in outputs
@@ -79,10 +81,12 @@ class Mapper:
         """Those that cover the mask's extent, row by row."""
         outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
         depth = len(self.bands) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
-        return self.area.cropping(self.reader.windows(depth, MARGIN if self.context else 0))
+        windows = self.reader.windows(depth, MARGIN if self.context else 0)
+        right, down = self.frame.col_off % TILE_SIDE, self.frame.row_off % TILE_SIDE  # to fit the outputs' tiles
+        return self.area.cropping(window.moved(right, down) for window in windows)
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
-        inside, mapped = None if self.mask is None else self.mask.mask(window), self._blank(window)
+        inside, mapped = None if self.mask is None else self.mask.inside(window), self._blank(window)
         if inside is not None and not inside.any():
             return mapped
         wide = read_for(window) if self.context else window
@@ -155,8 +159,12 @@ def map_raster(
 ) -> MapSummary:
     """Write the class map and the rasters of numbers that have a path."""
     mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
-    if not (windows := mapper.windows()):
-        _note(totals, reader, True, feedback)
+    windows, frame = mapper.windows(), mapper.frame
+    grid, area, written = (
+        reader.grid.cropped(frame),
+        mapper.area.within(frame),
+        [part.within(frame) for part in windows],
+    )
     ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:
@@ -170,30 +178,28 @@ def map_raster(
     with ExitStack() as opened:
         for output, names in mapper.band_names.items():
             tags = {} if output.is_image else {ANSWER_TAG: output.name}
-            writers[output] = opened.enter_context(
-                create_floats(floats[output], reader.grid, mapper.area, names, tags, windows)
-            )
+            writers[output] = opened.enter_context(create_floats(floats[output], grid, area, names, tags, written))
         rows = strips(
             map(
                 write_floats,
-                windows,
+                written,
                 opened.enter_context(closing(in_parallel(mapper, windows, feedback, reader.threads))),
             )
         )
         if classes:
             # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
             filtered = mapper.filter.stream(rows, len(model.classes), feedback)
-            unclassified = write_classes(classes, reader.grid, mapper.legend, filtered, mapper.area)
+            unclassified = write_classes(classes, grid, mapper.legend, filtered, area)
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
     _note(totals, reader, options.mask is not None, feedback)
-    return MapSummary(mapper.legend, unclassified, ranges, mapper.area)
+    return MapSummary(mapper.legend, unclassified, ranges, area)
 
 
 def _note(totals: Ints, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:
     valid, fill, hidden = totals.tolist()
     if masked and not valid:
-        raise InputError("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
+        raise nothing_inside()
     if not valid:
         raise InputError(
             "Every pixel is no-data, fill or cloud in one of the model's bands, so there is nothing to map."

@@ -13,17 +13,19 @@ from ..data.labels import labels_of
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing
 from ..runtime.lists import Pairs, Written, read_pairs, read_words, require_once
+from .label_raster import LabelRaster
 
 
 @dataclass(frozen=True)
 class Reference:
     parts: Sequence[Part]
-    labels: Ints  # of each part
+    labels: Ints  # of each part, or of each class of the raster
     names: tuple[str, ...]  # the map's classes, then those that only the reference has
-    outside: int = NO_CLASS  # the class of everything that no part covers
+    outside: int = NO_CLASS  # the class of everything that it does not label
+    raster: LabelRaster | None = None  # in place of the parts
 
 
-def read_reference(
+def layer_reference(
     table: Table,
     parts: Sequence[Part],
     class_field: str,
@@ -35,28 +37,60 @@ def read_reference(
     """`matches` are pairs of a reference label and a map class, and `outside` is a map class or empty."""
     keep_case = len(set(map(name_key, classes.names))) < len(classes)
     reference, labels = labels_of(table, class_field, np.ones(len(table), bool), keep_case, feedback)
-    given = _given_matches(matches, reference, classes)
-    matched = np.array([given.get(label, classes.find(name)) for label, name in enumerate(reference.names)], np.int64)
-    unknown = reference.only(matched == NO_CLASS).names
-    if unknown and len(unknown) == len(reference):
-        raise InputError(
-            "No reference label ({labels}) is the name or code of a map class ({classes}). "
-            "Choose another field, or pair them in CLASS_MATCHES.",
-            labels=listing(reference.names),
-            classes=listing(classes.titles),
-        )
-    if unknown:
-        strangers = np.flatnonzero(np.isin(labels, np.flatnonzero(matched == NO_CLASS)))
+    matched, names = _matched(reference, list(map(classes.find, reference.names)), classes, matches, feedback)
+    if len(strangers := np.flatnonzero(np.isin(labels, np.flatnonzero(matched >= len(classes))))):
         refuse_ids(labels[strangers], strangers, class_field)
-        feedback.note(
-            "Reference classes that the map lacks, whose samples all count as errors: {names}.", names=listing(unknown)
-        )
-        matched[matched == NO_CLASS] = len(classes) + np.arange(len(unknown))
     parts = [part for part in parts if labels[part.row] != NO_CLASS]
     if not parts:
         raise InputError("No feature of '{name}' has both a class and a geometry.", name=table.title)
     rest = classes.require(outside) if outside else NO_CLASS
-    return Reference(parts, matched[labels[[part.row for part in parts]]], (*classes.titles, *unknown), rest)
+    return Reference(parts, matched[labels[[part.row for part in parts]]], names, rest)
+
+
+def raster_reference(
+    raster: LabelRaster, classes: Classes, matches: Written, outside: str, feedback: Feedback
+) -> Reference:
+    """Two legends may give one code to different classes, so codes count only where names are of no use."""
+    reference = raster.classes
+    by_code, by_name = list(map(classes.find, reference.codes)), list(map(classes.find, reference.titles))
+    if not reference.numeric:  # a map of ours, whose names may lie under other captions
+        by_name = [classes.find(name) if label == NO_CLASS else label for label, name in zip(by_name, reference.names)]
+    found = by_name
+    if all(
+        label == NO_CLASS or title == str(code)
+        for label, title, code in zip(by_name, reference.titles, reference.codes)
+    ):
+        found = by_code
+        if by_code != by_name and classes.titles != tuple(map(str, classes.codes)):
+            feedback.note(
+                "No class of '{name}' is named as one of the map's, so they were matched by their codes. If that is "
+                "wrong, pair them in CLASS_MATCHES.",
+                name=raster.file.title,
+            )
+    matched, names = _matched(reference, found, classes, matches, feedback)
+    return Reference((), matched, names, classes.require(outside) if outside else NO_CLASS, raster)
+
+
+def _matched(
+    reference: Classes, found: Sequence[int], classes: Classes, matches: Written, feedback: Feedback
+) -> tuple[Ints, tuple[str, ...]]:
+    """The label of each reference class among the `names` of a Reference, and those. `matches` win over the `found`."""
+    given = _given_matches(matches, reference, classes)
+    matched = np.array([given.get(label, mapped) for label, mapped in enumerate(found)], np.int64)
+    unknown = reference.only(matched == NO_CLASS).titles
+    if unknown and len(unknown) == len(reference):
+        raise InputError(
+            "No reference label ({labels}) is the name or code of a map class ({classes}). "
+            "Choose another field, or pair them in CLASS_MATCHES.",
+            labels=listing(reference.titles),
+            classes=listing(classes.titles),
+        )
+    if unknown:
+        feedback.note(
+            "Reference classes that the map lacks, whose samples all count as errors: {names}.", names=listing(unknown)
+        )
+        matched[matched == NO_CLASS] = len(classes) + np.arange(len(unknown))
+    return matched, (*classes.titles, *unknown)
 
 
 def _given_matches(matches: Written, reference: Classes, mapped: Classes) -> dict[int, int]:

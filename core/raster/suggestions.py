@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..data import NO_CLASS, Column, Part, class_column
+from ..data import NO_CLASS, Column, class_column
 from ..model import Model, Prediction
 from ..numerics import Floats, Ints, Scaling, shuffle_keys, squared_distances
 from ..runtime import Feedback, InputError
-from .footprints import Footprints
+from .masks import Mask
 from .reader import PredictorReader
 from .stack import Block
 from .vicinity import priors_at
@@ -40,7 +39,7 @@ class Suggestions:
 
 
 def suggest(
-    model: Model, reader: PredictorReader, count: int, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, reader: PredictorReader, count: int, mask: Mask | None, seed: int, feedback: Feedback
 ) -> Suggestions:
     """Each is the pixel most like the many that the model is unsure of, among those that earlier ones do not cover.
 
@@ -65,10 +64,8 @@ def suggest(
 
 
 def _random_pixels(
-    model: Model, reader: PredictorReader, mask: Sequence[Part] | None, seed: int, feedback: Feedback
+    model: Model, reader: PredictorReader, mask: Mask | None, seed: int, feedback: Feedback
 ) -> tuple[Ints, Floats]:
-    footprints = None if mask is None else Footprints(mask, reader.grid)
-
     def least(numbers: Ints) -> Ints:
         if not len(numbers):
             return numbers
@@ -76,7 +73,7 @@ def _random_pixels(
 
     def draw(block: Block, window: Window, _: Feedback) -> tuple[Ints, Floats]:
         valid = block.valid()
-        places = np.flatnonzero(valid if footprints is None else valid & footprints.mask(window))
+        places = np.flatnonzero(valid & mask.inside(window) if mask else valid)
         numbers = (places // window.width + window.row_off) * reader.grid.width + places % window.width + window.col_off
         kept = least(numbers)
         return numbers[kept], block.values[places[kept]].astype(np.float64)

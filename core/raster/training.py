@@ -16,11 +16,11 @@ from ..numerics import Ints
 from ..runtime import Feedback, InputError
 from ..validation.matching import matched
 from .collars import Collar
-from .footprints import Footprints, digest_of_places
+from .footprints import digest_of_places
+from .masks import Mask
 from .reader import PredictorReader
 from .sampling import Sampler
 from .scenes import FEWEST_PIXELS, remember_scene
-from .window import Window
 
 LATTICE = 64
 STRAYS = 2
@@ -30,7 +30,7 @@ TILE_OVERLAP = 0.25
 def raster_samples(
     labels: Labels,
     reader: PredictorReader,
-    mask: Sequence[Part] | None,
+    mask: Mask | None,
     settings: SampleSettings,
     ready: Ready,
     feedback: Feedback,
@@ -43,9 +43,10 @@ def raster_samples(
             "Choose the image as the raster.",
             name=reader.files[0].title,
         )
-    samples = ready(sample_raster(reader, bands, labels.parts, rows, settings, feedback.part(0, 0.8)), feedback)
+    samples = sample_raster(reader, bands, labels.parts, rows, settings, feedback.part(0, 0.8))
+    samples = ready(mask.unhidden(samples, feedback) if mask else samples, feedback)
     labelled = set(rows.rows.tolist())
-    digest = digest_of_places([part for part in labels.parts if part.row in labelled], reader.grid)
+    digest = labels.digest or digest_of_places([part for part in labels.parts if part.row in labelled], reader.grid)
     # The samples of an extended model have its predictors, which may have been other bands than these.
     known = samples.predictors.band_names == reader.names
     samples = replace(samples, scene=remember_scene(reader, samples.predictors if known else Predictors(), digest))
@@ -96,7 +97,7 @@ def sample_raster(
 
 
 def matched_to_map(
-    samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None, feedback: Feedback
+    samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Mask | None, feedback: Feedback
 ) -> Samples:
     """The samples with a hold-out that keeps them as far apart as the pixels to be mapped lie from them."""
     holdout = matched_holdout(samples, reader, bands, mask, feedback)
@@ -109,31 +110,26 @@ def matched_to_map(
 
 
 def matched_holdout(
-    samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None, feedback: Feedback
+    samples: Samples, reader: PredictorReader, bands: Sequence[int], mask: Mask | None, feedback: Feedback
 ) -> Holdout | None:
     if samples.xy is None or not bands:
         return None
     grid = reader.grid
-    pixels = grid.centres(_mapped_pixels(reader, bands, mask))
+    pixels = grid.centres(_mapped_pixels(reader, bands, mask, feedback))
     return matched(samples, grid.on_ground(samples.xy), grid.on_ground(pixels), feedback)
 
 
-def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Sequence[Part] | None) -> Ints:
+def _mapped_pixels(reader: PredictorReader, bands: Sequence[int], mask: Mask | None, feedback: Feedback) -> Ints:
     """An even lattice of them. One is valid if the nearest pixel of the probe is."""
-    footprints = None if mask is None else Footprints(mask, reader.grid)
-    area = reader.grid.window if footprints is None else footprints.bounds()
-    if not area.width * area.height:
-        return np.empty(0, np.int64)
+    area = mask.extent if mask else reader.grid.window
     probe, block = reader.probed(bands, None if mask is None else area)
     odd = 2 * np.arange(LATTICE) + 1
     rows, columns = (start + odd * (stop - start) // (2 * LATTICE) for start, stop in area.ranges)
     nearest_rows = np.abs(rows[:, None] - probe.rows).argmin(axis=1)
     nearest_columns = np.abs(columns[:, None] - probe.columns).argmin(axis=1)
     valid = block.valid().reshape(len(probe.rows), -1)[np.ix_(nearest_rows, nearest_columns)]
-    if footprints:
-        valid &= [footprints.mask(Window(0, int(row), reader.grid.width, 1))[columns] for row in rows]
     numbers: Ints = (rows[:, None] * reader.grid.width + columns)[valid]
-    return numbers
+    return numbers[mask.holds(numbers, feedback)] if mask else numbers
 
 
 def _let_labels_overrule(reader: PredictorReader, parts: Sequence[Part], labels: Ints, feedback: Feedback) -> None:

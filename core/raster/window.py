@@ -35,6 +35,13 @@ class Window(NamedTuple):
     def widened(self, margin: int) -> Window:
         return Window(self.col_off - margin, self.row_off - margin, self.width + 2 * margin, self.height + 2 * margin)
 
+    def moved(self, right: int, down: int) -> Window:
+        return self._replace(col_off=self.col_off + right, row_off=self.row_off + down)
+
+    def within(self, other: Window) -> Window:
+        """Counted from the other's corner."""
+        return self.moved(-other.col_off, -other.row_off)
+
     def in_steps(self, step: int) -> Window:
         """The least window around it whose edges lie at multiples of the step."""
         return Window.of_slices(*(slice(start - start % step, stop + -stop % step) for start, stop in self.ranges))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import Classes, class_colours
 from ..runtime import tr
-from ..validation.accuracy import Accuracy
+from ..validation.accuracy import Accuracy, Census
 from .page import Cell, Element, Headline, ReportTable, Verdict, number, percent, span
 
 REQUIRED = 0.90  # what Korosov and Marfitsyna ask for before a map is interpreted
@@ -46,6 +46,8 @@ def verdict(accuracy: Accuracy) -> Verdict:
         )
         return Verdict(missed, "bad")
     reached = tr("The accuracy of {found} reaches the 0.90 that the authors of the PNN method ask for.", found=shown)
+    if isinstance(accuracy, Census):
+        return Verdict(reached, "good")
     if interval is None or interval[0] < REQUIRED:
         return Verdict(reached + " " + tr("With so few observations the true accuracy may still be lower."), "doubt")
     if interval[0] <= accuracy.baseline:
@@ -59,12 +61,16 @@ def verdict(accuracy: Accuracy) -> Verdict:
 
 def headline(accuracy: Accuracy) -> Headline:
     interval, observations = span(accuracy.interval()), len(np.unique(accuracy.groups))
+    spread = tr("95 % interval: {span}", span=interval)
+    size = tr("Samples validated"), number(accuracy.total), tr("observations: {count}", count=observations)
+    if isinstance(accuracy, Census):
+        spread, size = tr("no sampling error"), (tr("Pixels compared"), number(accuracy.total), tr("a census"))
     items = [
-        (tr("Overall accuracy"), percent(accuracy.overall), tr("95 % interval: {span}", span=interval)),
+        (tr("Overall accuracy"), percent(accuracy.overall), spread),
         (tr("Always the largest class"), percent(accuracy.baseline), tr("the accuracy to beat")),
         (tr("Balanced accuracy"), percent(accuracy.balanced), tr("the mean over the classes")),
         (tr("Kappa"), number(accuracy.kappa, 3), tr("0 is chance, 1 is perfect")),
-        (tr("Samples validated"), number(accuracy.total), tr("observations: {count}", count=observations)),
+        size,
     ]
     return Headline(items)
 
@@ -101,6 +107,8 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
         ]
         for label, cell in enumerate(classes)
     ]
+    if isinstance(accuracy, Census):  # without the intervals
+        header, rows = [header[0], *header[1::2]], [[row[0], *row[1::2]] for row in rows]
     meaning = tr(
         "Producer's accuracy is the share of a true class that was found. "
         "User's accuracy is the share of a predicted class that is right."

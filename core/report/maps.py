@@ -66,6 +66,12 @@ def assessment_sections(assessment: Assessment) -> list[Section]:
             "within each class."
         )
         result.append(weighted)
+    if assessment.is_census:
+        census = tr(
+            "The reference covers the map, so this is a census and not a sample. The figures have no intervals, and "
+            "are as right as the reference is."
+        )
+        result.append(census)
     if assessment.unclassified.any():
         refused = int(assessment.unclassified.sum())
         result += [
@@ -90,7 +96,11 @@ def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
     estimate, unit = assessment.estimate, area_unit(assessment.coverage)
     header = [tr("Class"), tr("Mapped, {unit}", unit=unit)]
     rows: list[list[object]] = [[cell, number(size)] for cell, size in zip(cells, assessment.mapped)]
-    if estimate:
+    if estimate and assessment.is_census:
+        header.append(tr("In the reference, {unit}", unit=unit))
+        rows = [[*row, number(area)] for row, area in zip(rows, estimate.areas)]
+        reading = tr("The reference's areas are counted where the map has data.")
+    elif estimate:
         header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval")]
         for row, area, margin in zip(rows, estimate.areas, estimate.margins):
             row += [number(area), NOTHING if np.isnan(margin) else f"± {number(margin)}"]

@@ -59,8 +59,13 @@ def describe(validation: Validation) -> str:
             "The samples lie in clusters, so near ones were held out together, to keep them as far from the rest as "
             "the raster's pixels are (Milà et al. 2022). The intervals count each cluster as one observation."
         )
+    if validation.samples.areas is not None:
+        method += " " + tr(
+            "The labels are a whole map, so each sample counts as much as the area that it stands for. The confusion "
+            "matrix counts samples."
+        )
     scope = tr(
-        "An observation is a table row, a point, a whole line or polygon, or a whole group. "
+        "An observation is a table row, a point, a whole line, polygon or patch, or a whole group. "
         "The figures describe places like the labelled ones, before any filter or rejection."
     )
     return f"{method} {scope}"
@@ -106,7 +111,7 @@ def _calibration(validation: Validation) -> list[Element]:
     accuracy, probabilities = validation.accuracy, validation.held_out.probabilities
     if probabilities is None or accuracy is None or accuracy.refused == accuracy.total:
         return []
-    calibration = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth)
+    calibration = Calibration.of_answers(probabilities, accuracy.predicted, accuracy.truth, accuracy.shares)
     reading = tr("Overall, the confidence agrees with the share correct.")
     if calibration.excess > 0.05:
         reading = tr("The model is too sure of itself.")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -49,6 +49,11 @@ class Accuracy:
     @cached_property
     def _weights(self) -> Ints:
         return np.ones(len(self.truth), np.int64) if self.counts is None else self.counts
+
+    @property
+    def shares(self) -> Array:
+        """How much each answer counts in the figures."""
+        return self._weights
 
     @cached_property
     def matrix(self) -> Ints:
@@ -97,7 +102,7 @@ class Accuracy:
     @property
     def users(self) -> Floats:
         """Of each predicted class, the share that is right."""
-        return ratio(self.matrix.diagonal(), self.matrix[:-1].sum(axis=1))
+        return ratio(self.sizes.diagonal(), self.sizes[:-1].sum(axis=1))
 
     def gross_errors(self, grades: Array) -> tuple[Floats, float]:
         """For ordered classes, the share wrong by two or more grades: of each predicted class, and of all."""
@@ -109,7 +114,7 @@ class Accuracy:
 
         It is Wilson's, at the number of independent answers that would vary as much as the observations do.
         """
-        weights = self._weights if among is None else self._weights * among
+        weights = self.shares if among is None else self.shares * among
         sizes = np.bincount(self.groups, weights)
         hits = np.bincount(self.groups, weights * (self.truth == self.predicted))[sizes > 0]
         sizes = sizes[sizes > 0]
@@ -130,15 +135,40 @@ class Accuracy:
         ahead = (self.predicted == self.truth).astype(np.float64) - (other.predicted == other.truth)
         # The balanced accuracy is a mean of class means, and the overall accuracy is one mean.
         strata = np.unique(self.truth if balanced else np.zeros(len(ahead)), return_inverse=True)[1]
-        sizes = np.bincount(strata)
-        means = np.bincount(strata, ahead) / sizes
+        sizes = np.bincount(strata, self.shares)
+        means = np.bincount(strata, self.shares * ahead) / sizes
         lead, count = float(means.mean()), len(np.unique(self.groups))
-        deviations = np.bincount(self.groups, (ahead - means[strata]) / sizes[strata]) / len(sizes)
+        deviations = np.bincount(self.groups, self.shares * (ahead - means[strata]) / sizes[strata]) / len(sizes)
         if count <= len(sizes):
             return lead, None
         freedom = count - len(sizes)
         half = float(stdtrit(freedom, 0.975) * np.sqrt((deviations**2).sum() * count / freedom))
         return lead, (lead - half, lead + half)
+
+
+@dataclass(frozen=True)
+class AreaAccuracy(Accuracy):
+    """Of samples that were drawn from a whole map. Each counts as much as the part of it that it stands for."""
+
+    areas: Floats = field(default_factory=lambda: np.empty(0))  # (n,) all above 0
+
+    @cached_property
+    def shares(self) -> Floats:
+        shares: Floats = self.areas / self.areas.mean()
+        return shares
+
+    @cached_property
+    def sizes(self) -> Floats:
+        sizes = np.zeros(self.matrix.shape)
+        np.add.at(sizes, (self.predicted, self.truth), self.shares)
+        return sizes
+
+
+class Census(Accuracy):
+    """Of all the pixels of a map. They are no sample of anything, so there is no interval."""
+
+    def interval(self, among: Bools | None = None) -> None:
+        return None
 
 
 @dataclass(frozen=True)
@@ -148,27 +178,34 @@ class Calibration:
     confidence: Floats
     hit_rate: Floats
     counts: Ints
+    sizes: Array  # what the answers count for
 
     @classmethod
-    def of_answers(cls, probabilities: Array, predicted: Array, truth: Ints) -> Calibration:
+    def of_answers(
+        cls, probabilities: Array, predicted: Array, truth: Ints, shares: Array | None = None
+    ) -> Calibration:
         """The confidence is the probability of the class that was answered. A refusal claims nothing."""
         answered = np.flatnonzero(predicted != NO_CLASS)
-        return cls.of(probabilities[answered, predicted[answered]], (predicted == truth)[answered])
+        return cls.of(
+            probabilities[answered, predicted[answered]],
+            (predicted == truth)[answered],
+            None if shares is None else shares[answered],
+        )
 
     @classmethod
-    def of(cls, confidence: Array, right: Bools) -> Calibration:
+    def of(cls, confidence: Array, right: Bools, shares: Array | None = None) -> Calibration:
         level = np.searchsorted([0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97], confidence)
         counts = np.bincount(level)
-        used = counts > 0
-        claimed, hit_rate = (np.bincount(level, values)[used] / counts[used] for values in (confidence, right))
-        return cls(claimed, hit_rate, counts[used])
+        used, shares = counts > 0, np.ones(len(level)) if shares is None else shares
+        sizes, claimed, hits = (np.bincount(level, shares * values)[used] for values in (1, confidence, right))
+        return cls(claimed / sizes, hits / sizes, counts[used], sizes)
 
     @property
     def error(self) -> float:
         """The mean gap between confidence and hit rate."""
-        return float(np.average(np.abs(self.confidence - self.hit_rate), weights=self.counts))
+        return float(np.average(np.abs(self.confidence - self.hit_rate), weights=self.sizes))
 
     @property
     def excess(self) -> float:
         """How much higher the mean confidence is than the hit rate."""
-        return float(np.average(self.confidence - self.hit_rate, weights=self.counts))
+        return float(np.average(self.confidence - self.hit_rate, weights=self.sizes))

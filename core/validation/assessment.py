@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data import Classes
 from ..numerics import Array, Floats, Ints
-from .accuracy import Accuracy
+from .accuracy import Accuracy, Census, ratio
 from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
 
 
@@ -45,6 +45,10 @@ class Assessment:
         return isinstance(self.accuracy, WeightedAccuracy)
 
     @property
+    def is_census(self) -> bool:
+        return isinstance(self.accuracy, Census)
+
+    @property
     def strict_accuracy(self) -> float:
         """With the unclassified part as errors."""
         refused, classified = float(self.unclassified.sum()), float(self.accuracy.total)
@@ -61,7 +65,10 @@ class Assessment:
     @cached_property
     def estimate(self) -> AreaEstimate | None:
         """The unclassified part is a stratum like any other if it has points, and is left out if not."""
-        if not self.weighted:
+        if not (self.weighted or self.is_census):
             return None
         counts = np.pad(np.vstack([self.accuracy.matrix[:-1], self.unclassified]), ((0, 0), (0, 1)))
+        if self.is_census:  # the reference's own areas
+            pixels = np.insert(self.coverage.pixels, -1, np.zeros(len(self.mapped) - len(self.coverage.pixels), int))
+            return AreaEstimate(np.nan_to_num(ratio(self.mapped, pixels)) @ counts, np.full(len(counts), np.nan))
         return estimate_areas(counts, np.append(self.mapped[:-1], self.mapped[-1] * self.unclassified.any()))

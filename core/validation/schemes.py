@@ -12,7 +12,7 @@ from ..data.settings import ValidationKind
 from ..model import Network, Prediction, Trainer
 from ..numerics import Ints, serial
 from ..runtime import Feedback, listing
-from .accuracy import Accuracy, grades_of
+from .accuracy import Accuracy, AreaAccuracy, grades_of
 from .regression import Errors
 
 
@@ -48,6 +48,9 @@ class Validation:
             return None
         # The samples of a cluster err together, so the interval counts clusters.
         truth, groups = self.samples.labels[self.rows], self.samples.validation_holdout.in_blocks.groups[self.rows]
+        if self.samples.areas is not None:
+            areas = self.samples.areas[self.rows]
+            return AreaAccuracy(truth, self.held_out.labels, groups, len(self.samples.classes), areas=areas)
         return Accuracy(truth, self.held_out.labels, groups, len(self.samples.classes))
 
     @cached_property
@@ -90,7 +93,8 @@ def _resample(trainer: Trainer, samples: Samples, scheme: Scheme, feedback: Feed
             validated.append(drawn[rows])
             answers.append(answer)
             if samples.task is Task.CLASSIFY:
-                accuracies.append(float(np.mean(answer.labels == draw.labels[rows])))
+                areas = None if draw.areas is None else draw.areas[rows]
+                accuracies.append(float(np.average(answer.labels == draw.labels[rows], weights=areas)))
     if not validated:
         feedback.note("No draw held two observations of one class, so nothing was validated. Use larger draws.")
         return None

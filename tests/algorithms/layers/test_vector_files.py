@@ -182,7 +182,7 @@ def test_a_table_without_its_final_mark_is_whole(scene):
 @pytest.mark.parametrize(
     ("parameter", "file", "cause"),
     [
-        ("SAMPLES", "scene.tif", "is a raster, and a vector layer or table is needed here. Make polygons"),
+        ("SAMPLES", "scene.tif", "is a raster, and a vector layer or table is needed here. Labels, a reference or"),
         ("SAMPLES", "notes.doc", "cannot be opened as a vector layer"),
         ("MASK", "scene.tif", "is a raster"),
         ("INPUT", "points.geojson", "is a vector layer"),
