@@ -68,14 +68,12 @@ def _under_label_raster(run: Run, settings: SampleSettings, feedback: Feedback, 
     reader = run.open_reader("INPUT", nodata=settings.nodata, numbers=settings.bands)
     mask, crs = read_mask(run, reader.grid), grid_crs(reader.grid)
     raster = open_label_raster(run, "SAMPLES_RASTER", reader.grid, feedback.part(0, 0.2))
-    draw, transforms = (
-        LabelDraw(raster, settings.cap, settings.seed, feedback.part(0.2, 0.5)),
-        run.inputs.locator.transforms,
-    )
+    draw = LabelDraw(raster, mask, settings.cap, settings.seed, feedback.part(0.2, 0.5))
+    transforms = run.inputs.locator.transforms
     labels = replace(draw.labels(feedback), in_metres=lambda xy: in_metres(xy, crs, transforms, feedback))
     settings = replace(settings, class_field=CLASS_FIELD, group_field=GROUP_FIELD, keep_case=True)
     made = core.raster_samples(labels, reader, mask, settings, ready, feedback.part(0.5, 0.8))
-    samples = draw.weighted(made.samples, reader, mask, feedback.part(0.8, 1))
+    samples = draw.weighted(draw.with_codes(made.samples), reader, feedback.part(0.8, 1))
     return TrainingData(samples, made.rows, made.offered, settings, points_layer(labels.table, crs), reader, mask, crs)
 
 

@@ -82,6 +82,19 @@ class Grid:
         column, row = self._in_pixels(other, across * other.width, down * other.height)
         return float(np.mean((column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)))
 
+    def window_around(self, other: Grid) -> Window:
+        """Beyond it the other grid has no cell. A grid that lies mostly elsewhere may bend too much to tell."""
+        across, down = np.indices((21, 21)).reshape(2, -1) / 20
+        places = self._in_pixels(other, across * other.width, down * other.height)
+        if self.covers(other) < 0.5 or not np.isfinite(places).all():
+            return self.window
+        margin = 1 + np.ptp(places, axis=1).max() / 20
+        (left, top), (right, bottom) = (
+            (places.min(axis=1) - margin).astype(int),
+            (places.max(axis=1) + margin).astype(int),
+        )
+        return self.window.intersection(Window(int(left), int(top), int(right - left), int(bottom - top)))
+
     def _in_pixels(self, other: Grid, columns: Floats, rows: Floats) -> Floats:
         """(2, n): the columns and rows here of places on the other grid."""
         x, y = other.to_map(columns, rows)

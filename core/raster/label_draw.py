@@ -9,11 +9,11 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from ..data import Part, Samples, Stream, Table, require_size
+from ..data import Part, Samples, Stream, Table, read_labels, require_size
 from ..data.labels import FieldLegend, Labels
 from ..data.tables import Row
 from ..numerics import Array, Floats, Ints, rank_within, renumber, shuffle_keys
-from ..runtime import Feedback
+from ..runtime import Feedback, InputError
 from .label_raster import LabelRaster
 from .masks import Mask
 from .patches import Patches, PatchStrip
@@ -22,6 +22,7 @@ from .sampling import values_under
 
 CLASS_FIELD, NAME_FIELD, GROUP_FIELD = "class", "class_name", "patch"
 POOL = 30_000  # pixels of all classes, drawn in each of two ways
+SPARE = 2  # and at least so many times the cap, since the image may have no data under some
 BLOCK = 16  # pixels along a side of the blocks that a huge patch is cut into
 # A patch is huge if it has more pixels than the least, and this share of its class or so many times its usual patch.
 LEAST_HUGE, HUGE_SHARE, HUGE_FACTOR = 2 * BLOCK**2, 2 / 3, 30
@@ -45,19 +46,19 @@ class Drawn:
 class LabelDraw:
     """`cap` is that of the samples of a class, or 0 for all."""
 
-    def __init__(self, raster: LabelRaster, cap: int, seed: int, feedback: Feedback) -> None:
+    def __init__(self, raster: LabelRaster, mask: Mask | None, cap: int, seed: int, feedback: Feedback) -> None:
         self._raster, self._patches = raster, Patches(raster.grid.width, raster.blank)
         totals, none = np.zeros(raster.blank + 1, np.int64), np.empty(0, np.int64)
         drawn = Drawn(none, none, none, none, np.empty((0, 2)))
-        most = max(POOL // len(raster.classes), 2 * cap) if cap else raster.grid.cells
+        most = max(POOL // len(raster.classes), SPARE * cap) if cap else raster.grid.cells
         # What waits longer than these has been overtaken by enough others of its class. The blank is never drawn.
         longest = np.vstack([np.full((raster.blank, 2), np.inf), [-1, -1]])
         for labels in raster.each_strip(raster.labels, feedback):
             strip = self._patches.add(labels)
             totals += np.bincount(labels.ravel(), minlength=len(totals))
-            require_size(0 if cap else int(totals[:-1].sum()), 1)
             drawn = _thinned(_followed(drawn, strip) + _candidates(strip, longest, seed), most, longest)
-        self._drawn, self._totals = drawn, totals[:-1]
+            require_size(len(drawn.pixels) // (2 * SPARE), 1)
+        self._totals = totals[:-1]
         if not len(drawn.pixels):
             raise raster.nothing_labelled()
         if len(drawn.pixels) < self._totals.sum():
@@ -68,6 +69,9 @@ class LabelDraw:
                 name=raster.file.title,
                 count=len(drawn.pixels),
             )
+        self._drawn = drawn = drawn[mask.spares(drawn.pixels, feedback)] if mask else drawn
+        if not len(drawn.pixels):
+            raise InputError("The mask hides all that '{name}' labels.", name=raster.file.title)
         self._groups = _observations(drawn, self._totals, raster.grid.width, raster.file.title, feedback)
         # The pixels that each stands for. Those that were drawn for the sake of small patches alone stand for none.
         by_pixel = drawn.waits[:, 0] <= longest[drawn.labels, 0]
@@ -76,8 +80,9 @@ class LabelDraw:
     def labels(self, feedback: Feedback) -> Labels:
         """With the fields CLASS_FIELD and GROUP_FIELD."""
         classes, drawn = self._raster.classes, self._drawn
-        # Names would get new codes, unless they are those of a whole legend of ours.
-        values = classes.names if not classes.numeric and self._totals.all() else classes.codes
+        # A map of ours has its names in the order of their codes, unless it was edited.
+        in_order = (np.diff(read_labels(classes.names, CLASS_FIELD, Feedback(), keep_case=True)[1]) > 0).all()
+        values = classes.values if in_order else classes.codes
         columns = {CLASS_FIELD: np.array(values, object)[drawn.labels]}
         if classes.titles != tuple(map(str, values)):
             columns[NAME_FIELD] = np.array(classes.titles, object)[drawn.labels]
@@ -89,7 +94,14 @@ class LabelDraw:
             digest=self._patches.digest,
         )
 
-    def weighted(self, samples: Samples, reader: PredictorReader, mask: Mask | None, feedback: Feedback) -> Samples:
+    def with_codes(self, samples: Samples) -> Samples:
+        """Names are numbered anew where a class is missing, and a new map is to have the codes of the old."""
+        codes = dict(zip(self._raster.classes.names, self._raster.classes.codes))
+        if not codes.keys() >= set(names := samples.classes.names):  # an extended model has classes of its own
+            return samples
+        return replace(samples, classes=replace(samples.classes, codes=tuple(map(codes.__getitem__, names))))
+
+    def weighted(self, samples: Samples, reader: PredictorReader, feedback: Feedback) -> Samples:
         """If the labels are a whole map, with the area that each sample stands for.
 
         The cap favours rare classes and small patches, so a plain share of right answers would wrong the new map.
@@ -99,16 +111,11 @@ class LabelDraw:
         drawn, areas = self._drawn, np.zeros(len(self._areas))
         for rows, _ in values_under(reader, reader.find(samples.predictors), drawn.pixels, feedback):
             areas[rows] = self._areas[rows]
-        if mask and mask.hides_samples:
-            areas *= mask.holds(drawn.pixels, feedback)
         # An observation's area is shared among its samples, and that of one without any among all of its class.
-        of_groups, groups, labels = (
-            np.bincount(self._groups, areas),
-            self._groups[samples.rows],
-            drawn.labels[samples.rows],
-        )
+        groups, labels = self._groups[samples.rows], drawn.labels[samples.rows]
+        own = np.bincount(self._groups, areas)
         unsampled = np.bincount(drawn.labels, areas * ~np.isin(self._groups, groups))
-        shares = of_groups[groups] / np.bincount(groups)[groups] + unsampled[labels] / np.bincount(labels)[labels]
+        shares = own[groups] / np.bincount(groups)[groups] + unsampled[labels] / np.bincount(labels)[labels]
         feedback.note(
             "The labels are a whole map, so the accuracy is weighted by the area that each sample stands for."
         )
@@ -143,7 +150,10 @@ def _thinned(drawn: Drawn, most: int, longest: Floats) -> Drawn:
 
 
 def _observations(drawn: Drawn, totals: Ints, width: int, title: str, feedback: Feedback) -> Ints:
-    """Each patch is one. But without a huge one a class would not be itself, and its crumbs would crowd it out."""
+    """Each patch is one, unless it is huge.
+
+    Held out whole, that would leave nothing of its class to learn from. And it would get no more samples than a speck.
+    """
     _, first, member = np.unique(drawn.patches, return_index=True, return_inverse=True)
     labels, sizes = drawn.labels[first], drawn.sizes[first]
     usual = np.zeros(len(totals))

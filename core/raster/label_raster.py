@@ -104,10 +104,10 @@ class LabelRaster(Overlay):
         named_so = np.array([bool(NO_CLASS_TITLE.fullmatch(title)) for title in found.titles], bool)
         declares = file.nodata[1] or file.unset_nodata or file.source.nodata_ranges.get(1) or probe.missing.any()
         highest = [np.iinfo(file.types[1]).max] if file.types[1].kind in "iu" else []
-        usual = () if declares else (np.isin(codes, [*STOCK_FILL, *highest]) & ~titled, (codes == 0) & ~titled)
+        fill = np.isin(codes, [*STOCK_FILL, *highest]) & ~titled
+        usual = () if declares else (fill, (codes == 0) & ~titled & ~fill.any())
         count = len({*found.codes, *probe.present(0).tolist()})  # the image may lie on a few of the classes
         for suspects in (named_so, *usual):
-            suspects &= ~np.isin(codes, list(self._known))
-            if suspects.any() and count - suspects.sum() >= 2:
-                return np.asarray(suspects)
+            more = none | suspects & ~np.isin(codes, list(self._known))
+            none = more if count - more.sum() >= 2 else none
         return none

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from ..data import Part, Samples
+from ..data import Part
 from ..numerics import Bools, Ints
 from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
@@ -36,7 +36,7 @@ class Mask:
     @classmethod
     def of_polygons(cls, parts: Sequence[Part], grid: Grid, inverted: bool, feedback: Feedback) -> Mask:
         footprints = Footprints(parts, grid)
-        return cls._of(footprints.mask, grid, grid.window if inverted else footprints.bounds(), inverted, feedback)
+        return cls._of(footprints.mask, grid, footprints.bounds(), inverted, feedback)
 
     @classmethod
     def of_raster(cls, raster: MaskRaster, feedback: Feedback) -> Mask:
@@ -44,6 +44,8 @@ class Mask:
 
     @classmethod
     def _of(cls, marks: Marks, grid: Grid, bounds: Window, inverted: bool, feedback: Feedback) -> Mask:
+        """Nothing is marked beyond the `bounds`."""
+
         def inside(window: Window) -> Bools:
             return ~marks(window) if inverted else marks(window)
 
@@ -54,7 +56,7 @@ class Mask:
             outer = [0, -1] if len(rows) else []
             return (rows[outer] + window.row_off) * grid.width + columns[outer] + window.col_off
 
-        windows = bounds.cropping(grid.windows(BLOCK, WINDOW_PIXELS))
+        windows = (grid.window if inverted else bounds).cropping(grid.windows(BLOCK, WINDOW_PIXELS))
         corners = np.concatenate([np.empty(0, np.int64), *in_parallel(ends, windows, feedback)])
         if not len(corners):
             raise nothing_inside()
@@ -70,13 +72,11 @@ class Mask:
                 held[here] = self.inside(around)[places]
         return held
 
-    def unhidden(self, samples: Samples, feedback: Feedback) -> Samples:
-        """Labels under a cloud would teach the cloud. Those beside a study area are as good as any."""
-        if not self.hides_samples or samples.xy is None:
-            return samples
-        kept = self.holds(self.grid.pixel_numbers(samples.xy), feedback)
+    def spares(self, pixels: Ints, feedback: Feedback) -> Bools:
+        """Which may be samples. Labels under a cloud would teach the cloud, but those beside a study area serve."""
+        kept = self.holds(pixels, feedback) if self.hides_samples else np.ones(len(pixels), bool)
         feedback.tally("Samples left out because the mask hides their pixel: {count}.", np.count_nonzero(~kept))
-        return samples[kept]
+        return kept
 
 
 class MaskRaster(Overlay):

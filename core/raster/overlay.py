@@ -39,6 +39,9 @@ class Overlay(Stack):
                 name=file.title,
             )
         file.align(grid)
+        if file.onto:
+            with file.source.reading():
+                self.area = grid.window_around(own)
         self.bands = [(file, band) for band in file.bands]
         self.block = (STRIP_ROWS, grid.width) if file.onto else file.block
 

@@ -44,7 +44,9 @@ def raster_samples(
             name=reader.files[0].title,
         )
     samples = sample_raster(reader, bands, labels.parts, rows, settings, feedback.part(0, 0.8))
-    samples = ready(mask.unhidden(samples, feedback) if mask else samples, feedback)
+    if mask and samples.xy is not None:
+        samples = samples[mask.spares(reader.grid.pixel_numbers(samples.xy), feedback)]
+    samples = ready(samples, feedback)
     labelled = set(rows.rows.tolist())
     digest = labels.digest or digest_of_places([part for part in labels.parts if part.row in labelled], reader.grid)
     # The samples of an extended model have its predictors, which may have been other bands than these.

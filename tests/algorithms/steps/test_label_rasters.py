@@ -132,6 +132,15 @@ def test_an_old_map_of_ours_hands_on_its_names_and_colours(scene):
     assert rasterio.open(scene.folder / "map.tif").colormap(1) == colours
 
 
+def test_its_codes_stay_where_the_new_image_lacks_a_class(scene):
+    classified(scene)
+    image = write_raster(
+        scene.folder / "east.tif", scene.bands[..., 20:], transform=TRANSFORM * Affine.translation(20, 0)
+    )
+    found = classified(scene, **by_raster((scene.folder / "map.tif").rename(scene.folder / "old.tif")), INPUT=image)
+    assert (found.classes, found.map) == ({2: "forest", 3: "water"}, scene.truth[:, 20:].tolist())
+
+
 def test_names_and_colours_come_from_an_attribute_table(scene):
     labels = written(scene, np.take([0, 20, 30], scene.truth - 1))
     write_categories(

@@ -56,6 +56,15 @@ def test_a_quality_band_hides_its_clouds(scene, name, clear, cloud, inverted):
     assert found.map == expected(scene, hole=INSIDE).map and "read as the quality band" in found.log
 
 
+def test_the_cap_is_filled_from_what_a_label_raster_has_beside_the_clouds(scene):
+    labels = {"SAMPLES": None, "CLASS_FIELD": None, "SAMPLES_RASTER": mask_raster(scene, scene.truth, "old.tif")}
+    found = classified(scene, **labels, MASK_RASTER=mask_raster(scene, INSIDE), INVERT_MASK=True, MAX_SAMPLES=50)
+    assert len(found.samples) == 150 and f"hides their pixel: {INSIDE.sum()}." in found.log
+    clouds = mask_raster(scene, scene.truth[:20], "clouds.tif")
+    labels["SAMPLES_RASTER"] = mask_raster(scene, scene.truth[:10], "old.tif")
+    assert "The mask hides all" in refused(scene, **labels, MASK_RASTER=clouds, INVERT_MASK=True)
+
+
 def test_a_quality_band_is_found_in_a_stack(scene):
     mask = mask_raster(scene, [scene.bands[0], INSIDE * 1024], names=["B2", "QA60"])
     assert classified(scene, MASK_RASTER=mask).map == expected(scene, hole=INSIDE).map

@@ -36,7 +36,7 @@ def drawn_from(path, cap=100):
     """The class and the observation of each drawn pixel."""
     source = Source(str(path))
     with LabelRaster(source, RasterFile(source).grid, Feedback()) as raster:
-        return np.array(list(label_draw.LabelDraw(raster, cap, 0, Feedback()).labels(Feedback()).table.rows)).T
+        return np.array(list(label_draw.LabelDraw(raster, None, cap, 0, Feedback()).labels(Feedback()).table.rows)).T
 
 
 @on_each_library
