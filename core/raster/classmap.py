@@ -112,14 +112,18 @@ class ClassMap:
         classes = Classes(tuple(names.get(code, str(code)) for code in codes), codes, captions)
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
         legend = self._legend(replace(classes, colours=colours))
-        whole = re.fullmatch(r"(-?\d+) (-?\d+) (\d+) (\d+)", self.file.tags.get(UNCROPPED_TAG, ""))
-        uncropped = Window(*map(int, whole.groups())) if whole else None
-        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""), uncropped=uncropped)
+        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""), uncropped=self._uncropped())
 
     @property
     def whole_grid(self) -> Grid:
         """That of the image, which is the map's own unless it was cropped."""
         return self.stack.grid.cropped(self.legend.uncropped or self.stack.grid.window)
+
+    def _uncropped(self) -> Window | None:
+        """Other tools copy the tag, also to a resampled map that it no longer holds."""
+        numbers = re.fullmatch(r"(-?\d+) (-?\d+) (\d+) (\d+)", self.file.tags.get(UNCROPPED_TAG, ""))
+        whole, own = Window(*map(int, numbers.groups())) if numbers else None, self.file.grid.window
+        return whole if whole and whole.intersection(own) == own else None
 
     def _described(self) -> tuple[Classes, int | None, dict[int, str]]:
         """The classes, the code for "unclassified" and the colour table that the file itself holds."""

@@ -25,6 +25,11 @@ MANY_VALUES, MOST_VALUES = 30, 100
 NO_CLASS_TITLE = re.compile(r"un(classified|labell?ed|known|defined)|no.?(data|label)|background", re.IGNORECASE)
 
 
+def titled(classes: Classes) -> Bools:
+    """Which of them have a name beside their code."""
+    return np.array([title != str(code) for code, title in zip(classes.codes, classes.titles)], bool)
+
+
 class LabelRaster(Overlay):
     """Its pixels have the labels of `classes`, and `blank` if they have none.
 
@@ -100,12 +105,11 @@ class LabelRaster(Overlay):
         file, codes, none = self.file, np.array(found.codes), np.zeros(len(found), bool)
         if self._no_label is not None or CLASSES_TAG in file.tags:
             return none
-        titled = np.array([title != str(code) for code, title in zip(found.codes, found.titles)], bool)
         named_so = np.array([bool(NO_CLASS_TITLE.fullmatch(title)) for title in found.titles], bool)
         declares = file.nodata[1] or file.unset_nodata or file.source.nodata_ranges.get(1) or probe.missing.any()
         highest = [np.iinfo(file.types[1]).max] if file.types[1].kind in "iu" else []
-        fill = np.isin(codes, [*STOCK_FILL, *highest]) & ~titled
-        usual = () if declares else (fill, (codes == 0) & ~titled & ~fill.any())
+        fill = np.isin(codes, [*STOCK_FILL, *highest]) & ~titled(found)
+        usual = () if declares else (fill, (codes == 0) & ~titled(found) & ~fill.any())
         count = len({*found.codes, *probe.present(0).tolist()})  # the image may lie on a few of the classes
         for suspects in (named_so, *usual):
             more = none | suspects & ~np.isin(codes, list(self._known))

@@ -160,11 +160,8 @@ def map_raster(
     """Write the class map and the rasters of numbers that have a path."""
     mapper, totals = Mapper(model, reader, options, floats), np.zeros(3, np.int64)
     windows, frame = mapper.windows(), mapper.frame
-    grid, area, written = (
-        reader.grid.cropped(frame),
-        mapper.area.within(frame),
-        [part.within(frame) for part in windows],
-    )
+    grid, area = reader.grid.cropped(frame), mapper.area.within(frame)
+    written = [window.within(frame) for window in windows]
     ranges, writers = dict.fromkeys(floats, (np.inf, -np.inf)), dict[FloatOutput, NewGeoTiff]()
 
     def write_floats(window: Window, mapped: MappedWindow) -> tuple[Window, Array]:

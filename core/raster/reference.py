@@ -13,7 +13,7 @@ from ..data.labels import labels_of
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing
 from ..runtime.lists import Pairs, Written, read_pairs, read_words, require_once
-from .label_raster import LabelRaster
+from .label_raster import LabelRaster, titled
 
 
 @dataclass(frozen=True)
@@ -55,18 +55,13 @@ def raster_reference(
     by_code, by_name = list(map(classes.find, reference.codes)), list(map(classes.find, reference.titles))
     if not reference.numeric:  # a map of ours, whose names may lie under other captions
         by_name = [classes.find(name) if label == NO_CLASS else label for label, name in zip(by_name, reference.names)]
-    found = by_name
-    if all(
-        label == NO_CLASS or title == str(code)
-        for label, title, code in zip(by_name, reference.titles, reference.codes)
-    ):
-        found = by_code
-        if by_code != by_name and classes.titles != tuple(map(str, classes.codes)):
-            feedback.note(
-                "No class of '{name}' is named as one of the map's, so they were matched by their codes. If that is "
-                "wrong, pair them in CLASS_MATCHES.",
-                name=raster.file.title,
-            )
+    found = by_name if (np.not_equal(by_name, NO_CLASS) & titled(reference)).any() else by_code
+    if found != by_name and titled(classes).any():
+        feedback.note(
+            "No class of '{name}' is named as one of the map's, so they were matched by their codes. If that is "
+            "wrong, pair them in CLASS_MATCHES.",
+            name=raster.file.title,
+        )
     matched, names = _matched(reference, found, classes, matches, feedback)
     return Reference((), matched, names, classes.require(outside) if outside else NO_CLASS, raster)
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import rasterio
 from rasterio.transform import Affine
 
 from pnn_classifier.core.raster import tallies
@@ -109,6 +110,12 @@ def test_another_whole_map_is_not_taken_for_the_training_data(scene):
     run("classify", INPUT=scene.raster, SAMPLES_RASTER=labels, SIGMA=1, OUTPUT=scene.folder / "map.tif")
     results, log, _ = assessed(scene.folder, np.roll(scene.truth, 1, 1), scene.folder / "map.tif")
     assert results["ACCURACY"] == pytest.approx(0.95) and "no assessment" not in log
+
+
+def test_a_cropped_map_that_was_resampled_is_compared_whole(tmp_path):
+    with rasterio.open(path := write_raster(tmp_path / "map.tif", MAPPED.astype("uint8")), "r+") as dataset:
+        dataset.update_tags(PNN_UNCROPPED="-5 -5 50 160")
+    assert assessed(tmp_path, TRUTH, path)[0]["SAMPLE_COUNT"] == TRUTH.size
 
 
 def test_it_needs_one_reference(scene):
