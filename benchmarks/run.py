@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import gaps
 import limits
 import maps
 
@@ -23,6 +24,7 @@ PARTS = {
     "limits": limits.main,
     "accuracy": lambda _: accuracy.main(),
     "maps": maps.main,
+    "gaps": gaps.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
     "blas": blas.main,

@@ -55,6 +55,7 @@ class Samples:
     vicinity: Vicinity | None = None
     lost: Array | None = None  # (n,) the share of the variance that filling could not restore
     lent: Bools | None = None  # (n, m) gaps that they were given, since the raster has more than they had
+    areas: Floats | None = None  # (n,) the pixels that each stands for, if they were drawn from a whole map
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:
@@ -73,6 +74,7 @@ class Samples:
             holdout=self.holdout[kept],
             matched=None if self.matched is None else self.matched[kept],
             rows=self.rows[kept],
+            areas=None if self.areas is None else self.areas[kept],
             xy=None if self.xy is None else self.xy[kept],
             targets=self.targets[kept],
             vicinity=self.vicinity and self.vicinity[kept],

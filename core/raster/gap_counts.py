@@ -11,6 +11,7 @@ import numpy as np
 from ..data.gaps import Completed, patterns, whole_rows
 from ..numerics import Bools
 from ..runtime import Feedback, InputError
+from .masks import nothing_inside
 from .reader import PredictorReader
 from .reading import Reading
 
@@ -45,7 +46,7 @@ class PixelCounts:
 
     def tell(self, reader: PredictorReader, masked: bool, feedback: Feedback) -> None:
         if masked and not self.valid:
-            raise InputError("No valid pixel lies inside the mask. Check that it overlaps the raster, and its CRS.")
+            raise nothing_inside()
         if not self.valid:
             raise InputError(
                 "Every pixel is no-data, fill or cloud in too many of the model's bands, so there is nothing to map."

@@ -60,6 +60,11 @@ class Grid:
         """A grid without one is taken to be in the other's."""
         return not (self.crs and other.crs) or library().same_crs(self.crs, other.crs)
 
+    def cropped(self, window: Window) -> Grid:
+        """The window may reach beyond the edge."""
+        x, y = self.to_map(window.col_off, window.row_off)
+        return Grid(window.width, window.height, self.transform._replace(c=x, f=y), self.crs)
+
     def divided(self, parts: int) -> Grid:
         """With each pixel cut into so many each way."""
         t = self.transform
@@ -76,6 +81,19 @@ class Grid:
         across, down = (np.indices((20, 20)).reshape(2, -1) + 0.5) / 20
         column, row = self._in_pixels(other, across * other.width, down * other.height)
         return float(np.mean((column >= 0) & (column < self.width) & (row >= 0) & (row < self.height)))
+
+    def window_around(self, other: Grid) -> Window:
+        """Beyond it the other grid has no cell. A grid that lies mostly elsewhere may bend too much to tell."""
+        across, down = np.indices((21, 21)).reshape(2, -1) / 20
+        places = self._in_pixels(other, across * other.width, down * other.height)
+        if self.covers(other) < 0.5 or not np.isfinite(places).all():
+            return self.window
+        margin = 1 + np.ptp(places, axis=1).max() / 20
+        (left, top), (right, bottom) = (
+            (places.min(axis=1) - margin).astype(int),
+            (places.max(axis=1) + margin).astype(int),
+        )
+        return self.window.intersection(Window(int(left), int(top), int(right - left), int(bottom - top)))
 
     def _in_pixels(self, other: Grid, columns: Floats, rows: Floats) -> Floats:
         """(2, n): the columns and rows here of places on the other grid."""

@@ -133,7 +133,7 @@ def test_blanks_are_absences_if_that_is_set_or_no_cell_is_0_but_words_stay_missi
     text = f"site,a\np,\nq,-\nr,NA\ns,{last}\n"
     table, log = made(tmp_path, text, NUMBER_FIELDS="a", TRANSFORM=4, EMPTY_IS_ABSENT=switch)
     assert table["n_a"][:3] == [blank, blank, None]
-    assert ("as absences (0): 2." in log) == (last == "1")
+    assert ("as absences (0): 2." in log) == (blank == 0)
 
 
 def test_a_taxon_that_was_counted_but_not_weighed_is_not_assumed_to_be_absent(tmp_path):
