@@ -64,7 +64,7 @@ class Reduce(Algorithm):
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.7), validates=classifies)
         model = replace(training.model, network=replace(training.network, classifier=()), classes=core.Classes())
         if values.given("OUTPUT_TABLE") and values.given("SAMPLES_RASTER"):
-            rows = core.Queries(data.samples.values)
+            rows = core.Queries.of(model.predictors.completed(data.samples.values))
             components = core.answer_columns(model, rows, core.Rejection(), False, feedback.part(0.7, 0.75))
             steps.write_samples(run, "OUTPUT_TABLE", data, components)
         elif values.given("OUTPUT_TABLE"):

@@ -74,8 +74,10 @@ def times(folder: Path) -> Rows:
     for title, bands in series().items():
         scene.path = written(folder / "series.tif", bands)
         our_map(scene, scene.draw(DESIGNS[2], FIRST_SEED), folder, OUTPUT_MODEL=model)
-        rows = bands.reshape(len(bands), -1).T.astype(np.float64).filled(np.nan)
-        whole = load_model(model).predictors.completed(rows).values.T.reshape(bands.shape).astype(bands.dtype)
+        predictors, whole = load_model(model).predictors, bands.filled(0)
+        used = bands[list(predictors.bands)]
+        rows = used.reshape(len(used), -1).T.astype(np.float64).filled(np.nan)
+        whole[list(predictors.bands)] = predictors.completed(rows).values.T.reshape(used.shape)
         lines = np.ix_(range(len(bands)), *(np.arange(SIDE) % side for side in bands.shape[1:]))
         specks = np.random.default_rng(0).random((len(bands), SIDE, SIDE), np.float32) < 0.01
         seconds = []

@@ -78,10 +78,17 @@ class RasterFile(Raster):
             self._handles[thread] = library().open_dataset(path, options)
         return self._handles[thread]
 
+    def _read(self, dataset: Dataset, bands: list[int], window: Window) -> Array:
+        """Past its cache, GDAL copies a choice of bands five times slower than the first ones in their order."""
+        first = list(range(1, max(bands) + 1))
+        if self._is_tiled_tiff and bands != first and len(first) <= 3 * len(bands):
+            return dataset.read(first, window).take(np.subtract(bands, 1), axis=2)
+        return dataset.read(bands, window)
+
     def _fetch(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
         with self.source.reading(direct=self._is_tiled_tiff):
             dataset, alike = self._dataset(), groupby(bands, self._stored.get)
-            parts = [dataset.read(list(some), window).astype(dtype, copy=False) for dtype, some in alike]
+            parts = [self._read(dataset, list(some), window).astype(dtype, copy=False) for dtype, some in alike]
             values = np.concatenate(parts, axis=2) if len(parts) > 1 else parts[0]
             missing = np.zeros(values.shape, bool)
             for alpha in [*self.alpha, len(self._stored) + 1] if self.onto else self.alpha:
