@@ -86,7 +86,7 @@ def map_with_windows(model: Model, forest: Forest, reader: PredictorReader, outp
     def classify(window: Window, feedback: Feedback) -> tuple[Window, np.ndarray]:
         wide = window.widened(margin)
         block, shape = reader.read(bands, wide), (wide.height, wide.width)
-        layers = with_windows(block.values.T.reshape(-1, *shape), block.valid().reshape(shape))
+        layers = with_windows(block.values.T.reshape(-1, *shape), ~block.missing.any(axis=1).reshape(shape))
         pixels = layers[:, margin:-margin, margin:-margin].reshape(len(layers), -1).T
         return window, forest.predict_pixels(pixels, False, feedback).labels.astype(np.uint8)
 

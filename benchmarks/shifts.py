@@ -53,8 +53,8 @@ def trials(image: str, divisor: int, random: np.random.Generator) -> Iterator[li
         for _ in range(DRAWS):
             sides = size // divisor - 4
             block = reader.probed(bands, Window(*random.integers(size - sides).tolist(), *sides.tolist()))[1]
-            if block.valid().sum() >= 100:
-                yield verdicts(cloud, block.values[block.valid()].astype(float))
+            if (whole := ~block.missing.any(axis=1)).sum() >= 100:
+                yield verdicts(cloud, block.values[whole].astype(float))
 
 
 def main() -> None:

@@ -32,7 +32,7 @@ def filled(path, rows):
     lost = np.zeros(len(rows))
     for number in np.flatnonzero(np.isnan(rows).any(axis=1)):
         row, gaps = rows[number], np.isnan(rows[number])
-        means, covariance = filler["means"], filler["loadings"] @ filler["loadings"].T + np.diag(filler["noise"])
+        means, covariance = filler["means"], filler["loadings"] @ filler["loadings"].T + np.diag(filler["noise"] ** 2)
         across = covariance[np.ix_(gaps, ~gaps)]
         slopes = across @ np.linalg.inv(covariance[np.ix_(~gaps, ~gaps)])
         expected = means[gaps] + slopes @ (row - means)[~gaps]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
@@ -12,13 +13,20 @@ from ..numerics import Bools, Floats
 from ..runtime import Feedback, listing
 from .absences import amounts_among, set_absent
 from .categories import is_named, levels_of, with_terms
-from .cells import tidy
+from .cells import name_key, tidy
 from .field_values import DATE, FieldValues, kinds_of, read_fields
 from .predictors import Predictors
 from .samples import Samples
 from .settings import SampleSettings
 from .tables import Table
 from .terms import AMOUNT, CATEGORY, NUMBER, SEASON, CodeNames, Term
+
+PLACE_FIELD = re.compile(
+    r"(verbatim ?)?(site|locality|location|place|station|address|village|town|gps|coordinates?|grid ?ref\w*)"
+    r"( ?(name|code|id))?|((название|код) )?(мест[оа]|локалитет|станци[яи]|точк[аи]|пункт|адрес|координаты)( сбора)?"
+)
+# Coordinates and grid references have many digits, and paths have folders or a drive.
+PLACE_TEXT = re.compile(r"(\d\D{0,3}){8}|\d{6}|\d°.*\d['′]|^([a-zA-Z]:|[~.]*)[\\/]|://|[\\/].*\.[a-zA-Z]{3,4}$")
 
 
 @dataclass(frozen=True)
@@ -54,23 +62,39 @@ class ChosenFields:
         if dates:
             feedback.note("Dates that serve as the season: {names}.", names=listing(self.predictors.at(dates).titles))
         coded = {place: self.names[place] for place, kind in enumerate(kinds) if kind == CATEGORY}
+        for place in coded:
+            pairs = set(zip(np.nan_to_num(samples.values[:, place], nan=-1).tolist(), samples.labels.tolist()))
+            if len(pairs) == len(coded[place]) == len(samples.classes):
+                feedback.note(
+                    "The field '{name}' has one value for each class. If it only names the class in another way, "
+                    "leave it out: with it, the accuracy says nothing.",
+                    name=self.predictors.titles[place],
+                )
         terms = {**dict.fromkeys(dates, season), **levels_of(samples, coded, feedback, are_codes=False)}
         return with_terms(samples, terms)
 
 
 def _serving(fields: Sequence[str], read: FieldValues, declared: Sequence[str], feedback: Feedback) -> Bools:
+    """A model keeps the names of categories, so texts that may name places serve only if the user says so."""
     known = np.count_nonzero(~np.isnan(read.raw[:, : len(fields)]), axis=0)
-    are_ids = np.array(
-        [2 * len(names) > count and name not in declared for name, names, count in zip(fields, read.names, known)], bool
-    )
-    if not known.all():
+    texts = {name: names for name, names in zip(fields, read.names) if names and name not in declared}
+    ids = [name for name, count in zip(fields, known) if 2 * len(texts.get(name, ())) > count]
+    places = [name for name, names in texts.items() if name not in ids and _names_places(name, names.values())]
+    if empty := list(compress(fields, known == 0)):
+        feedback.note("Fields left out because they are empty: {names}.", names=listing(empty, 20))
+    if ids:
         feedback.note(
-            "Fields left out because they are empty: {names}.", names=listing(compress(fields, known == 0), 20)
+            "Fields left out because their texts hardly repeat, as ids and remarks do: {names}.", names=listing(ids, 20)
         )
-    if are_ids.any():
+    if places:
         feedback.note(
-            "Fields left out because their texts hardly repeat, as ids and remarks do: {names}.",
-            names=listing(compress(fields, are_ids), 20),
+            "Fields left out because they name places or files, which a model must not give away: {names}. To use one "
+            "all the same, name it in CATEGORICAL.",
+            names=listing(places, 20),
         )
-    serving: Bools = (known > 0) & ~are_ids
-    return serving
+    return np.array([name not in {*empty, *ids, *places} for name in fields], bool)
+
+
+def _names_places(field_name: str, texts: Iterable[str]) -> bool:
+    words = " ".join(re.findall(r"[^\W\d_]+", name_key(field_name)))
+    return bool(PLACE_FIELD.fullmatch(words) or any(map(PLACE_TEXT.search, texts)))

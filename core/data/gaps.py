@@ -83,13 +83,18 @@ class Filler:
 
     means: Floats  # (m,)
     loadings: Floats  # (m, r) in the predictors' own units
-    noise: Floats  # (m,) variances
+    noise: Floats  # (m,) standard deviations
     low: Floats  # (m,) with `high`, the range that a filled value is kept in
     high: Floats
 
     def __post_init__(self) -> None:
         shapes = {part.shape for part in (self.means, self.loadings[:, 0], self.noise, self.low, self.high)}
-        if len(shapes) > 1 or self.loadings.ndim != 2 or not (self.noise > 0).all() or (self.low > self.high).any():
+        if (
+            len(shapes) > 1
+            or self.loadings.ndim != 2
+            or not (self.noise > 1e-150).all()
+            or (self.low > self.high).any()
+        ):
             raise ValueError("the parts of the filler do not agree")
 
     @classmethod
@@ -105,7 +110,7 @@ class Filler:
         rank = max(min(FACTORS, rows.shape[1] - 1, len(rows) // ROWS_PER_FACTOR), 1)
         _, sizes, axes = svd(start := scores[:STARTING_ROWS])
         loadings = axes[:rank].T * sizes[:rank] / np.sqrt(len(start))
-        fit, (kinds, kind) = cls(0 * centre, loadings, np.full(len(centre), 0.3), low, high), patterns(missing)
+        fit, (kinds, kind) = cls(0 * centre, loadings, np.full(len(centre), 0.5), low, high), patterns(missing)
         for _ in range(ROUNDS):
             doubts = fit._covariances(kinds)[kind]
             factors = np.einsum("nab,nb->na", doubts, product((scores - fit.means) * present, fit._weights))
@@ -116,8 +121,8 @@ class Filler:
             sums = product(scores.T, factors)
             slopes = np.linalg.solve(grams + np.eye(rank + 1), sums[..., None])[..., 0]
             noise = (np.square(scores).sum(axis=0) - (slopes * sums).sum(axis=1)) / counts
-            fit = cls(slopes[:, rank], slopes[:, :rank], noise.clip(LEAST_NOISE), low, high)
-        return cls(centre + fit.means * units, fit.loadings * units[:, None], fit.noise * units**2, low, high)
+            fit = cls(slopes[:, rank], slopes[:, :rank], np.sqrt(noise.clip(LEAST_NOISE)), low, high)
+        return cls(centre + fit.means * units, fit.loadings * units[:, None], fit.noise * units, low, high)
 
     def at(self, places: Sequence[int]) -> Filler:
         return Filler(*(getattr(self, field.name)[list(places)] for field in fields(self)))
@@ -163,14 +168,14 @@ class Filler:
 
     def _lost(self, kinds: Bools, covariances: Floats, weights: Floats) -> Floats:
         """The variance that is left in the gaps, each as a share of its predictor's, summed with these weights."""
-        gaps = kinds * (weights * self.noise / (self.noise + np.square(self.loadings).sum(axis=1)))
+        gaps = kinds * (weights / (1 + np.square(self.loadings / self.noise[:, None]).sum(axis=1)))
         common = product(gaps, self._outer) * covariances.reshape(len(kinds), -1)
         lost: Floats = gaps.sum(axis=1) + common.sum(axis=1)
         return lost
 
     @cached_property
     def _weights(self) -> Floats:
-        return self.loadings / self.noise[:, None]
+        return self.loadings / np.square(self.noise[:, None])
 
     @cached_property
     def _outer(self) -> Floats:

@@ -57,7 +57,7 @@ def answer_columns(
     _note_gaps(model, rows, feedback)
     if check_scale and len(asked) >= FEWEST_FOR_SCALE:
         judged = np.sort(np.random.default_rng(0).permutation(asked)[:MOST_FOR_SCALE])
-        model.novelty.require_scale(rows.values[judged], model.predictors.names)
+        model.novelty.require_scale(rows.values[judged], model.predictors)
     if rejection.min_confidence:
         model.require_probabilities()
     answer = rows[:0].answered_by(model.network).spread_over(asked[:0], len(complete))  # blank, to be filled

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from .. import numerics
-from ..data import Samples, subsample
+from ..data import Predictors, Samples, subsample
 from ..data.gaps import Completed
 from ..numerics import PAIRS, Array, Floats, Ints, Scaling, chunks, combined, distances_between, largest_product, shaped
 from ..numerics.rounding import kernel_columns, kernel_rows
@@ -101,13 +100,13 @@ class Novelty:
         exemplars = kernel_rows(self._points(self.samples))[:, :-1].astype(np.float32)
         return {reach: exemplars[self._reaches == reach] for reach in np.unique(self._reaches).tolist()}
 
-    def off_scale(self, queries: Array) -> int | None:
-        """A predictor that shows the queries to be in other units than the samples, if there is one.
+    def off_scale(self, queries: Array, measured: Ints) -> int | None:
+        """One of the `measured` predictors that shows the queries to be in other units than the samples.
 
         A dark lake or a bright cloud is 10 times off in a band or two, but hardly a whole scene in most.
         Where the samples span a wide range, their typical value tells, if no query is like any of them.
         """
-        sizes, known = np.abs(queries.astype(np.float64)), np.abs(self.samples)
+        sizes, known = np.abs(queries[:, measured].astype(np.float64)), np.abs(self.samples[:, measured])
         with np.errstate(all="ignore"):
             larger = np.median(sizes, axis=0) / known.max(axis=0)
             smaller = np.quantile(known, 0.25, axis=0) / np.quantile(sizes, 0.995, axis=0)
@@ -115,19 +114,20 @@ class Novelty:
             # A predictor that is simply absent, as taxa are, is on no scale at all.
             ratio, shift = np.nan_to_num([np.fmax(larger, smaller), np.fmax(typical, 1 / typical)], nan=0, posinf=0)
         if ratio.max() > 200 or np.mean(ratio > 6) > 0.6:
-            return int(ratio.argmax())
+            return int(measured[ratio.argmax()])
         if np.mean(shift > 6) > 0.6 and np.mean(self(queries[:: len(queries) // 200 + 1], Feedback()) > 1) > 0.95:
-            return int(shift.argmax())
+            return int(measured[shift.argmax()])
         return None
 
-    def require_scale(self, queries: Array, names: Sequence[str]) -> None:
-        predictor = self.off_scale(queries)
+    def require_scale(self, queries: Array, predictors: Predictors) -> None:
+        measured = np.flatnonzero([term.is_plain for term in predictors.terms])
+        predictor = self.off_scale(queries, measured) if len(measured) else None
         if predictor is not None:
             raise InputError(
                 "The input is on quite another scale than the training samples: '{name}' is typically {found:.4g} "
                 "here, and was {known:.4g} in training. Bring both to the same units "
                 "(such as reflectance 0 to 1, or 0 to 10,000), or train on this input.",
-                name=names[predictor],
+                name=predictors.names[predictor],
                 found=np.median(queries[:, predictor]),
                 known=np.median(self.samples[:, predictor]),
             )

@@ -154,7 +154,9 @@ class PredictorReader(Stack):
     def take_as_codes(self, position: int) -> CodeNames:
         """The band is then not averaged, nor is it an image."""
         file, band = self.bands[position]
-        file.averaged.discard(band)
+        if band in file.averaged:
+            file.averaged.remove(band)
+            vars(self).pop("_probe", None)
         self._coded.add(position)
         return self.code_names(position)
 

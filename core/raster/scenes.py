@@ -45,7 +45,7 @@ def match_scene(
     strange = match is not SceneMatch.NEVER and _correct(model, reading, match is SceneMatch.ALWAYS, feedback)
     if given.all():
         if check_scale and len(pixels := some(reading.glance(), PIXELS)):
-            model.novelty.require_scale(pixels, model.predictors.names)
+            model.novelty.require_scale(pixels, model.predictors)
         note_novelty(model, reader, feedback)
     if (context := model.network.context) and not context.suits(reader.grid.pixel_size):
         feedback.note(

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..data.gaps import has_enough, whole_rows
+from ..data.gaps import has_enough
 from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
@@ -48,12 +48,8 @@ class Block:
 
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
 
-    def valid(self) -> Bools:
-        """The pixels that have all their values."""
-        return whole_rows(self.missing)
-
     def usable(self) -> Bools:
-        """Those that may have enough of them."""
+        """The pixels that may have enough of their values."""
         count = self.missing.shape[1]
         return has_enough(count - np.count_nonzero(self.missing, axis=1), count)
 

@@ -148,6 +148,9 @@ def test_a_date_is_its_season_in_any_year(tmp_path, typed):
     run("train", SAMPLES=table, CLASS_FIELD="kind", FIELDS=["day"], OUTPUT_MODEL=tmp_path / "model.pnn")
     found = answers(tmp_path, day=["1 Jan 2031", "2030-12-31", "1998-07-01"])
     assert found["predicted"] == ["winter", "winter", "summer"] and max(found["novelty"]) < 2
+    assert (
+        answers(tmp_path, day=["2 Jul 2031"] * 30)["predicted"] == ["summer"] * 30
+    )  # a sine of 0 is on no other scale
 
 
 def survey(folder, absent):
@@ -175,3 +178,26 @@ def test_a_model_of_zeros_takes_a_survey_of_blanks_and_one_without_some_taxa_on_
     assert "set EMPTY_IS_ABSENT" in refusal("predicttable", **inputs, INPUT=tmp_path / "new.csv")
     other = write_table(tmp_path / "other.csv", tail=[60])
     assert "'taxon0'" in refusal("predicttable", **inputs, INPUT=other, EMPTY_IS_ABSENT=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("Site_name", "Adder Bog {}"),
+        ("where", "61.7{0}5 N, 34.3{0}1 E"),
+        ("ref", "NT27{}735"),
+        ("photo", "D:/den/{}.jpg"),
+    ],
+)
+def test_texts_that_name_places_stay_out_of_a_model_unless_they_are_asked_for(tmp_path, name, pattern):
+    inputs = plots(tmp_path, **{name: [pattern.format(number % 5) for number in range(120)]})
+    run("train", **inputs, OUTPUT_MODEL=tmp_path / "model.pnn")
+    assert set(load_model(tmp_path / "model.pnn").predictors.fields) == {"habitat", "depth"}
+    run("train", **inputs, CATEGORICAL=name, OUTPUT_MODEL=tmp_path / "model.pnn")
+    assert f"{name} = {pattern.format(0)}" in names_in(tmp_path)
+
+
+def test_another_name_of_the_class_is_pointed_out(tmp_path):
+    log = Log()
+    run("train", log, **plots(tmp_path, title=HABITATS[np.arange(120) % 3]), OUTPUT_MODEL=tmp_path / "model.pnn")
+    assert log.text.count("one value for each class") == log.text.count("'title' has one value") == 1

@@ -61,6 +61,13 @@ def test_a_model_with_surroundings_gives_the_map_that_it_gave_when_it_was_releas
     assert rows == json.loads((folder / "answers.json").read_text())["pnn map"]
 
 
+@pytest.mark.parametrize("version", range(5, VERSION + 1))
+def test_a_model_reads_categories_dates_absences_and_gaps_as_it_did_when_it_was_released(version):
+    folder = ROOT / f"tests/models/v{version}"
+    kept = json.loads((folder / "answers.json").read_text())["terms rows"]
+    assert load(folder / "terms.pnn").predict_proba(kept["rows"]) == pytest.approx(np.array(kept["probabilities"]))
+
+
 def test_a_huge_model_is_refused_before_it_is_unpacked(tmp_path):
     with zipfile.ZipFile(packed(tmp_path / "huge.pnn", *unpacked(VIPERS_MODEL)), "a") as archive:
         archive.writestr("padding", "")
@@ -130,4 +137,4 @@ def test_a_class_may_gain_and_rename_fields_without_a_change_to_its_record():
 
 
 def test_every_kind_of_network_has_a_model_of_the_present_version():
-    assert {path.stem for path in MODELS if path.parent.name == f"v{VERSION}"} == set(KINDS)
+    assert {path.stem for path in MODELS if path.parent.name == f"v{VERSION}"} >= set(KINDS)
