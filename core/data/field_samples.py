@@ -26,7 +26,9 @@ PLACE_FIELD = re.compile(
     r"( ?(name|code|id))?|((название|код) )?(мест[оа]|локалитет|станци[яи]|точк[аи]|пункт|адрес|координаты)( сбора)?"
 )
 # Coordinates and grid references have many digits, and paths have folders or a drive.
-PLACE_TEXT = re.compile(r"(\d\D{0,3}){8}|\d{6}|\d°.*\d['′]|^([a-zA-Z]:|[~.]*)[\\/]|://|[\\/].*\.[a-zA-Z]{3,4}$")
+PLACE_TEXT = re.compile(
+    r"\d[.,]\d{3}.+\d[.,]\d{3}|\d{4} \d{4}|\d{6}|\d°.*\d['′]|^([a-zA-Z]:|[~.]*)[\\/]|://|[\\/].*\.[a-zA-Z]{3,4}$"
+)
 
 
 @dataclass(frozen=True)

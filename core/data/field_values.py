@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -11,14 +12,15 @@ import numpy as np
 from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing
 from .absences import lacks_zeros, set_absent
-from .cells import BLANK, DASHES, MISSING, as_text, is_number, whole_number
+from .cells import BLANK, DASHES, MISSING, as_text, is_number
 from .predictors import STOCK_FILL, Predictors
 from .seasons import days_of_year, is_date
 from .tables import Table
-from .terms import AMOUNT, CATEGORY, NUMBER, SEASON, CodeNames, encoded, level_key
+from .terms import AMOUNT, CATEGORY, NUMBER, SEASON, CodeNames, code_of, encoded, level_key
 
 DATE = next(iter(SEASON))
-NO_TEXT = {*BLANK, *DASHES, "?"}  # "none" is a category
+NO_TEXT = re.compile(r"\?|-?inf|#.+[!?]")  # with a spreadsheet's errors. "None" is a category
+DATE_FIELD = re.compile(r"date|\bday\b|\bдат[аы]\b", re.IGNORECASE)
 JUDGED_ROWS, JUDGED_TEXTS = 2000, 50  # by which the kind of a field is told
 
 
@@ -42,14 +44,14 @@ def kinds_of(table: Table, fields: Sequence[str], categorical: Container[str]) -
     """What most of its different texts are, so that a slip among numbers or dates is refused as one."""
     some = replace(table, rows=table.rows.at(range(0, len(table), len(table) // JUDGED_ROWS + 1)))
     rows = some.only(list(map(table.place, fields))).rows
-    return [CATEGORY if name in categorical else _kind(cells) for name, cells in zip(fields, zip(*rows))]
+    return [CATEGORY if name in categorical else _kind(name, cells) for name, cells in zip(fields, zip(*rows))]
 
 
-def _kind(cells: Sequence[object]) -> str:
+def _kind(name: str, cells: Sequence[object]) -> str:
     written = dict.fromkeys(cell if isinstance(cell, (str, int, float)) else as_text(cell) for cell in cells)
     texts = [text for text in map(as_text, list(written)[:JUDGED_TEXTS]) if text.casefold() not in MISSING]
     if 2 * sum(is_number(text.lstrip("<>~≤≥ ").rstrip("% ")) for text in texts) >= len(texts):
-        return NUMBER
+        return DATE if texts and DATE_FIELD.search(name) and all(map(is_date, texts)) else NUMBER
     return DATE if 2 * sum(map(is_date, texts)) >= len(texts) else CATEGORY
 
 
@@ -65,7 +67,7 @@ def read_fields(
         raw[raw == fill] = np.nan
     read = FieldValues(raw, blanks, [{}] * raw.shape[1]).with_columns(worded)
     for place, (texts, member) in zip(worded, table.distinct([fields[place] for place in worded]) if worded else ()):
-        known = [text not in NO_TEXT and whole_number(text) not in fills for text in texts]
+        known = [not (text in BLANK | DASHES or NO_TEXT.fullmatch(text) or code_of(text) in fills) for text in texts]
         numbers, texts = np.full(len(texts), np.nan), list(compress(texts, known))
         if kinds[place] == CATEGORY:
             numbers[known], read.names[place] = _codes(texts)

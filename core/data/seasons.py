@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 
 from ..runtime import InputError
 
@@ -15,7 +15,9 @@ MONTHS = (
 )
 _MONTH_NUMBERS = {"май": 5} | {word: number for words in MONTHS for number, word in enumerate(words.split(), 1)}
 _TIME = re.compile(r"(?:t|,? )\d\d?:\d\d.*| ?г\.?$")
+_SERIAL = re.compile(r"[2-5]\d{4}")  # a spreadsheet's days from 1954 to 2064
 _YEAR_FIRST = re.compile(r"(\d{4})([-./])(\d\d?)\2(\d\d?)")
+_COMPACT = re.compile(r"^((?:19|20)\d\d)(\d\d)(\d\d)$")
 _YEAR_LAST = re.compile(r"(\d\d?)([-./])(\d\d?)\2(\d{4})|(\d\d?)(/)(\d\d?)/(\d\d)|(\d\d)([-.])(\d\d)\10(\d\d)")
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[^\W\d]{3,9})\.?", r"(?P<year>\d{4}|\d\d)"
 _WORDED = [re.compile(f"{one}[- /]{other},?[- /]{_YEAR}") for one, other in ((_DAY, _MONTH), (_MONTH, _DAY))]
@@ -48,7 +50,9 @@ def days_of_year(texts: Sequence[str], field_name: str) -> list[float]:
 
 def _readings(text: str) -> tuple[date | None, date | None]:
     """With the day first, and with the month first. Most spellings leave no choice."""
-    text = _TIME.sub("", text.casefold())
+    text = _COMPACT.sub(r"\1-\2-\3", _TIME.sub("", text.casefold()))
+    if _SERIAL.fullmatch(text):
+        return (serial := date(1899, 12, 30) + timedelta(int(text))), serial
     if match := _YEAR_FIRST.fullmatch(text):
         return (day := _date(match[1], match[3], match[4])), day
     if match := _YEAR_LAST.fullmatch(text):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..numerics import Array
-from .cells import label_key, whole_number
+from .cells import label_key, tidy, whole_number
 
 NUMBER, AMOUNT, CATEGORY = "number", "amount", "category"  # an amount is a number that is 0 where it is left blank
 SEASON = {"cos": np.cos, "sin": np.sin}  # of the day of the year, so that December lies beside January
@@ -32,7 +33,7 @@ class Term:
 
     @classmethod
     def of_level(cls, level: str, code: float | None) -> Term:
-        return cls(CATEGORY, level, whole_number(level) if code is None else code)
+        return cls(CATEGORY, level, code_of(level) if code is None else code)
 
     @property
     def is_plain(self) -> bool:
@@ -58,7 +59,12 @@ class Term:
 def level_key(cell: object) -> str:
     """What two spellings of one category have in common."""
     key = label_key(cell)
-    return key if (number := whole_number(key)) is None else str(number)
+    return key if (number := code_of(key)) is None else str(number)
+
+
+def code_of(text: str) -> int | None:
+    """A whole number, also as "3.0e+01"."""
+    return whole_number(tidy(float(text)) if re.fullmatch(r"-?\d(\.\d+)?[eE]\+\d\d", text) else text)
 
 
 def encoded(raw: Array, sources: Sequence[int], terms: Sequence[Term], codes: Sequence[float]) -> Array:

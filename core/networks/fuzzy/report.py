@@ -73,7 +73,7 @@ def _upper_rules(network: FuzzyNetwork, most: int) -> list[str]:
 def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
     numbers, cells = _upper_rules(network, MOST_RULES), class_cells(model.classes)
     rules = [network.numbered[key] for key in numbers]
-    premises = [wording.premise(rule, model.predictors.names) for rule in rules]
+    premises = [wording.premise(rule, model.predictors) for rule in rules]
     indented = ["\u00a0" * 3 * key.count(".") + key for key in numbers]
     shown = [premise[:MOST_LETTERS] + " …" if len(premise) > MOST_LETTERS else premise for premise in premises]
     rows = [[key, premise, cells[rule.label], rule.size] for key, premise, rule in zip(indented, shown, rules)]

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from ...data import Column, class_column
+from ...data import Column, Predictors, class_column
+from ...data.terms import CATEGORY
 from ...model import Model
 from ...numerics import Floats
 from ...runtime import tr
@@ -34,22 +33,24 @@ def span(condition: Condition) -> str:
     return f"≥ {start}" if start else f"≤ {stop}" if stop else ""
 
 
-def premise(rule: Rule, names: Sequence[str]) -> str:
-    parts = []
-    for condition in rule.conditions:
-        if condition.restricts:
-            name = names[condition.predictor]
-            parts.append(
-                tr("{predictor} is {terms} ({span})", predictor=name, terms=terms(condition), span=span(condition))
-            )
+def premise(rule: Rule, predictors: Predictors) -> str:
+    parts = [_clause(condition, predictors) for condition in rule.conditions if condition.restricts]
     return f" {tr('AND')} ".join(parts) or tr("no earlier rule fits fully")
+
+
+def _clause(condition: Condition, predictors: Predictors) -> str:
+    place, (start, stop) = condition.predictor, condition.span
+    if predictors.kinds[place] == CATEGORY and None in (start, stop):
+        return f"{predictors.titles[place]} {'≠' if start is None else '='} {predictors.terms[place].level}"
+    name = predictors.names[place]
+    return tr("{predictor} is {terms} ({span})", predictor=name, terms=terms(condition), span=span(condition))
 
 
 def as_text(network: FuzzyNetwork, model: Model) -> str:
     """A line for each rule, indented under the rule whose rows it divides."""
     lines = []
     for number, rule in network.numbered.items():
-        words = {"premise": premise(rule, model.predictors.names), "name": model.classes.titles[rule.label]}
+        words = {"premise": premise(rule, model.predictors), "name": model.classes.titles[rule.label]}
         line = tr("{number}  IF {premise} THEN {name}  [rows: {size}]", number=number, size=rule.size, **words)
         lines.append("    " * number.count(".") + line + "\n")
     return "".join(lines)

@@ -17,9 +17,10 @@ class SigmaRule(Choice):
     SILVERMAN_CELLS = 4, "Silverman's rule with N = raster cells"
     FRACTION_OF_SD = 5, "0.45 standard deviations"
 
-    @property
-    def learns_shape(self) -> bool:
-        return self in (SigmaRule.AUTOMATIC, SigmaRule.PER_FEATURE)
+
+def learns_shape(sigma: float | None, rule: SigmaRule) -> bool:
+    """Otherwise it is the published network."""
+    return sigma is None and rule in (SigmaRule.AUTOMATIC, SigmaRule.PER_FEATURE)
 
 
 class ContextRule(Choice):
@@ -40,4 +41,4 @@ class PNNSettings:
 
     @property
     def learns_shape(self) -> bool:
-        return self.sigma is None and self.sigma_rule.learns_shape
+        return learns_shape(self.sigma, self.sigma_rule)

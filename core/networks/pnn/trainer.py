@@ -22,7 +22,7 @@ from .kernel_shape import learn_shape
 from .neighbours import local_priors, mapped_at
 from .network import PNNNetwork
 from .scene import MOST_ASKED, fitted_to_scene, voter_ridge
-from .settings import SigmaRule
+from .settings import SigmaRule, learns_shape
 
 SHAPE_FOLDS = 5
 MOST_TAUGHT = 8000  # samples that a shape, priors and condensed kernels learn from. More would change next to nothing
@@ -53,7 +53,7 @@ class PNNTrainer(Trainer):
 
     @property
     def learns_shape(self) -> bool:
-        return self.sigma is None and self.sigma_rule.learns_shape
+        return learns_shape(self.sigma, self.sigma_rule)
 
     def fit(self, samples: Samples, feedback: Feedback) -> PNNNetwork:
         network = self._fit(samples, self._scaling(samples.values), feedback.part(0, 0.85))

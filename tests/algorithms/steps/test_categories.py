@@ -119,7 +119,9 @@ def test_neither_the_names_of_categories_nor_the_order_of_rows_changes_a_percept
 
 
 def test_fuzzy_rules_are_extended_by_rows_with_only_some_categories(tmp_path):
-    run("trainfuzzy", **plots(tmp_path), OUTPUT_MODEL=tmp_path / "old.pnn")
+    run("trainfuzzy", **plots(tmp_path), OUTPUT_MODEL=tmp_path / "old.pnn", OUTPUT_RULES=tmp_path / "rules.txt")
+    rules = (tmp_path / "rules.txt").read_text(encoding="utf-8")
+    assert "habitat ≠ " in rules and "habitat = fen is" not in rules
     new = write_table(tmp_path / "more.csv", kind=[7] * 9, habitat=["fen"] * 9, depth=np.linspace(5, 6, 9))
     run("trainfuzzy", MODEL=tmp_path / "old.pnn", SAMPLES=new, CLASS_FIELD="kind", OUTPUT_MODEL=tmp_path / "model.pnn")
     assert answers(tmp_path, habitat=["wood", "fen"], depth=[0, 5.5])["predicted"] == [2, 7]

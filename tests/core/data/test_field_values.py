@@ -26,8 +26,10 @@ def test_dates_give_their_day_of_the_year_in_any_spelling(days, spelling):
     assert days_of_year(texts, "") == [(day - date(day.year, 1, 1)).days for day in days]
 
 
-@pytest.mark.parametrize("text", ["3 Feb 2024", "February 3rd, 2024", "03-FEB-24", "3 февраля 2024 г.", "3.2.2024"])
-def test_a_month_may_be_named(text):
+@pytest.mark.parametrize(
+    "text", ["3 Feb 2024", "February 3rd, 2024", "03-FEB-24", "3 февраля 2024 г.", "45325", "20240203"]
+)
+def test_a_date_may_be_words_or_one_number(text):
     assert days_of_year([text], "") == [33]
 
 
@@ -38,6 +40,16 @@ def test_a_month_may_be_named(text):
 def test_a_doubtful_date_is_named(texts, cause):
     with pytest.raises(InputError, match=cause):
         days_of_year(texts, "day")
+
+
+def test_numbers_are_dates_only_under_such_a_name_and_codes_in_any_spelling():
+    rows = [["45325", "45325", "30"], ["45326", "45326", "3.0e+01"], ["45327", "45327", "#DIV/0!"]]
+    table, settings = (
+        Table("t", ["CollDate", "area", "soil"], Stream.over(rows, Feedback())),
+        SampleSettings(categorical=["soil"]),
+    )
+    chosen = ChosenFields.read(table, table.names, settings, Feedback())
+    assert np.array_equal(chosen.values, [[33, 45325, 0], [34, 45326, 0], [35, 45327, np.nan]], equal_nan=True)
 
 
 def amounts(values):
