@@ -10,6 +10,7 @@ from pathlib import Path
 import gaps
 import limits
 import maps
+import old_maps
 
 import accuracy
 import blas
@@ -25,6 +26,7 @@ PARTS = {
     "accuracy": lambda _: accuracy.main(),
     "maps": maps.main,
     "gaps": gaps.main,
+    "old_maps": old_maps.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
     "blas": blas.main,

@@ -99,7 +99,7 @@ class Filler:
 
     @classmethod
     def of(cls, rows: Floats) -> Filler:
-        """By expectation maximisation (Rubin and Thayer 1982), from rows in no order that have NaN for their gaps."""
+        """By expectation maximisation, from rows in no order that have NaN for their gaps."""
         missing = np.isnan(rows)
         present, counts = 1.0 - missing, np.maximum(np.count_nonzero(~missing, axis=0), 1)
         low, high = (np.nan_to_num(extreme.reduce(rows)) for extreme in (np.fmin, np.fmax))
