@@ -16,6 +16,7 @@ from qgis.PyQt.QtGui import QIcon
 from ..core.runtime import Cancelled, InputError, tr
 from ..core.runtime.packages import require
 from . import layers, steps
+from .parameters import preselect
 
 ICONS = Path(__file__).parents[1] / "icons"
 
@@ -28,6 +29,7 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
     """A subclass is named as its module is, and gives its texts in English, its `definitions` and `execute`."""
 
     GROUP = "classify"
+    TAKES_IMAGE = False  # as its INPUT
     TITLE: str
     HELP: str  # plain text, with an empty line between paragraphs
 
@@ -49,6 +51,10 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
 
     def createInstance(self) -> Algorithm:
         return type(self)()
+
+    def createCustomParametersWidget(self, parent: Any = None) -> None:
+        """QGIS calls it on the main thread before it builds a dialog. With None it builds the usual one."""
+        preselect(self)
 
     def groupId(self) -> str:
         return self.GROUP

@@ -11,7 +11,8 @@ from .algorithm import Algorithm
 from .train import train_pnn, write_pnn_report
 
 
-class Classify(p.PreselectsImage, Algorithm):
+class Classify(Algorithm):
+    TAKES_IMAGE = True
     TITLE = "Classify a raster"
     HELP = """
     Makes a class map from a raster and your labelled points, lines or polygons, and tells you how far to trust it.

@@ -10,7 +10,8 @@ from . import steps
 from .algorithm import Algorithm
 
 
-class PredictRaster(p.PreselectsImage, Algorithm):
+class PredictRaster(Algorithm):
+    TAKES_IMAGE = True
     TITLE = "Apply a model to a raster"
     HELP = """
     Maps a raster with a saved model of any kind.

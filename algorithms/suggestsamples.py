@@ -9,7 +9,8 @@ from . import parameters as p
 from .algorithm import Algorithm
 
 
-class SuggestSamples(p.PreselectsImage, Algorithm):
+class SuggestSamples(Algorithm):
+    TAKES_IMAGE = True
     GROUP = "understand"
     TITLE = "Suggest where to label next"
     HELP = """

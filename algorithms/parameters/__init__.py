@@ -18,5 +18,5 @@ from .definitions import (
     table_output,
     text,
 )
-from .preselection import PreselectsImage
+from .preselection import preselect
 from .values import Values

@@ -1,24 +1,29 @@
-"""Which raster a dialog opens with."""
+"""Which layers a dialog opens with."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import qgis.utils
-from qgis.core import QgsProject, QgsRasterLayer
+from qgis.core import QgsProject, QgsRasterLayer, QgsVectorLayer
 
 from ...core.raster.settings import OUTPUT_TAGS
 
 
-class PreselectsImage:
-    """For algorithms whose INPUT is an image. QGIS would preselect the active layer, which is the map just made."""
-
-    def createCustomParametersWidget(self: Any, parent: Any = None) -> None:
-        """QGIS calls it on the main thread before it builds a dialog. With None it builds the usual one."""
-        iface = qgis.utils.iface  # None until QGIS has started
-        layers = [iface.activeLayer() if iface else None, *QgsProject.instance().layerTreeRoot().layerOrder()]
-        image = next(filter(_is_image, layers), None)
-        self.parameterDefinition("INPUT").setGuiDefaultValueOverride(image.id() if image else None)
+def preselect(algorithm: Any) -> None:
+    """QGIS would take the map just made for the image, as it is active; and no labels, as they are optional."""
+    iface = qgis.utils.iface  # None until QGIS has started
+    project = QgsProject.instance()
+    layers = [
+        iface.activeLayer() if iface else None,
+        *project.layerTreeRoot().layerOrder(),
+        *project.mapLayers().values(),
+    ]
+    image, labels = ("INPUT",) if algorithm.TAKES_IMAGE else (), ("SAMPLES", "REFERENCE")
+    for names, fits in ((image, _is_image), (labels, lambda layer: isinstance(layer, QgsVectorLayer))):
+        for definition in filter(None, map(algorithm.parameterDefinition, names)):
+            layer = next((layer for layer in layers if fits(layer)), None)
+            definition.setGuiDefaultValueOverride(None if layer is None else layer.id())
 
 
 def _is_image(layer: Any) -> bool:

@@ -47,12 +47,13 @@ class ChosenFields:
         both = [*fields, *settings.targets], [*kinds, *[NUMBER] * len(settings.targets)]
         read = read_fields(table, *both, settings.nodata, settings.has_raster)
         values, blanks, is_number = read.raw[:, :count], read.blanks[:, :count], np.array(kinds, object) == NUMBER
-        amounts = is_number.copy()
-        if not settings.empty_is_absent and is_number.any():
+        amounts = np.array(kinds, object) != DATE
+        if not settings.empty_is_absent:
+            amounts &= np.array([len(names) == 2 for names in read.names[:count]], bool)  # just one mark, such as "+"
             amounts[is_number] = amounts_among(values[:, is_number], blanks[:, is_number])
         kept = _serving(fields, read, declared, feedback)
         set_absent(values, blanks & amounts & kept, feedback)
-        terms = tuple(Term(AMOUNT if is_amount else kind) for kind, is_amount in zip(kinds, amounts))
+        terms = tuple(Term(AMOUNT if is_amount else kind) for kind, is_amount in zip(kinds, amounts & is_number))
         titles = tuple(tidy(table.names[table.place(name)]) for name in fields)
         predictors = Predictors(fields=titles, nodata=settings.nodata, terms=terms).only(kept)
         return cls(predictors, values[:, kept], read.raw[:, count:], list(compress(read.names, kept)))
@@ -66,7 +67,7 @@ class ChosenFields:
         coded = {place: self.names[place] for place, kind in enumerate(kinds) if kind == CATEGORY}
         for place in coded:
             pairs = set(zip(np.nan_to_num(samples.values[:, place], nan=-1).tolist(), samples.labels.tolist()))
-            if len(pairs) == len(coded[place]) == len(samples.classes):
+            if len(pairs) == len({code for code, _ in pairs}) == len(samples.classes):
                 feedback.note(
                     "The field '{name}' has one value for each class. If it only names the class in another way, "
                     "leave it out: with it, the accuracy says nothing.",
@@ -80,7 +81,7 @@ def _serving(fields: Sequence[str], read: FieldValues, declared: Sequence[str], 
     """A model keeps the names of categories, so texts that may name places serve only if the user says so."""
     known = np.count_nonzero(~np.isnan(read.raw[:, : len(fields)]), axis=0)
     texts = {name: names for name, names in zip(fields, read.names) if names and name not in declared}
-    ids = [name for name, count in zip(fields, known) if 2 * len(texts.get(name, ())) > count]
+    ids = [name for name, count in zip(fields, known) if len(texts.get(name, ())) - 1 > max(count / 2, 1)]
     places = [name for name, names in texts.items() if name not in ids and _names_places(name, names.values())]
     if empty := list(compress(fields, known == 0)):
         feedback.note("Fields left out because they are empty: {names}.", names=listing(empty, 20))

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing
-from .absences import lacks_zeros, set_absent
+from .absences import SPARSE, are_taxa, set_absent
 from .cells import BLANK, DASHES, MISSING, as_text, is_number
 from .predictors import STOCK_FILL, Predictors
 from .seasons import days_of_year, is_date
@@ -19,6 +19,7 @@ from .tables import Table
 from .terms import AMOUNT, CATEGORY, NUMBER, SEASON, CodeNames, code_of, encoded, level_key
 
 DATE = next(iter(SEASON))
+ABSENT = "-"  # the category of a blank, where taxa are marked by texts. Its code is 0
 NO_TEXT = re.compile(r"\?|-?inf|#.+[!?]")  # with a spreadsheet's errors. "None" is a category
 DATE_FIELD = re.compile(r"date|\bday\b|\bдат[аы]\b", re.IGNORECASE)
 JUDGED_ROWS, JUDGED_TEXTS = 2000, 50  # by which the kind of a field is told
@@ -27,16 +28,16 @@ JUDGED_ROWS, JUDGED_TEXTS = 2000, 50  # by which the kind of a field is told
 @dataclass(frozen=True)
 class FieldValues:
     raw: Floats  # (rows, fields), with NaN for those that are missing
-    blanks: Bools  # those of the missing numbers that are empty or a dash
+    blanks: Bools  # those of the missing ones that are empty or a dash
     names: list[CodeNames]  # of each field's codes, if it is categorical
 
     def with_columns(self, places: Sequence[int]) -> FieldValues:
-        """With zeros at these places, which rise."""
+        """With absent ones at these places, which rise."""
         if not places:
             return self
         before, names = np.subtract(places, range(len(places))), list(self.names)
         for place in places:
-            names.insert(place, {})
+            names.insert(place, {0: ABSENT})
         return FieldValues(np.insert(self.raw, before, 0, axis=1), np.insert(self.blanks, before, 0, axis=1), names)
 
 
@@ -68,18 +69,20 @@ def read_fields(
     read = FieldValues(raw, blanks, [{}] * raw.shape[1]).with_columns(worded)
     for place, (texts, member) in zip(worded, table.distinct([fields[place] for place in worded]) if worded else ()):
         known = [not (text in BLANK | DASHES or NO_TEXT.fullmatch(text) or code_of(text) in fills) for text in texts]
+        is_blank = np.array([not text or text in DASHES for text in texts], bool)
         numbers, texts = np.full(len(texts), np.nan), list(compress(texts, known))
         if kinds[place] == CATEGORY:
             numbers[known], read.names[place] = _codes(texts)
+            read.blanks[:, place] = is_blank[member]
         else:
-            numbers[known] = days_of_year(texts, fields[place])
+            numbers[known], read.names[place] = days_of_year(texts, fields[place]), {}
         read.raw[:, place] = numbers[member]
     return read
 
 
 def _codes(texts: Sequence[str]) -> tuple[Ints, CodeNames]:
     """The same for all spellings of a category, which is named by the first in the alphabet."""
-    keys, codes, names = list(map(level_key, texts)), dict[str, int](), dict[float, str]()
+    keys, codes, names = list(map(level_key, texts)), {ABSENT: 0}, dict[float, str]({0: ABSENT})
     for text, key in sorted(zip(texts, keys)):
         names.setdefault(codes.setdefault(key, len(codes)), text)
     return np.array([codes[key] for key in keys], np.int64), names
@@ -95,9 +98,11 @@ def predictor_values(predictors: Predictors, table: Table, feedback: Feedback, a
     found = fields.only(np.array(there, bool))
     read = read_fields(table, found.titles, found.kinds, predictors.nodata, beside_raster)
     amounts = np.array(fields.kinds, object) == AMOUNT
+    amounts[[source for source, term in zip(predictors.sources, predictors.terms) if term.level == ABSENT]] = True
     if fields.filler:  # a survey may leave blank what the samples had as zeros
         had_zeros = (fields.filler.low == 0) & (np.array(fields.kinds, object) == NUMBER)
-        if read.blanks.any() and lacks_zeros(read.raw[:, had_zeros[there]], read.blanks[:, had_zeros[there]]):
+        own = had_zeros[there]
+        if own.any() and read.blanks[:, own].mean() >= SPARSE and are_taxa(read.raw, read.blanks, own):
             amounts |= had_zeros
     _require_fields(table, [fields.titles[place] for place in lacking if not amounts[place] or not any(there)])
     feedback.tally(

@@ -32,6 +32,7 @@ class Collar:
     picture: bool  # black and white occur inside a picture too, so only what reaches the edge is fill
     certain: bool  # otherwise it may be real, as a sea at level 0 is, and the labels decide
     noise: int = 0  # by which lossy compression may have changed the values
+    is_border: bool = True  # or else it lies inland, as clouds that were set to 0 do
 
     def holds(self, values: Array, bands: Sequence[int]) -> Bools:
         """For values (..., bands), by those of its bands that are among them."""
@@ -102,20 +103,19 @@ def find_collars(probe: Probe, zeros: Mapping[int, float], eight_bit: bool, loss
         negative = len({plateau.value for plateau in group}) == 1 and group[0].value < 0 and _gap(group) > GAP
         if len(group) >= max(3, MOST_BANDS * len(bands)):
             if zero or negative or edge.is_taken_by(mask):
-                collars.append(_collar(group, picture, certain=_gap(group) > GAP))
+                collars.append(_collar(group, picture, _gap(group) > GAP, edge.is_bordered_by(mask)))
         elif (
             not (eight_bit and len(bands) >= 3)
             and (alone or _gap(group) > (GAP if len(group) >= 3 else WIDE_GAP))
             and all(plateau.measured for plateau in group)
-            and edge.is_taken_by(mask)
-            and _inland(mask | missing)[mask].mean() <= INLAND
+            and edge.is_bordered_by(mask)
         ):
-            collars.append(_collar(group, picture, certain=False))
+            collars.append(_collar(group, picture, certain=False, is_border=True))
     # No sensor gives 0 in every band, so that is fill even where the probe has missed it.
     unseen = not any(collar.values == tuple(zeros[band] for band in collar.bands) for collar in collars)
     if unseen and len(bands) >= 3:
         group = [_Plateau.of(probe, band, zeros[band]) for band in bands]
-        collars.append(_collar(group, picture, certain=_gap(group) > GAP))
+        collars.append(_collar(group, picture, _gap(group) > GAP, is_border=False))
     return collars
 
 
@@ -136,8 +136,9 @@ def _pure_colours(probe: Probe, bands: Sequence[int], edge: _Edge, noise: int) -
             yield fitting[-1] if fitting else pure
 
 
-def _collar(group: Sequence[_Plateau], picture: bool, certain: bool) -> Collar:
-    return Collar(tuple(plateau.band for plateau in group), tuple(plateau.value for plateau in group), picture, certain)
+def _collar(group: Sequence[_Plateau], picture: bool, certain: bool, is_border: bool) -> Collar:
+    bands, values = zip(*((plateau.band, plateau.value) for plateau in group))
+    return Collar(bands, values, picture, certain, is_border=is_border)
 
 
 def _gap(group: Sequence[_Plateau]) -> float:
@@ -160,7 +161,7 @@ class _Edge:
 
     def __init__(self, missing: Bools) -> None:
         across, down = (_ends(~missing, axis) for axis in (1, 0))
-        self.mask, self.corners = across | down, across & down
+        self.mask, self.corners, self._missing = across | down, across & down, missing
 
     def common_values(self, band: Array) -> list[float]:
         values, counts = np.unique(band[self.mask], return_counts=True)
@@ -168,6 +169,9 @@ class _Edge:
 
     def is_taken_by(self, mask: Bools) -> bool:
         return bool(mask[self.mask].mean() >= (CORNER_SHARE if mask[self.corners].any() else EDGE_SHARE))
+
+    def is_bordered_by(self, mask: Bools) -> bool:
+        return self.is_taken_by(mask) and bool(_inland(mask | self._missing)[mask].mean() <= INLAND)
 
 
 def _ends(mask: Bools, axis: int) -> Bools:

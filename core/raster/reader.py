@@ -207,7 +207,10 @@ class PredictorReader(Stack):
         for collar in self.collars:
             if set(collar.bands) & set(bands):
                 pixels = self._fill_of(collar, bands, band_values, places)
-                block.fill[_blank(block, pixels, np.ones(len(bands), bool))] = True  # the edge of the map, and no gap
+                pixels = _blank(block, pixels, np.isin(bands, collar.bands))  # what is declared as no-data is no fill
+                block.fill[pixels] = True
+                if collar.is_border:  # the edge of the map, and no gap
+                    block.missing[pixels] = True
                 self._met.update(collar.values if len(pixels) else ())
         for band in self.quality.keys() - set(bands):
             pixels = np.flatnonzero(self.quality[band].hides(stored(band)))

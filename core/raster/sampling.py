@@ -174,7 +174,7 @@ def _least_keys(owners: Ints, keys: Array, cap: int) -> Array:
 
 def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> None:
     feedback.tally("Points, lines or polygons left out because they lie outside the raster: {count}.", outside)
-    feedback.tally("Samples left out because too many bands are no-data there: {count}.", counts["missing"])
+    feedback.tally("Samples left out because their pixel is no-data: {count}.", counts["missing"])
     feedback.tally("Samples left out because they lie on fill: {count}.", counts["fill"])
     feedback.tally("Samples left out because a quality band hides their pixel: {count}.", counts["hidden"])
     feedback.tally(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsProcessingContext, QgsProject, QgsRasterLayer
+from qgis.core import QgsApplication, QgsProcessingContext, QgsProject, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QEvent
 
 from pnn_classifier.core.data.tables import Table
@@ -97,3 +97,13 @@ def test_a_batch_of_fifty_takes_no_more_memory_or_open_files_than_its_first_runs
 def test_qgis_3_and_4_are_offered_geotiff_alone(plugin):
     assert plugin.provider.supportedOutputRasterLayerExtensions() == ["tif", "tiff"]
     assert plugin.provider.supportedOutputRasterLayerFormatAndExtensions() == [("GTiff", "tif"), ("GTiff", "tiff")]
+
+
+@pytest.mark.parametrize(
+    ("name", "labels"), [("classify", "SAMPLES"), ("trainrbf", "SAMPLES"), ("assess", "REFERENCE")]
+)
+def test_a_dialog_opens_with_a_layer_of_labels_though_a_raster_could_replace_it(scene, name, labels):
+    layer = QgsProject.instance().addMapLayer(QgsVectorLayer(str(scene.points), "points"))
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"pnn:{name}")
+    assert algorithm.createCustomParametersWidget(None) is None
+    assert algorithm.parameterDefinition(labels).defaultValueForGui() == layer.id()

@@ -108,7 +108,7 @@ def test_what_a_mask_hides_is_nodata_in_every_output(scene, form):
     right = expected(scene, scene.cells[1:], hole=HOLE)
     found = classified(scene, INPUT=raster, OUTPUT_CONFIDENCE=folder / "sure.tif")
     assert found == right
-    assert "bands are no-data there: 1" in found.log
+    assert "their pixel is no-data: 1" in found.log
     assert applied(scene, raster) == right.map
     assert (np.isnan(read_raster(folder / "sure.tif")) == np.equal(right.map, None)).all()
 

@@ -203,3 +203,12 @@ def test_another_name_of_the_class_is_pointed_out(tmp_path):
     log = Log()
     run("train", log, **plots(tmp_path, title=HABITATS[np.arange(120) % 3]), OUTPUT_MODEL=tmp_path / "model.pnn")
     assert log.text.count("one value for each class") == log.text.count("'title' has one value") == 1
+
+
+@pytest.mark.parametrize(("marks", "switch"), [("++", False), ("AF", True)])
+def test_taxa_may_be_marked_by_texts(tmp_path, marks, switch):
+    taxa = {f"taxon{taxon}": [marks[row % 2] * (row % 3 == taxon) for row in range(30)] for taxon in range(3)}
+    inputs = {"SAMPLES": write_table(tmp_path / "t.csv", kind=np.arange(30) % 3, **taxa), "CLASS_FIELD": "kind"}
+    results = run("train", **inputs, FIELDS=list(taxa), EMPTY_IS_ABSENT=switch, OUTPUT_MODEL=tmp_path / "model.pnn")
+    assert (results["ACCURACY"], results["SAMPLE_COUNT"]) == (1, 30)
+    assert answers(tmp_path, taxon1=[marks[0], "-"], taxon2=["", marks[1]])["predicted"] == [1, 2]

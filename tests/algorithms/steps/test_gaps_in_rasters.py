@@ -127,3 +127,11 @@ def test_a_cloudy_landsat_date_leaves_no_hole_and_lowers_no_accuracy(tmp_path):
     both = run("classify", **inputs, EXTRA_RASTERS=[folder / "landsat7_2002.tif"], OUTPUT=tmp_path / "two.tif")
     assert not read_raster(both["OUTPUT"], masked=True).mask.any()
     assert both["SAMPLE_COUNT"] == alone["SAMPLE_COUNT"] and both["ACCURACY"] > alone["ACCURACY"] - 0.02
+
+
+@pytest.mark.parametrize(("cloud", "tag"), [(CLOUD, 0), (np.s_[8:30, 10:50], None)], ids=["declared", "inland"])
+def test_clouds_that_were_set_to_zero_are_gaps(scene, cloud, tag):
+    bands = scene.bands[:, ::-1].astype("uint16")
+    bands[(slice(None), *cloud)] = 0
+    found = classified(scene, EXTRA_RASTERS=[write_raster(scene.folder / "later.tif", bands, nodata=tag)])
+    assert found.map == expected(scene).map and len(found.samples) == 36 and min(map(min, found.samples)) > 0

@@ -49,7 +49,7 @@ def test_numbers_are_dates_only_under_such_a_name_and_codes_in_any_spelling():
         SampleSettings(categorical=["soil"]),
     )
     chosen = ChosenFields.read(table, table.names, settings, Feedback())
-    assert np.array_equal(chosen.values, [[33, 45325, 0], [34, 45326, 0], [35, 45327, np.nan]], equal_nan=True)
+    assert np.array_equal(chosen.values, [[33, 45325, 1], [34, 45326, 1], [35, 45327, np.nan]], equal_nan=True)
 
 
 def amounts(values):
@@ -61,6 +61,9 @@ def test_blanks_are_absences_among_counts_without_zeros_and_not_among_measuremen
     lengths[RANDOM.random(lengths.shape) < 0.25] = np.nan
     blanked = np.where(counts == 0, np.nan, counts)
     assert amounts(np.hstack([blanked, lengths])) == [True] * 4 + [False] * 4
+    grazed, elevation = RANDOM.integers(0, 2, (60, 1)), RANDOM.uniform(200, 1000, (60, 1))
+    assert amounts(np.hstack([blanked, grazed, elevation])) == [True] * 4 + [False] * 2
+    assert amounts(np.hstack([blanked[:, :1], elevation])) == [False] * 2
     counts[0, 0] = np.nan
     assert amounts(lengths) == amounts(counts) == [False] * 4
 
