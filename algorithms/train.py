@@ -19,7 +19,7 @@ class Train(Algorithm):
     HELP = """
     Trains a probabilistic neural network (PNN), validates it, and saves it as a model for other rasters or tables.
 
-    The predictors are the bands under your samples, numeric fields such as measurements or abundances, or both. For a
+    The predictors are the bands under your samples, fields such as measurements, abundances or habitats, or both. For a
     plain table, leave the raster empty and choose the fields.
 
     The model file holds the samples' values but not their places. Someone who has the same image could still search it

@@ -95,7 +95,8 @@ def _serving(fields: Sequence[str], read: FieldValues, declared: Sequence[str], 
             "all the same, name it in CATEGORICAL.",
             names=listing(places, 20),
         )
-    return np.array([name not in {*empty, *ids, *places} for name in fields], bool)
+    left_out = {*empty, *ids, *places}
+    return np.array([name not in left_out for name in fields], bool)
 
 
 def _names_places(field_name: str, texts: Iterable[str]) -> bool:

@@ -162,10 +162,10 @@ class PredictorReader(Stack):
 
     def may_hold_codes(self, position: int) -> bool:
         """Not so the bands of a picture of a few colours."""
-        file = self.bands[position][0]
-        own = [place for place, (other, _) in enumerate(self.bands) if other is file]
-        is_picture = len(own) >= 3 and position in self._imagery and all(map(self._probe.holds_codes, own))
-        return self._probe.holds_codes(position) and not is_picture
+        if not self._probe.holds_codes(position):
+            return False
+        own = [place for place, (file, _) in enumerate(self.bands) if file is self.bands[position][0]]
+        return not (len(own) >= 3 and position in self._imagery and all(map(self._probe.holds_codes, own)))
 
     def _block(self, bands: Sequence[int], window: Window) -> Block:
         return self._measured(
