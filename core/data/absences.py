@@ -19,8 +19,8 @@ def lacks_zeros(values: Floats, blanks: Bools) -> bool:
 
 def are_taxa(values: Floats, blanks: Bools, among: Bools) -> bool:
     """Whether these columns leave absences blank. One alone may just as well be a measurement with gaps."""
-    blanked, with_zeros = np.count_nonzero(blanks[:, among].any(axis=0)), np.count_nonzero((values == 0).any(axis=0))
-    return bool(blanked >= max(min(2, len(among)), with_zeros)) and lacks_zeros(values[:, among], blanks[:, among])
+    blanked, with_zeros = (int(cells.any(axis=0).sum()) for cells in (blanks[:, among], values == 0))
+    return blanked >= max(min(2, len(among)), with_zeros) and lacks_zeros(values[:, among], blanks[:, among])
 
 
 def amounts_among(values: Floats, blanks: Bools) -> Bools:
