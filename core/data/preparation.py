@@ -9,12 +9,11 @@ from itertools import compress
 import numpy as np
 
 from ..runtime import Feedback, InputError, listing, tr
-from .gaps import Completed, Filler
+from .gaps import Filler
 from .samples import Samples, Task, require_size
 
 SELDOM = 0.2  # of the samples that have the best-known predictor
 FILLER_SAMPLES, FILLER_PIXELS = 1000, 1500
-NOTABLE_LOSS = 0.002
 
 
 def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
@@ -51,24 +50,6 @@ def filled(samples: Samples, feedback: Feedback) -> Samples:
         names=listing(dict.fromkeys(compress(samples.predictors.titles, gaps.any(axis=0)))),
     )
     return replace(samples, values=done.values, lost=done.lost)[done.valid]
-
-
-def with_gaps_of(samples: Samples, scene: Completed, seed: int, feedback: Feedback) -> Samples:
-    """People label where they can see. So observations borrow the gaps of pixels, until they have the map's share."""
-    own = np.zeros(len(samples)) if samples.lost is None else samples.lost
-    if not len(scene.lost) or scene.lost.mean() < 1.25 * own.mean() + NOTABLE_LOSS:
-        return samples
-    generator, count = np.random.default_rng(seed), samples.groups.max() + 1
-    borrows = (generator.random(count) > own.mean() / scene.lost.mean())[samples.groups]
-    lender = scene[generator.integers(len(scene.lost), size=count)[samples.groups]]
-    lent = lender.missing & borrows[:, None]
-    feedback.tally(
-        "The raster has more gaps than the samples. To train and validate for the map, some were given its gaps: "
-        "{count}.",
-        lent.any(axis=1).sum(),
-    )
-    values = samples.predictors.completed(samples.values.copy(), lent.copy()).values
-    return replace(samples, values=values, lent=lent, lost=np.maximum(own, lender.lost * borrows))
 
 
 def note_constant(names: Sequence[str], feedback: Feedback) -> None:

@@ -53,8 +53,9 @@ class Samples:
     scene: Scene = field(default_factory=Scene)
     unlabelled: Floats | None = None  # (p, m) pixels from all over the raster, if that has every predictor
     vicinity: Vicinity | None = None
-    lost: Array | None = None  # (n,) the share of the variance that filling could not restore
-    lent: Bools | None = None  # (n, m) gaps that they were given, since the raster has more than they had
+    lost: Array | None = None  # (n,) the share of the variance that each has lost to gaps, as the check asks it
+    lent: Bools | None = None  # (n, m) the gaps of each one's twin; none if it has no twin
+    by_twin: Bools | None = None  # (n,) the check asks the twin
     areas: Floats | None = None  # (n,) the pixels that each stands for, if they were drawn from a whole map
 
     @classmethod
@@ -80,6 +81,7 @@ class Samples:
             vicinity=self.vicinity and self.vicinity[kept],
             lost=None if self.lost is None else self.lost[kept],
             lent=None if self.lent is None else self.lent[kept],
+            by_twin=None if self.by_twin is None else self.by_twin[kept],
         )
 
     @property

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..data import Classes, Predictors, Samples, Scene
+from ..data.twins import with_twins
 from ..numerics import serial
 from ..runtime import Feedback, InputError
 from .context import Context
@@ -65,6 +66,7 @@ class Model:
 
 
 def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
+    samples = with_twins(samples)[0]
     with serial:
         network = trainer.fit(samples, feedback.part(0, 0.9))
     novelty = trainer.novelty(samples, network, feedback.part(0.9, 1))

@@ -10,9 +10,9 @@ import numpy as np
 from ..data import Holdout, Part, Predictors, Samples, Task, require_size
 from ..data.labels import Labels
 from ..data.observations import joined
-from ..data.preparation import with_gaps_of
 from ..data.settings import SampleSettings, ValidationKind
 from ..data.table_samples import Ready, SampleSet, finished, usable_rows
+from ..data.twins import with_gaps_of
 from ..numerics import Ints
 from ..runtime import Feedback, InputError
 from ..validation.matching import matched

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data import Corners, Outlook, Samples, Surroundings, Vicinity
+from ..data.twins import NOTABLE_LOSS
 from ..model import Model
 from ..numerics import CACHED_PIXELS, Floats, Ints, chunks
 from ..runtime import Feedback, tr
@@ -38,7 +39,8 @@ def with_vicinity(
     reach = max(min(filter.margin, affordable), 1)
     steps = np.arange(-reach, reach + 1)
     numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reading.probed()
-    surroundings = Surroundings.of(samples.unlabelled, probed.missing[probed.valid]) if looks_around else None
+    gaps = (probed.missing & (probed.lost > NOTABLE_LOSS)[:, None])[probed.valid]
+    surroundings = Surroundings.of(samples.unlabelled, gaps) if looks_around else None
     if surroundings:  # the probe's valid pixels are the unlabelled ones
         numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[probed.valid])
     patches = np.empty((count, len(steps), len(steps), len(bands)), np.result_type(probed.values, np.float32))
@@ -56,9 +58,6 @@ def with_vicinity(
             corners.features[group], corners.shares[group] = seen.features, seen.shares
 
     _visit(reader, len(bands), numbers, look, feedback.part(0, 0.9))
-    if samples.lent is not None:  # a cloud would cover the neighbours too
-        gaps = (samples.lent[:, None, None] | np.isnan(patches)).reshape(-1, len(bands))
-        patches = samples.predictors.completed(patches.reshape(gaps.shape), gaps).values.reshape(patches.shape)
     scene = corners[count:].blend(corners.features[count:])
     outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
     # Of the whole raster, whatever is mapped or validated, so that neither changes the model.

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..data import Classes, Samples, Task, observation_counts
 from ..data.settings import ValidationKind
+from ..data.twins import with_twins
 from ..model import Network, Prediction, Trainer
 from ..numerics import Ints, serial
 from ..runtime import Feedback, listing
@@ -74,11 +75,13 @@ def validate(
     with serial:
         if scheme.kind is ValidationKind.RESAMPLING:
             return _resample(trainer, samples, scheme, feedback)
+        both, asked = with_twins(samples)
         if scheme.kind is ValidationKind.K_FOLD:
-            folds = samples.validation_holdout.folds(samples.labels, scheme.folds, scheme.seed)
-            held_out = trainer.cross_predict(samples, folds, feedback)[rows]
+            folds = both.validation_holdout.folds(both.labels, scheme.folds, scheme.seed)
+            held_out = trainer.cross_predict(both, folds, feedback)[asked[rows]]
         else:
-            held_out = trainer.leave_out(samples, network, rows, feedback)
+            rising, place = np.unique(asked[rows], return_inverse=True)
+            held_out = trainer.leave_out(both, network, rising, feedback)[place]
     return Validation(scheme, samples, rows, held_out.doubting(samples[rows].lost))
 
 

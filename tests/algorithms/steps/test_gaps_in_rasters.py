@@ -105,7 +105,7 @@ def test_samples_in_the_clear_are_checked_with_the_gaps_of_the_map(scene):
     second[:, np.arange(40) % 7 < 3] = np.nan  # between the rows of samples
     first, further = (write_raster(scene.folder / f"{len(own)}.tif", own) for own in (noise, np.vstack([second] * 2)))
     found = classified(scene, INPUT=first, EXTRA_RASTERS=[further], SIGMA=None, CONTEXT=1)
-    assert "were given its gaps" in found.log
+    assert "learned once more with gaps" in found.log and "Samples: 36;" in found.log
     assert (
         found.accuracy == pytest.approx(np.mean(np.equal(found.map, scene.truth)), abs=0.17) and found.accuracy < 0.95
     )
@@ -135,3 +135,14 @@ def test_clouds_that_were_set_to_zero_are_gaps(scene, cloud, tag):
     bands[(slice(None), *cloud)] = 0
     found = classified(scene, EXTRA_RASTERS=[write_raster(scene.folder / "later.tif", bands, nodata=tag)])
     assert found.map == expected(scene).map and len(found.samples) == 36 and min(map(min, found.samples)) > 0
+
+
+@pytest.mark.parametrize("more", [{}, {"VALIDATION": 2}, {"VALIDATION": 3, "DRAWS": 2}])
+@pytest.mark.parametrize("trainer", ["train", "trainrbf", "trainfuzzy", "trainperceptron"])
+def test_twins_teach_any_network_the_clouds_and_are_not_counted_as_samples(scene, trainer, more):
+    later = np.random.default_rng(0).normal(500, 50, (4, 40, 60))
+    later[:, np.arange(40) % 7 < 3] = np.nan
+    inputs = {**scene.inputs, "EXTRA_RASTERS": [write_raster(scene.folder / "later.tif", later)], **more}
+    results = run(trainer, **inputs, OUTPUT_MODEL=scene.folder / "model.pnn", OUTPUT_SAMPLES=scene.folder / "s.gpkg")
+    assert results["SAMPLE_COUNT"] == len(read_table(results["OUTPUT_SAMPLES"])["status"]) == 36
+    assert results["ACCURACY"] > 0.85 and len(load_model(results["OUTPUT_MODEL"]).novelty.samples) == 72
