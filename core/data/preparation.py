@@ -33,10 +33,10 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
 
 
 def with_filler(samples: Samples) -> Samples:
-    """It learns from the first of the shuffled samples and from their scene, and never sees a label."""
+    """It learns from the first of the shuffled samples, and never sees a label. It uses up their unfilled scene."""
     scene = samples.values[:0] if samples.unlabelled is None else samples.unlabelled
     rows = np.vstack([samples.values[:FILLER_SAMPLES], scene[:: len(scene) // FILLER_PIXELS + 1]])
-    return replace(samples, predictors=replace(samples.predictors, filler=Filler.of(rows)))
+    return replace(samples, predictors=replace(samples.predictors, filler=Filler.of(rows)), unlabelled=None)
 
 
 def filled(samples: Samples, feedback: Feedback) -> Samples:

@@ -56,8 +56,7 @@ def raster_samples(
     digest = labels.digest or digest_of_places([part for part in labels.parts if part.row in labelled], reader.grid)
     # The samples of an extended model have its predictors, which may have been other bands than these.
     known = samples.predictors.band_names == reader.names
-    scene = remember_scene(reader, samples.predictors if known else Predictors(), digest)
-    samples = replace(samples, scene=scene, unlabelled=None)
+    samples = replace(samples, scene=remember_scene(reader, samples.predictors if known else Predictors(), digest))
     if known and not samples.predictors.fields:
         pixels = Reading(reader, samples.predictors).probed()[1]
         pixels = pixels[pixels.valid]
