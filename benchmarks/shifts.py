@@ -46,15 +46,20 @@ def verdicts(cloud: Cloud, pixels: np.ndarray) -> list[float]:
     ]
 
 
+def whole_pixels(reader: PredictorReader, bands: list[int], area: Window | None = None) -> np.ndarray:
+    block = reader.probed(bands, area)[1]
+    return block.values[~block.missing.any(axis=1)].astype(float)
+
+
 def trials(image: str, divisor: int, random: np.random.Generator) -> Iterator[list[float]]:
     with PredictorReader([Source(str(DATA / image))], Feedback()) as reader:
         bands, grid = reader.choose(), reader.grid
-        cloud, size = Cloud(some(reader.glance(bands), PIXELS)), np.array([grid.width, grid.height])
+        cloud, size = Cloud(some(whole_pixels(reader, bands), PIXELS)), np.array([grid.width, grid.height])
         for _ in range(DRAWS):
             sides = size // divisor - 4
-            block = reader.probed(bands, Window(*random.integers(size - sides).tolist(), *sides.tolist()))[1]
-            if (whole := ~block.missing.any(axis=1)).sum() >= 100:
-                yield verdicts(cloud, block.values[whole].astype(float))
+            pixels = whole_pixels(reader, bands, Window(*random.integers(size - sides).tolist(), *sides.tolist()))
+            if len(pixels) >= 100:
+                yield verdicts(cloud, pixels)
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from scipy.special import softmax
 from pnn_classifier.core.model.file import load_model
 from pnn_classifier.core.raster import stack
 
-from oracle import map_scores
+from oracle import doubted, filled, map_scores
 from running import Log, plain, qgis_process, refusal, run
 from sets import DATA, SCENES
 from support import ITAIPU, box, needs_data, on_each_library, point, read_raster, write_layer, write_raster
@@ -100,16 +100,18 @@ def assert_formula(folder, inputs, most):
     run("predictraster", **applied, FILTER=2, OUTPUT=paths["again"], OUTPUT_PROBABILITIES=paths["shares"])
     model, raw = load_model(folder / "model.pnn"), read_raster(paths["raw"], masked=True)
     image = read_raster(inputs["INPUT"], masked=True)[list(model.predictors.bands)]
-    valid = ~np.ma.getmaskarray(np.ma.masked_invalid(image)).any(axis=0) & (
-        image.data.any(axis=0) | (image.itemsize == 1)
-    )
+    # The collar of a picture is a pure colour, which its no-data tag touches in one band.
+    is_fill = np.ma.getmaskarray(image).any(axis=0) if image.itemsize == 1 else ~image.data.any(axis=0)
+    image = image.astype(float).filled(np.nan)
+    valid = (np.isnan(image).mean(axis=0) < 0.5) & ~is_fill  # these scenes lack a band or two, or most
     assert np.array_equal(~np.ma.getmaskarray(raw), valid)
     assert np.array_equal(read_raster(paths["again"]), raw.data)
 
     some = slice(None, None, valid.sum() // most + 1)
-    scores = map_scores(folder / "model.pnn", image.data, valid, some)
+    scores = map_scores(folder / "model.pnn", image, valid, some)
     assert np.array_equal(raw.data[valid][some], np.array(model.classes.codes)[scores.argmax(axis=1)])
-    assert np.abs(read_raster(paths["shares"])[:, valid].T[some] - softmax(scores, axis=1)).max() < 1e-4
+    shares = doubted(softmax(scores, axis=1), filled(folder / "model.pnn", image[:, valid].T[some])[1])
+    assert np.abs(read_raster(paths["shares"])[:, valid].T[some] - shares).max() < 1e-4
     complete = minimum_filter(valid, 3, mode="constant")
     assert np.array_equal(read_raster(paths["median"])[complete], median_filter(raw.data, 3)[complete])
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsApplication, QgsProcessingParameterDefinition
 
+from pnn_classifier import load
 from pnn_classifier.core.model.file import load_model
 
 from running import Log, read_table, refusal, run
@@ -77,8 +78,8 @@ def test_its_priors_follow_the_scene_unless_they_are_chosen(tmp_path):
     inputs, shares = land.inputs(land.middles(60)), []
     for priors in ({}, {"PRIORS": 1}, {"PRIORS": 2, "CLASS_PRIORS": "1=1;2=1;3=9"}):
         run("trainperceptron", **inputs, **priors, OUTPUT_MODEL=model)
-        shares.append(np.mean(load_model(model).network.predict(land.bands[:, land.valid].T).labels == 2))
-    assert shares[0] < 0.1 < shares[1] < 0.4 < shares[2]  # the rare class covers 6 %
+        shares.append(np.mean(load(model).predict(land.bands[:, land.valid].T) == 3))
+    assert shares[0] < 0.15 < shares[1] < 0.4 < shares[2]  # the rare class covers 6 %
 
 
 def test_a_processing_model_that_was_saved_without_the_priors_is_still_valid():

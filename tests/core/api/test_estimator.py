@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from pnn_classifier import PNN, RBF, FuzzyRules, Perceptron, Portrait, load
 from pnn_classifier.core.api import classifiers
+from pnn_classifier.core.model.kinds import KINDS
 
 from support import ROOT
 
@@ -139,7 +140,9 @@ def test_loading_restores_the_kind_the_parameters_and_the_answers(tmp_path, esti
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests/models").glob("v*/*.pnn")), ids=lambda path: path.parent.name + path.stem
+    "path",
+    sorted(path for kind in KINDS for path in (ROOT / "tests/models").glob(f"v*/{kind}*.pnn")),
+    ids=lambda path: path.parent.name + path.stem,
 )
 def test_load_opens_every_released_model_with_its_old_answers(path):
     estimator, kept = load(path), json.loads(path.with_name("answers.json").read_text())[path.stem]
