@@ -41,7 +41,7 @@ class Completed:
 
     def in_line(self: Rows, kept: Bools | None = None) -> Rows:
         """These pixels of an image, or all."""
-        flat = self._with_each(lambda part: part.reshape(-1, *part.shape[2:]))
+        flat = self._with_each(lambda part: part.reshape(self.valid.size, *part.shape[2:]))
         return flat if kept is None else flat._with_each(lambda part: part.compress(np.ravel(kept), axis=0))
 
     def _with_each(self: Rows, change: Callable[[Array], Array]) -> Rows:

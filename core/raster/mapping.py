@@ -92,20 +92,13 @@ class Mapper:
         inside, mapped = None if self.mask is None else self.mask.inside(window), self._blank(window)
         if inside is not None and not inside.any():
             return mapped
-        wide = read_for(window) if self.context else window
-        block = self.reader.read(self.reading.bands, wide)
-        around, own = self.reading.completed(block).as_image(wide.height), window.slices_within(wide)
-        fill, hidden = (kind.reshape(wide.height, -1)[own] for kind in (block.fill, block.hidden))
-        del block
-        pixels = around[own]
-        inside = np.ones(pixels.valid.shape, bool) if inside is None else inside.reshape(window.height, -1)
-        mapped = replace(mapped, counts=PixelCounts.of(self.reading, pixels, fill, hidden, inside))
-        if not mapped.counts.valid:
+        wide, context = read_for(window) if self.context else window, self.context
+        around, wanted, counts = self._read(window, wide, inside)
+        mapped, pixels = replace(mapped, counts=counts), around[window.slices_within(wide)]
+        if not counts.valid:
             return mapped
         # What lies outside the mask is a part of the surroundings.
-        context = self.context
         priors = Cells(context.surroundings, around.values, around.valid, window).priors(context) if context else None
-        wanted = pixels.valid & inside
         for rows, part in feedback.each(chunks(window.height, self._strip_pixels // window.width)):
             if (valid := wanted[rows]).any():
                 tile = self._tile(pixels[rows], valid, priors.in_rows(rows) if priors else None, part)
@@ -113,6 +106,16 @@ class Mapper:
                 for output, bands in mapped.floats.items():
                     tile.paint(bands[:, rows], output.of(tile))
         return mapped
+
+    def _read(self, window: Window, wide: Window, inside: Bools | None) -> tuple[Completed, Bools, PixelCounts]:
+        """The image of the `wide` window; and of the window's own pixels, those to be classified and their counts."""
+        block, own = self.reader.read(self.reading.bands, wide), window.slices_within(wide)
+        around = self.reading.completed(block).as_image(wide.height)
+        fill, hidden = (kind.reshape(wide.height, -1)[own] for kind in (block.fill, block.hidden))
+        inside = np.ones(fill.shape, bool) if inside is None else inside.reshape(fill.shape)
+        counts = PixelCounts.of(self.reading, around[own], fill, hidden, inside)
+        # Once they are counted, the gaps are not worth their memory.
+        return replace(around, missing=around.missing[..., :0].copy()), around.valid[own] & inside, counts
 
     @property
     def _strip_pixels(self) -> int:
@@ -123,16 +126,13 @@ class Mapper:
         return min(STRIP_VALUES // self.reader.threads // numbers, network.batch_pixels)
 
     def _tile(self, pixels: Completed, valid: Bools, priors: Floats | None, feedback: Feedback) -> Tile:
-        split = 0.6 if self.novelty else 1
-        pixels = pixels.in_line(None if valid.all() else valid)
-        if not valid.all():
-            priors = None if priors is None else priors.compress(valid.ravel(), axis=1)
+        pixels, split = pixels.in_line(None if valid.all() else valid), 0.6 if self.novelty else 1
+        if priors is not None and not valid.all():
+            priors = priors.compress(valid.ravel(), axis=1)
         network = self.model.network.given(None if priors is None else priors.T)
-        answer = network.predict_pixels(pixels.values, self.probabilities, feedback.part(0, split)).doubting(
-            pixels.lost
-        )
+        answer = network.predict_pixels(pixels.values, self.probabilities, feedback.part(0, split))
         novelty = self.model.novelty.of_rows(pixels, feedback.part(split, 1)) if self.novelty else None
-        return Tile(valid, self.rejection.apply(answer, novelty), novelty)
+        return Tile(valid, self.rejection.apply(answer.doubting(pixels.lost), novelty), novelty)
 
     def codes(self, window: Window) -> Array:
         """(rows, columns): the finished class map in the whole pixels of a window, as far as it lies on the grid."""
