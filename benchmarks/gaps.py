@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -80,15 +81,28 @@ def times(folder: Path) -> Rows:
         whole[list(predictors.bands)] = predictors.completed(rows).values.T.reshape(used.shape)
         lines = np.ix_(range(len(bands)), *(np.arange(SIDE) % side for side in bands.shape[1:]))
         specks = np.random.default_rng(0).random((len(bands), SIDE, SIDE), np.float32) < 0.01
-        seconds = []
-        for image in (np.ma.array(whole[lines]), bands[lines], np.ma.array(whole[lines], mask=specks)):
-            raster = written(folder / "large.tif", image, tiled=True)
-            seconds.append(qgis("predictraster", MODEL=model, INPUT=raster, OUTPUT=folder / "map.tif").seconds)
-        yield [title, seconds[0], *(f"{own:.1f} ({own / seconds[0]:.2f}×)" for own in seconds[1:])]
+        images = np.ma.array(whole[lines]), bands[lines], np.ma.array(whole[lines], mask=specks)
+        rasters = [written(folder / f"large_{number}.tif", image, tiled=True) for number, image in enumerate(images)]
+        applied = {"MODEL": model, "OUTPUT": folder / "map.tif"}
+        ways = {
+            "`qgis_process`": lambda raster, applied=applied: qgis("predictraster", 1, INPUT=raster, **applied).seconds,
+            "Within QGIS": lambda raster, applied=applied: seconds_within(INPUT=raster, **applied),
+        }
+        for way, timed in ways.items():
+            plain, *others = np.median([list(map(timed, rasters)) for _ in range(2 * REPEATS - 1)], axis=0).tolist()
+            yield [title, way, plain, *(f"{own:.1f} ({own / plain:.2f}×)" for own in others)]
+
+
+def seconds_within(**parameters: object) -> float:
+    start = time.perf_counter()
+    run("predictraster", **parameters)
+    return time.perf_counter() - start
 
 
 def main(folder: Path) -> None:
     header = ["NDVI series", "Labels", "PNN", "Random Forest", "Reported"]
     print_table("Maps with gaps, %", header, accuracies(folder))
     print_table("Chiapas, %", ["Dates", "Held-out polygons"], cloudy_date(folder))
-    print_table("Maps with gaps, seconds", ["NDVI series", "No gaps", "Clouds", "1 % of all values"], times(folder))
+    print_table(
+        "Maps with gaps, seconds", ["NDVI series", "Run", "No gaps", "Clouds", "1 % of all values"], times(folder)
+    )

@@ -36,7 +36,9 @@ def filled(path, rows):
         across = covariance[np.ix_(gaps, ~gaps)]
         slopes = across @ np.linalg.inv(covariance[np.ix_(~gaps, ~gaps)])
         expected = means[gaps] + slopes @ (row - means)[~gaps]
-        row[gaps] = expected.clip(filler["low"][gaps], filler["high"][gaps]).astype(np.float32)
+        low, high = filler["low"][gaps], filler["high"][gaps]
+        kept, is_whole = expected.clip(low, high), (low % 1 == 0) & (high % 1 == 0) & (high - low >= 100)
+        row[gaps] = np.where(is_whole, kept.round(), kept.astype(np.float32))
         lost[number] = np.sum(1 - np.diag(slopes @ across.T) / np.diag(covariance)[gaps]) / len(row)
     return rows, lost
 

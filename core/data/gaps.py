@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,8 +16,10 @@ FACTORS, ROWS_PER_FACTOR = 8, 4
 ROUNDS, STARTING_ROWS = 20, 200
 LEAST_NOISE = 0.01  # as a share of a predictor's variance
 MOST_LOST = 0.6  # of the variance, for a row to get an answer
-BATCH_ROWS, CACHED_VALUES = 2**15, 2**16
+BATCH_ROWS, MOST_PATTERNS, CACHED_VALUES = 2**18, 2**15, 2**17
+COMMON = 256  # rows of one pattern
 FEW_COLUMNS = 24
+WIDE = 100  # a range in which rounding to whole numbers does no harm
 
 Rows = TypeVar("Rows", bound="Completed")
 
@@ -66,6 +68,16 @@ def patterns(missing: Bools) -> tuple[Bools, Ints]:
     packed = np.ascontiguousarray(np.packbits(missing[starts], axis=1))
     _, first, member = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
     return missing[starts[first]], member.repeat(np.diff(starts, append=len(missing)))
+
+
+def _batches(missing: Bools, first: int, size: int) -> Iterator[tuple[slice, Bools, Ints]]:
+    """Rows, counted from `first`, with their patterns: many at once, unless the patterns would take much memory."""
+    for part in chunks(len(missing), size):
+        kinds, kind = patterns(missing[part])
+        if len(kinds) > MOST_PATTERNS:
+            yield from _batches(missing[part], first + part.start, MOST_PATTERNS)
+        else:
+            yield slice(first + part.start, first + part.stop), kinds, kind
 
 
 def has_enough(present: Array, count: int) -> Bools:
@@ -128,38 +140,66 @@ class Filler:
         return Filler(*(getattr(self, field.name)[list(places)] for field in fields(self)))
 
     def fill(self, values: Array, missing: Bools, shares: Floats) -> tuple[Array, Bools, Array]:
-        """The values, which floats of their size hold in place; which rows are valid; and what each has lost.
+        """The values, filled in place if their type can hold that; which rows are valid; and what each has lost.
 
         `shares` (m,) are the part that each predictor is of its band or field.
         """
         valid, lost = np.empty(len(values), bool), np.empty(len(values), np.float32)
         count = round(shares.sum())
-        for batch in chunks(len(values), BATCH_ROWS):
-            kinds, kind = patterns(missing[batch])
+        for batch, kinds, kind in _batches(missing, 0, BATCH_ROWS):
             covariances = self._covariances(kinds)
             losses = self._lost(kinds, covariances, shares / count)
             enough = has_enough(np.einsum("pm,m->p", ~kinds, shares).round(6), count) & (losses <= MOST_LOST)
             valid[batch], lost[batch] = enough[kind], losses[kind]
             if not (wanted := enough & kinds.any(axis=1)).any():
                 continue
-            values = np.ascontiguousarray(values, np.result_type(values, np.float32))
-            for part in chunks(len(kind), CACHED_VALUES // len(shares)):
-                if len(rows := np.flatnonzero(wanted[kind[part]])):
-                    own = rows + part.start
-                    self._fill_rows(values, missing, own + batch.start, covariances[kind[own]])
+            values = values.astype(self._type_for(values.dtype, kinds[wanted].any(axis=0)), copy=False)
+            sizes, step = np.bincount(kind), CACHED_VALUES // len(shares)
+            by_kind, ends = np.argsort(kind.astype(np.min_scalar_type(len(kinds))), kind="stable"), sizes.cumsum()
+            for common in np.flatnonzero(wanted & (sizes >= COMMON)):
+                rows = by_kind[ends[common] - sizes[common] : ends[common]]
+                self._fill_alike(values[batch], rows, np.flatnonzero(kinds[common]), covariances[common])
+            rare = np.flatnonzero((wanted & (sizes < COMMON))[kind])
+            for rows in (rare[part] for part in chunks(len(rare), step)):
+                self._fill_each(values[batch], rows, missing[batch][rows], covariances[kind[rows]])
         return values, valid, lost
 
-    def _fill_rows(self, values: Array, missing: Bools, rows: Ints, covariances: Floats) -> None:
-        gaps = np.flatnonzero(missing.take(rows, axis=0))
-        centred = values.take(rows, axis=0).astype(np.float64)
-        centred -= self.means
-        centred.ravel()[gaps] = 0
+    def _fill_alike(self, values: Array, rows: Ints, gaps: Ints, covariance: Floats) -> None:
+        """Rows with the same gaps, as under one cloud, take a single product."""
+        slopes = self.loadings[gaps] @ covariance @ self._weights.T
+        slopes[:, gaps] = 0
+        offsets = slopes @ self.means
+        for some in (rows[part] for part in chunks(len(rows), CACHED_VALUES // len(self.means))):
+            own = values.take(some, axis=0)
+            own[:, gaps] = 0
+            own[:, gaps] = self._value(product(own.astype(np.float64), slopes.T) - offsets, gaps)
+            values[some] = own
+
+    def _fill_each(self, values: Array, rows: Ints, missing: Bools, covariances: Floats) -> None:
+        gaps, centred = np.flatnonzero(missing), values.take(rows, axis=0) - self.means
+        centred.put(gaps, 0)
         factors = np.einsum("nab,nb->na", covariances, product(centred, self._weights))
         row, column = np.divmod(gaps, len(self.means))
-        expected = product(factors, self.loadings.T, centred).take(gaps) + self.means[column]
-        # Rounded, so that a raster of any type gets the values that a table gets.
-        kept = np.minimum(np.maximum(expected, self.low[column]), self.high[column]).clip(-1e38, 1e38)
-        values.ravel()[rows[row] * len(self.means) + column] = kept.astype(np.float32)
+        values[rows[row], column] = self._value(product(factors, self.loadings.T, centred).take(gaps), column)
+
+    def _value(self, deviations: Floats, columns: Ints) -> Array:
+        """Within the range; and rounded, so that a raster of any type gets the values that a table gets."""
+        low, high = (end[columns].clip(-1e38, 1e38) for end in (self.low, self.high))
+        value = np.minimum(np.maximum(deviations + self.means[columns], low), high)
+        rounded: Array = np.where(self._is_whole[columns], np.rint(value), value.astype(np.float32))
+        return rounded
+
+    def _type_for(self, dtype: np.dtype[Any], filled: Bools) -> np.dtype[Any]:
+        """Whole numbers stay so if they can, which spares a window a copy and half of its bytes."""
+        ends = np.append(self.low[filled], self.high[filled])
+        fits = dtype.kind in "iu" and np.iinfo(dtype).min <= ends.min() <= ends.max() <= np.iinfo(dtype).max
+        return dtype if fits and self._is_whole[filled].all() else np.result_type(dtype, np.float32)
+
+    @cached_property
+    def _is_whole(self) -> Bools:
+        """The predictors that are filled with whole numbers, as their range is wide and ends in such."""
+        is_whole: Bools = (self.low % 1 == 0) & (self.high % 1 == 0) & (self.high - self.low >= WIDE)
+        return is_whole
 
     def _covariances(self, kinds: Bools) -> Floats:
         """(p, r, r) of the factors, given what is present in each pattern."""

@@ -39,14 +39,26 @@ def test_gaps_are_filled_close_to_the_truth_though_no_row_is_whole():
     assert lost.mean() == pytest.approx(errors.mean(), rel=0.5)
 
 
-@pytest.mark.parametrize("batch", [7, 2**15])
+@pytest.mark.parametrize("batch", [7, 150, 2**15])
 def test_filling_and_doubt_are_those_of_the_plain_formula(tmp_path, monkeypatch, batch):
     monkeypatch.setattr(gaps, "BATCH_ROWS", batch)
+    monkeypatch.setattr(gaps, "MOST_PATTERNS", 40)
     PNN(1).fit(holed(X, 0.1), Y).save(tmp_path / "model.pnn")
     pnn, rows = load(tmp_path / "model.pnn"), holed(X[::-1], 0.3)
     whole, lost = filled(tmp_path / "model.pnn", rows)
     assert pnn.predict_proba(rows) == pytest.approx(doubted(pnn.predict_proba(whole), lost), abs=1e-7)
     assert np.array_equal(pnn.predict(rows), pnn.predict(whole)) and np.isnan(rows).any()
+
+
+@pytest.mark.parametrize("dtype", ["int16", "uint8", "float32", "float64"])
+@pytest.mark.parametrize("span", [40, 250, 900])
+def test_clouds_and_specks_get_the_formulas_values_in_any_type(tmp_path, dtype, span):
+    rows = ((X - X.min(axis=0)) / np.ptp(X, axis=0) * span).round()
+    PNN(1).fit(rows, Y).save(tmp_path / "model.pnn")
+    rows, missing = rows.clip(max=255), np.isnan(holed(X, 0.02))
+    missing[:300, 3:7] = True
+    done = load(tmp_path / "model.pnn").model_.predictors.completed(rows.astype(dtype), missing)
+    assert np.array_equal(done.values, filled(tmp_path / "model.pnn", np.where(missing, np.nan, rows))[0])
 
 
 @pytest.mark.parametrize("kind", [PNN, RBF, Perceptron, FuzzyRules, lambda: Portrait(1)])
