@@ -197,8 +197,7 @@ class Portrait(Estimator):
         return {"favourable": self._labels.tolist()[network.favourable] if network.sided else None}
 
     def _more_tags(self) -> dict[str, bool]:
-        """As scikit-learn before 1.6 asks for them."""
-        return {"binary_only": True}
+        return {**super()._more_tags(), "binary_only": True}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

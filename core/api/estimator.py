@@ -147,6 +147,10 @@ class Estimator(Maps):
         vars(self).update(params)
         return self
 
+    def _more_tags(self) -> dict[str, bool]:
+        """As scikit-learn before 1.6 asks for them."""
+        return {"allow_nan": True}
+
     def __sklearn_tags__(self) -> Any:
         """Only scikit-learn calls this, so it has been imported."""
         utils = sys.modules["sklearn.utils"]

@@ -92,7 +92,8 @@ def plots(folder, **changes):
 
 def answers(folder, log=None, **columns):
     switch = {"EMPTY_IS_ABSENT": columns.pop("EMPTY_IS_ABSENT", False)}
-    inputs = {"MODEL": folder / "model.pnn", "INPUT": write_table(folder / "new.csv", **columns)}
+    numbers = range(len(next(iter(columns.values()))))  # GDAL 3.6 opens no CSV file of one column
+    inputs = {"MODEL": folder / "model.pnn", "INPUT": write_table(folder / "new.csv", id=numbers, **columns)}
     return read_table(run("predicttable", log, **inputs, **switch, OUTPUT=folder / "new.gpkg")["OUTPUT"])
 
 
@@ -178,7 +179,7 @@ def test_a_model_of_zeros_takes_a_survey_of_blanks_and_one_without_some_taxa_on_
     assert answers(tmp_path, taxon1=[7, 0], taxon2=[0, 9], EMPTY_IS_ABSENT=True)["predicted"] == [1, 2]
     inputs = {"MODEL": tmp_path / "model.pnn", "OUTPUT": "memory:"}
     assert "set EMPTY_IS_ABSENT" in refusal("predicttable", **inputs, INPUT=tmp_path / "new.csv")
-    other = write_table(tmp_path / "other.csv", tail=[60])
+    other = write_table(tmp_path / "other.csv", tail=[60], mass=[90])
     assert "'taxon0'" in refusal("predicttable", **inputs, INPUT=other, EMPTY_IS_ABSENT=True)
 
 
