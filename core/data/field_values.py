@@ -102,7 +102,7 @@ def predictor_values(predictors: Predictors, table: Table, feedback: Feedback, a
     if fields.filler:  # a survey may leave blank what the samples had as zeros
         had_zeros = (fields.filler.low == 0) & (np.array(fields.kinds, object) == NUMBER)
         own = had_zeros[there]
-        if own.any() and read.blanks[:, own].mean() >= SPARSE and are_taxa(read.raw, read.blanks, own):
+        if are_taxa(read.raw, read.blanks, own) and read.blanks[:, own].mean() >= SPARSE:
             amounts |= had_zeros
     _require_fields(table, [fields.titles[place] for place in lacking if not amounts[place] or not any(there)])
     feedback.tally(
