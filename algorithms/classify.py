@@ -44,12 +44,12 @@ class Classify(Algorithm):
             run, p.samples.read(run.values, as_given=not p.pnn.read(run.values).learns_shape), feedback.part(0, 0.05)
         )
         reader, options = cast("core.PredictorReader", data.reader), p.mapping.read(run.values, data.mask)
-        core.Reading(reader, data.samples.predictors)  # fails before the training if a field cannot be mapped
+        reading = core.Reading(reader, data.samples.predictors)  # fails before the training if a field cannot be mapped
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
         training = train_pnn(run, data, options.filter, feedback.part(0.05, trained))
-        core.note_novelty(training.model, reader, feedback)
+        core.note_novelty(training.model, core.drawn_pixels(reading), feedback)
         area = steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in run.files:
             view = core.view_map(run.files["OUTPUT"], area, feedback.part(0.93, 0.96))

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from .raster.reader import PredictorReader
     from .raster.reading import Reading
     from .raster.sampling import Sampler
-    from .raster.scenes import match_scene, note_novelty
+    from .raster.scenes import drawn_pixels, match_scene, note_novelty
     from .raster.source import Source, web_layer
     from .raster.stack import Stack
     from .raster.suggestions import suggest

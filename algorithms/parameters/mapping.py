@@ -71,7 +71,6 @@ def group() -> list[p.Definition]:
 
 
 def read(values: Values, inside: core.Mask | None) -> core.MapOptions:
-    """`inside` is the mask, which is a layer."""
     return core.MapOptions(read_filter(values), read_rejection(values), inside, values.switch("CROP_TO_MASK"))
 
 

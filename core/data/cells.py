@@ -230,13 +230,13 @@ def _fill(values: Floats, columns: Sequence[_Reading], batches: Iterable[Batch],
         for place, (column, cells) in enumerate(zip(columns, batch)):
             block[:, place] = np.nan if column.fault else column.read(cells, above)
             if blanks is not None and len(rows := np.flatnonzero(np.isnan(block[:, place]))):
-                blanks[above + rows, place] = [_is_blank(cells[row]) for row in rows.tolist()]
+                blanks[above + rows, place] = [is_empty_or_dash(cells[row]) for row in rows.tolist()]
         size = np.abs(block)
         block[~(size < limits.VALUE) | np.isclose(size, FLOAT32_LIMIT)] = np.nan
         above += len(block)
 
 
-def _is_blank(cell: object) -> bool:
+def is_empty_or_dash(cell: object) -> bool:
     return cell is None or cell == "" or (isinstance(cell, str) and tidy(cell) in {"", *DASHES})
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing
 from .absences import SPARSE, are_taxa, set_absent
-from .cells import BLANK, DASHES, MISSING, as_text, is_number
+from .cells import BLANK, DASHES, MISSING, as_text, is_empty_or_dash, is_number
 from .predictors import STOCK_FILL, Predictors
 from .seasons import days_of_year, is_date
 from .tables import Table
@@ -69,7 +69,7 @@ def read_fields(
     read = FieldValues(raw, blanks, [{}] * raw.shape[1]).with_columns(worded)
     for place, (texts, member) in zip(worded, table.distinct([fields[place] for place in worded]) if worded else ()):
         known = [not (text in BLANK | DASHES or NO_TEXT.fullmatch(text) or code_of(text) in fills) for text in texts]
-        is_blank = np.array([not text or text in DASHES for text in texts], bool)
+        is_blank = np.array(list(map(is_empty_or_dash, texts)), bool)
         numbers, texts = np.full(len(texts), np.nan), list(compress(texts, known))
         if kinds[place] == CATEGORY:
             numbers[known], read.names[place] = _codes(texts)

@@ -23,7 +23,7 @@ STOCK_FILL = (-9999, -32767, -32768, -99999, -999999, -(2**31) + 1, -(2**31))
 
 @dataclass(frozen=True)
 class Predictors:
-    """The predictors in order: first the used bands, then the fields. One of several terms is there for each."""
+    """The predictors in order: first the used bands, then the fields. One with several terms is repeated."""
 
     band_names: tuple[str, ...] = ()  # of every band that was offered, used or not; "" if it has none
     bands: tuple[int, ...] = ()  # the used ones, as positions in `band_names`

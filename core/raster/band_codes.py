@@ -44,8 +44,4 @@ def with_band_codes(
     bands = samples.predictors.bands
     known = {place: coded[band] for place, band in enumerate(bands) if band in coded}
     possible = [place for place, band in enumerate(bands) if reader.may_hold_codes(band)]
-    samples = with_codes(samples, known, [*possible, *range(len(bands), len(samples.predictors))], settings, feedback)
-    for band, term in zip(samples.predictors.bands, samples.predictors.terms):
-        if not term.is_plain:
-            reader.take_as_codes(band)
-    return samples
+    return with_codes(samples, known, [*possible, *range(len(bands), len(samples.predictors))], settings, feedback)

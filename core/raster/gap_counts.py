@@ -37,7 +37,7 @@ class PixelCounts:
         poor = ~whole_rows(~pixels.missing[rest])
         kinds = valid, filled, pixels.unseen & inside, void & fill, void & hidden, poor
         counts = cls(*(int(np.count_nonzero(kind)) for kind in kinds))  # type: ignore[arg-type]
-        if len(files := reading.reader.files) == 1:
+        if len(files := reading.reader.files) == 1:  # which spares a second search for the patterns
             counts.by_raster = +Counter({files[0].title: counts.filled})
         elif counts.filled:
             counts.by_raster = gaps_by_raster(reading.reader, reading.places, pixels.missing[filled])

@@ -19,12 +19,15 @@ FEWEST_PIXELS = 30
 MUCH_NOVELTY = 0.2
 
 
+def drawn_pixels(reading: Reading) -> Floats:
+    return some(reading.glance(), PIXELS)
+
+
 def remember_scene(reader: PredictorReader, predictors: Predictors, digest: str) -> Scene:
     """Of the used bands, those of an image."""
+    reading = Reading(reader, predictors.at(range(len(predictors.bands))))  # which takes its categories for no image
     bands = [place for place, band in enumerate(predictors.bands) if band in reader.imagery]
-    if not bands:
-        return Scene(digest=digest)
-    pixels = some(Reading(reader, predictors.at(range(len(predictors.bands)))).glance(), PIXELS)[:, bands]
+    pixels = drawn_pixels(reading)[:, bands] if bands else np.empty(0)
     if len(pixels) < FEWEST_PIXELS:
         return Scene(digest=digest)
     return Scene(tuple(bands), pixels[np.lexsort(pixels.T)], digest)
@@ -44,9 +47,10 @@ def match_scene(
     reader.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(samples, reading.places).any()))
     strange = match is not SceneMatch.NEVER and _correct(model, reading, match is SceneMatch.ALWAYS, feedback)
     if given.all():
-        if check_scale and len(pixels := some(reading.glance(), PIXELS)):
+        pixels = drawn_pixels(reading)
+        if check_scale and len(pixels):
             model.novelty.require_scale(pixels, model.predictors)
-        note_novelty(model, reader, feedback)
+        note_novelty(model, pixels, feedback)
     if (context := model.network.context) and not context.suits(reader.grid.pixel_size):
         feedback.note(
             "The model learned the surroundings of pixels of size {trained}, and these have {size}. Each pixel is "
@@ -61,9 +65,8 @@ def match_scene(
         )
 
 
-def note_novelty(model: Model, reader: PredictorReader, feedback: Feedback) -> None:
+def note_novelty(model: Model, pixels: Floats, feedback: Feedback) -> None:
     """If much of the raster is unlike all samples, which the accuracy says nothing of."""
-    pixels = some(Reading(reader, model.predictors).glance(), PIXELS)
     share = np.count_nonzero(model.novelty(pixels, feedback.part(0, 0)) > 1) / max(len(pixels), 1)
     if share > MUCH_NOVELTY:
         feedback.note(
