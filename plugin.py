@@ -1,4 +1,4 @@
-"""What QGIS loads: the Processing provider, and one menu entry."""
+"""What QGIS loads: the Processing provider, and the entries of the live panel."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from qgis.core import QgsApplication
 
 from .algorithms.provider import Provider
 from .core.runtime import use_language
-from .desktop.menu import add_menu_entry
+from .desktop.menu import Menu
 
 
 class Plugin:
     def __init__(self, iface: Any) -> None:
         self.iface = iface
         self.provider: Provider | None = None
-        self.action: Any = None
+        self.menu: Menu | None = None
         use_language(QgsApplication.locale())
 
     def initProcessing(self) -> None:
@@ -25,12 +25,11 @@ class Plugin:
 
     def initGui(self) -> None:
         self.initProcessing()
-        self.action = add_menu_entry(self.iface)
+        self.menu = Menu(self.iface)
 
     def unload(self) -> None:
-        if self.action is not None:
-            self.iface.rasterMenu().removeAction(self.action)
-            self.action.deleteLater()
+        if self.menu is not None:
+            self.menu.remove()
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider(self.provider)
-        self.provider = self.action = None
+        self.provider = self.menu = None

@@ -130,12 +130,12 @@ def _plain_errors() -> Iterator[None]:
         yield
     except Exception as error:
         _release_frames(error)
-        if message := _message(error):
+        if message := plain_message(error):
             raise QgsProcessingException(message) from None
         raise
 
 
-def _message(error: Exception) -> str:
+def plain_message(error: Exception) -> str:
     """Empty for a fault of ours, which keeps its traceback."""
     if isinstance(error, Cancelled):  # not an empty result, with which `qgis_process` would report success
         return tr("Cancelled. Nothing was written.")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import gaps
 import limits
+import live
 import maps
 import old_maps
 
@@ -30,6 +31,7 @@ PARTS = {
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
     "blas": blas.main,
+    "live": live.main,
     "toolbox": toolbox.main,
 }
 

@@ -1,48 +1,71 @@
-"""The menu entry that opens the sample data with the dialog filled in."""
+"""The entries that open the live panel."""
 
 from __future__ import annotations
 
-import shutil
-from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsApplication, QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import QEvent
 from qgis.PyQt.QtWidgets import QAction
 
+from .. import desktop
 from ..algorithms.algorithm import icon
 from ..core.runtime import tr
-
-FOLDER = Path(__file__).parents[1] / "sample_data"
-
-
-def sample_copy() -> Path:
-    """A folder of the user's profile, where edits harm no installed file and outlast an update of the plugin."""
-    folder = Path(QgsApplication.qgisSettingsDirPath()) / "pnn_classifier" / "sample_data"
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in FOLDER.iterdir():
-        if not (folder / file.name).exists():
-            shutil.copyfile(file, folder / ".unfinished").replace(folder / file.name)
-    return folder
+from .state import LiveState
+from .widgets import reporting
 
 
-def add_menu_entry(iface: Any) -> QAction:
-    action = QAction(icon("classify"), tr("PNN Classifier: try it on sample data…"), iface.mainWindow())
-    action.triggered.connect(lambda: open_sample_data(iface))
-    iface.rasterMenu().addAction(action)
-    return action
+class Menu:
+    """The panel is made when it is first needed, so that QGIS starts no slower."""
 
+    def __init__(self, iface: Any) -> None:
+        self._iface = iface
+        self._panel: desktop.LivePanel | None = None
+        self._live = self._entry("pnn_live", "live", tr("PNN Classifier: live labelling"), self._open)
+        self._sample = self._entry(
+            "pnn_live_sample", "classify", tr("PNN Classifier: try it on sample data"), self._try
+        )
+        iface.addToolBarIcon(self._live)
+        iface.projectRead.connect(self._resume)
+        QgsApplication.instance().aboutToQuit.connect(self._close)
+        self._resume()  # the plugin may have been reloaded
 
-def open_sample_data(iface: Any) -> None:
-    import processing  # a plugin of QGIS, which `qgis_process` may not have loaded
+    def remove(self) -> None:
+        self._close()
+        self._iface.projectRead.disconnect(self._resume)
+        QgsApplication.instance().aboutToQuit.disconnect(self._close)
+        self._iface.removeToolBarIcon(self._live)
+        for action in (self._live, self._sample):
+            self._iface.rasterMenu().removeAction(action)
+            action.setParent(None)  # or a script would find it in place of the reloaded plugin's
+            action.deleteLater()
 
-    project, folder = QgsProject.instance(), sample_copy()
-    layers = []
-    for kind, name, title in (
-        (QgsRasterLayer, "itaipu.tif", tr("Itaipu, Landsat 8")),
-        (QgsVectorLayer, "itaipu_points.geojson", tr("Itaipu, sample points")),
-    ):
-        loaded = (layer for layer in project.mapLayers().values() if Path(layer.source()) == folder / name)
-        layers.append(next(loaded, None) or project.addMapLayer(kind(str(folder / name), title)))
-    iface.setActiveLayer(layers[0])
-    iface.zoomToActiveLayer()
-    processing.execAlgorithmDialog("pnn:classify", {"INPUT": layers[0], "SAMPLES": layers[1], "CLASS_FIELD": "class"})
+    def _entry(self, name: str, picture: str, title: str, act: Any) -> QAction:
+        action = QAction(icon(picture), title, self._iface.mainWindow())
+        action.setObjectName(name)
+        action.triggered.connect(lambda: act())
+        self._iface.rasterMenu().addAction(action)
+        return action
+
+    def _open(self) -> desktop.LivePanel:
+        self._panel = self._panel or desktop.LivePanel(self._iface)
+        self._panel.setUserVisible(True)
+        return self._panel
+
+    def _try(self) -> None:
+        panel = self._open()
+        with reporting(self._iface):
+            raster, labels = desktop.sample_layers()
+            self._iface.setActiveLayer(raster)
+            QgsApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)  # the map has yet to get its size
+            self._iface.zoomToActiveLayer()
+            panel.start(LiveState(raster.id(), [], labels.id(), "class"))
+
+    def _resume(self) -> None:
+        if (state := LiveState.read()).is_running and state.layers():
+            self._open().start(state, takes_mouse=False)
+
+    def _close(self) -> None:
+        if self._panel:
+            self._panel.remove()
+        self._panel = None

@@ -24,7 +24,7 @@ TREES = {
     path.relative_to(ROOT): ast.parse(path.read_text(encoding="utf-8"), feature_version=(3, 9)) for path in SOURCES
 }
 # A folder imports only those before it. `core` itself is the list through which later ones reach it.
-CORE = ["runtime", "numerics", "data", "model", "validation", "raster", "report", "networks"]
+CORE = ["runtime", "numerics", "data", "model", "validation", "raster", "report", "networks", "live"]
 ORDER = [*(f"core.{name}" for name in CORE), "core", "core.api"]
 ORDER += ["algorithms.parameters", "algorithms.layers", "algorithms.steps", "algorithms", "desktop", "plugin", ""]
 # Where each library may be imported.
@@ -114,7 +114,7 @@ def test_imports_stand_at_the_top():
     late = {
         path.as_posix() for path, function in functions for node in ast.walk(function) if isinstance(node, ast.alias)
     }
-    assert late == {"desktop/menu.py"}  # of QGIS's plugin `processing`
+    assert late == {"desktop/workspace.py"}  # of QGIS's plugin `processing`
 
 
 def test_a_class_name_means_one_thing():

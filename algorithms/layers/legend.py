@@ -35,14 +35,17 @@ def _widget_entries(layer: QgsVectorLayer, field: str) -> list[tuple[Any, str, s
     return [(value, caption, "") for value, caption in shown if caption[:1] + caption[-1:] != "()"]
 
 
-def _style_entries(layer: QgsVectorLayer, field: str) -> list[tuple[Any, str, str]]:
+def is_categorized(layer: QgsVectorLayer, field: str) -> bool:
     renderer = layer.renderer()
-    if not isinstance(renderer, QgsCategorizedSymbolRenderer):
-        return []
-    if name_key(renderer.classAttribute().strip('"')) != name_key(field):
+    is_kind = isinstance(renderer, QgsCategorizedSymbolRenderer)
+    return is_kind and name_key(renderer.classAttribute().strip('"')) == name_key(field)
+
+
+def _style_entries(layer: QgsVectorLayer, field: str) -> list[tuple[Any, str, str]]:
+    if not is_categorized(layer, field):
         return []
     return [
         (value, category.label(), category.symbol().color().name())
-        for category in renderer.categories()
+        for category in layer.renderer().categories()
         for value in (category.value() if isinstance(category.value(), list) else [category.value()])
     ]

@@ -34,8 +34,6 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
     layer = values.read("RasterLayer", name, value=value)
     if layer is None:
         raise InputError("'{name}' cannot be opened as a raster.", name=value)
-    if layer.providerType() != "gdal":
-        raise core.web_layer(layer.name())
     if (
         name in LABEL_RASTERS
         and isinstance(value, str)
@@ -43,12 +41,18 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
         and not layer.project()
     ):
         layer.loadDefaultStyle()  # Processing opens files without their styles
+    return RasterInput(raster_source(layer), _legend(layer))
+
+
+def raster_source(layer: QgsRasterLayer) -> core.Source:
+    if layer.providerType() != "gdal":
+        raise core.web_layer(layer.name())
     provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
     # With the login of an `authcfg`. QGIS's `decodeUri` would mangle a GeoPackage's table that has options.
     path, *settings = re.split(r"\|(?=option:|credential:)", provider.dataSourceUri(True))
     # QGIS has handed the credentials to GDAL, which we share with it.
     options = [setting.removeprefix("option:") for setting in settings if setting.startswith("option:")]
-    source = core.Source(
+    return core.Source(
         path,
         title_of(layer),
         wkt(layer.crs()) if layer.crs() != provider.crs() else "",
@@ -58,7 +62,6 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
         ),
         dict(option.partition("=")[::2] for option in options),
     )
-    return RasterInput(source, _legend(layer))
 
 
 def _closed(span: Any) -> tuple[float, float]:

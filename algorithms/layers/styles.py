@@ -30,6 +30,8 @@ from ... import core
 
 SEQUENTIAL = ("#440154", "#31688e", "#35b779", "#fde725")
 WARNING = ("#f7fbff", "#c6dbef", "#fdae61", "#d7191c", "#67001f")
+# The range and the colours of each raster of numbers. Values have a range of their own.
+RAMPS: dict[str, tuple[Any, ...]] = {"confidence": (0, 1), "probabilities": (0, 1), "novelty": (0, 2, WARNING)}
 # Not `QgsSymbol.defaultSymbol`, which reads the project, as no worker thread may.
 SYMBOLS = {
     QgsWkbTypes.GeometryType.LineGeometry: QgsLineSymbol,

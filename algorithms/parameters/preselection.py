@@ -20,13 +20,13 @@ def preselect(algorithm: Any) -> None:
         *project.mapLayers().values(),
     ]
     image, labels = ("INPUT",) if algorithm.TAKES_IMAGE else (), ("SAMPLES", "REFERENCE")
-    for names, fits in ((image, _is_image), (labels, lambda layer: isinstance(layer, QgsVectorLayer))):
+    for names, fits in ((image, is_image), (labels, lambda layer: isinstance(layer, QgsVectorLayer))):
         for definition in filter(None, map(algorithm.parameterDefinition, names)):
             layer = next((layer for layer in layers if fits(layer)), None)
             definition.setGuiDefaultValueOverride(None if layer is None else layer.id())
 
 
-def _is_image(layer: Any) -> bool:
+def is_image(layer: Any) -> bool:
     if not (isinstance(layer, QgsRasterLayer) and layer.isValid() and layer.providerType() == "gdal"):
         return False
     tags = layer.dataProvider().htmlMetadata()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from qgis.core import QgsProcessingParameterBand
 
-from ...core.data.settings import SampleSettings, ValidationKind
+from ...core.data.settings import CAP, SampleSettings, ValidationKind
 from ...core.runtime import InputError, tr
 from ...core.runtime.lists import read_whole_numbers
 from . import definitions as p
@@ -47,7 +47,7 @@ def group(for_map: bool = False) -> list[p.Definition]:
                 "Samples with the same value, such as a site, are held out together in validation.",
             ),
             p.switch("KEEP_CASE", tr("Labels that differ in letter case are different classes")),
-            p.integer("MAX_SAMPLES", tr("Most samples per class (0 for all)"), 1000),
+            p.integer("MAX_SAMPLES", tr("Most samples per class (0 for all)"), CAP),
             seed(),
         ),
     ]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...core.model import Model
 from ...core.raster.classmap import ClassMap
-from ...core.raster.float_outputs import CONFIDENCE, FLOAT_OUTPUTS, NOVELTY, PROBABILITIES, VALUES, FloatOutput
+from ...core.raster.float_outputs import FLOAT_OUTPUTS, VALUES
 from ...core.raster.mapping import MapOptions, map_raster
 from ...core.raster.reader import PredictorReader
 from ...core.raster.scenes import match_scene
@@ -14,11 +12,8 @@ from ...core.raster.stack import Stack
 from ...core.raster.window import Window
 from ...core.runtime import Feedback, InputError, tr
 from .. import parameters as p
-from ..layers.styles import WARNING, class_style, ramp_style
+from ..layers.styles import RAMPS, class_style, ramp_style
 from .run import Run
-
-# The range and the colours of each raster of numbers. Values have a range of their own.
-RAMPS: dict[FloatOutput, tuple[Any, ...]] = {CONFIDENCE: (0, 1), PROBABILITIES: (0, 1), NOVELTY: (0, 2, WARNING)}
 
 
 def open_classmap(run: Run, feedback: Feedback) -> ClassMap:
@@ -47,5 +42,5 @@ def write_map(run: Run, model: Model, reader: PredictorReader, options: MapOptio
         run.outputs.set_style("OUTPUT", class_style(summary.legend, bool(summary.unclassified)))
         feedback.tally("Pixels left unclassified: {count}.", summary.unclassified)
     for output, name in names.items():
-        run.outputs.set_style(name, ramp_style(*RAMPS.get(output, summary.ranges[output])))
+        run.outputs.set_style(name, ramp_style(*RAMPS.get(output.name, summary.ranges[output])))
     return summary.area

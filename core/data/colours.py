@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import colorsys
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, count
 
 from .classes import Classes
@@ -27,15 +27,19 @@ CUSTOMARY = {
 }
 
 
-def class_colours(classes: Classes) -> list[str]:
+def class_colours(classes: Classes, taken: Collection[str] = ()) -> list[str]:
+    """Their own; or else new ones, which are not `taken`."""
     if classes.colours:
         return list(classes.colours)
     titles = [title.casefold().replace("_", " ") for title in classes.titles]
     chosen: dict[int, str] = {}
     for colour, words in CUSTOMARY.items():
         named = [label for label, title in enumerate(titles) if re.search(rf"\b({words})\b", title)]
-        chosen.update(dict.fromkeys([label for label in named if label not in chosen][:1], colour))
-    spare = chain((colour for colour in PALETTE if colour not in chosen.values()), map(_beyond_palette, count()))
+        chosen.update(
+            dict.fromkeys([label for label in named if label not in chosen and colour not in taken][:1], colour)
+        )
+    used = {*chosen.values(), *taken}
+    spare = (colour for colour in chain(PALETTE, map(_beyond_palette, count())) if colour not in used)
     return [chosen.get(label) or next(spare) for label in range(len(classes))]
 
 

@@ -18,7 +18,7 @@ FILLER_SAMPLES, FILLER_PIXELS = 1000, 1500
 
 def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     """Without empty classes, useless predictors and gaps; or the reason why they cannot serve."""
-    samples = _with_classes_to_learn(samples, feedback)
+    samples = with_classes_to_learn(samples, feedback)
     require_size(len(samples), len(samples.predictors))
     names, known = samples.predictors.names, np.count_nonzero(~np.isnan(samples.values), axis=0)
     varies, is_common = np.fmin.reduce(samples.values) < np.fmax.reduce(samples.values), known >= SELDOM * known.max()
@@ -29,7 +29,7 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
         seldom = listing(dict.fromkeys(compress(samples.predictors.titles, ~is_common)), 20)
         feedback.note("Predictors left out because most samples lack them: {names}.", names=seldom)
     samples = samples.only_predictors(varies & is_common).shuffled()
-    return _with_classes_to_learn(filled(with_filler(samples), feedback), feedback)
+    return with_classes_to_learn(filled(with_filler(samples), feedback), feedback)
 
 
 def with_filler(samples: Samples) -> Samples:
@@ -63,7 +63,7 @@ def require_some(samples: Samples, feedback: Feedback) -> None:
         raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
 
 
-def _with_classes_to_learn(samples: Samples, feedback: Feedback) -> Samples:
+def with_classes_to_learn(samples: Samples, feedback: Feedback) -> Samples:
     require_some(samples, feedback)
     if samples.task is not Task.CLASSIFY:
         return samples

@@ -8,6 +8,8 @@ from typing import Any
 
 from ..runtime.choices import Choice
 
+CAP = 1000  # samples of a class, unless the user asks for more
+
 
 class ValidationKind(Choice):
     LEAVE_ONE_OUT = 0, "Leave one out"  # at the distances of the map, if there is one

@@ -59,3 +59,11 @@ class Vicinity:
     def __getitem__(self, rows: Ints | Bools) -> Vicinity:
         outlook = self.outlook and replace(self.outlook, corners=self.outlook.corners[rows])
         return Vicinity(self.patches, self.rows[rows], self.filter, self.holdout[rows], outlook)
+
+    def extended(self, patches: Array, corners: Corners, holdout: Holdout) -> Vicinity:
+        """With those of more samples. The `holdout` is of all."""
+        patches, outlook = np.concatenate([self.patches[self.rows], patches]), self.outlook
+        if outlook:
+            features = np.concatenate([outlook.corners.features, corners.features])
+            outlook = replace(outlook, corners=Corners(features, np.vstack([outlook.corners.shares, corners.shares])))
+        return Vicinity(patches, np.arange(len(patches)), self.filter, holdout, outlook)

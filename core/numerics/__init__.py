@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from ..runtime.late import late_imports
 
 if TYPE_CHECKING:
-    from scipy import linalg
+    from scipy import linalg, ndimage
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.cluster.vq import kmeans2
     from scipy.linalg import cho_factor, cho_solve, cython_blas

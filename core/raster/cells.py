@@ -42,6 +42,11 @@ class Cells:
         shares = np.abs(1 - lower - down[:, None] / CELL) * np.abs(1 - later - across[:, None] / CELL)
         return Corners(np.moveaxis(self.features, 0, -1)[cells], row_shares(shares * self.present[cells]))
 
+    def nearest(self, rows: Ints, columns: Ints) -> Floats:
+        """(rows, columns, features) of the cells that hold a lattice of the window's pixels."""
+        down, across = (rows - self.top + MIDDLE) // CELL, (columns - self.left + MIDDLE) // CELL
+        return np.moveaxis(self.features[:, down[:, None], across], 0, -1)
+
     def priors(self, context: Context) -> CellPriors:
         priors = context.priors_of(self.features.reshape(len(self.features), -1).T).T.reshape(-1, *self.present.shape)
         priors *= self.present

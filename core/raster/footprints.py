@@ -6,6 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -49,6 +50,18 @@ class Footprints:
         self._pins, self._boxes = Pins(self.anchors, grid), np.zeros((len(parts), 4), np.int64, order="F")
         if drawn := [number for number, part in enumerate(parts) if part.rings]:
             self._boxes[drawn] = _boxes([parts[number].rings[0] for number in drawn], grid)
+
+    def reached(self, windows: Sequence[Window]) -> list[Window]:
+        """Those that a part may lie in, of the windows that cut the grid into rows and columns."""
+        lefts, tops = (sorted({window[side] for window in windows}) for side in (0, 1))
+        rows, columns = np.divmod(self.anchors[self.anchors >= 0], self.grid.width)
+        reached = np.zeros((len(tops), len(lefts)), bool)
+        reached[np.searchsorted(tops, rows, "right") - 1, np.searchsorted(lefts, columns, "right") - 1] = True
+        boxes = self._boxes[self._boxes.any(axis=1)] - [0, 0, 1, 1]
+        across, down = np.searchsorted(lefts, boxes[:, ::2], "right"), np.searchsorted(tops, boxes[:, 1::2], "right")
+        for (left, right), (top, bottom) in zip(across.tolist(), down.tolist()):
+            reached[top - 1 : bottom, left - 1 : right] = True
+        return list(compress(windows, reached.ravel().tolist()))
 
     def in_window(self, window: Window, feedback: Feedback | None = None) -> tuple[Ints, Ints]:
         """Each covered pixel's number in the grid, and the part that covers it. Pixels may repeat."""

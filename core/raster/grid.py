@@ -95,6 +95,15 @@ class Grid:
         )
         return self.window.intersection(Window(int(left), int(top), int(right - left), int(bottom - top)))
 
+    def window_over(self, west: float, south: float, east: float, north: float) -> Window:
+        """Its pixels that reach into a box of its CRS. If none does, some on its nearest edge."""
+        corners = self.to_pixels(np.array([west, east, west, east]), np.array([south, south, north, north]))
+        spans = []
+        for places, size in zip(np.nan_to_num(corners), (self.width, self.height)):
+            start = math.floor(places.min().clip(0, size - 1))
+            spans.append(slice(start, math.ceil(places.max().clip(start + 1, size))))
+        return Window.of_slices(*spans[::-1])
+
     def _in_pixels(self, other: Grid, columns: Floats, rows: Floats) -> Floats:
         """(2, n): the columns and rows here of places on the other grid."""
         x, y = other.to_map(columns, rows)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -52,7 +52,7 @@ class MapSummary:
 
 @dataclass(frozen=True)
 class MappedWindow:
-    labels: Array  # (rows, columns), before the filter
+    labels: Array  # (rows, columns)
     floats: dict[FloatOutput, Array]  # (bands, rows, columns)
     counts: PixelCounts = field(default_factory=PixelCounts)
 
@@ -80,28 +80,37 @@ class Mapper:
         if not all(self.band_names.values()):
             raise InputError("This model gives classes only. Leave the output of values empty.")
 
+    @property
+    def depth(self) -> int:
+        """The numbers that it holds for each pixel of a window."""
+        outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
+        return len(self.model.predictors) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
+
     def windows(self) -> list[Window]:
         """Those that cover the mask's extent, row by row."""
-        outputs = 2 * sum(map(len, self.band_names.values()))  # they are held until they are written
-        depth = len(self.model.predictors) + outputs + (len(self.legend.classes) // 4 if self.context else 0)
-        windows = self.reader.windows(depth, MARGIN if self.context else 0)
+        windows = self.reader.windows(self.depth, MARGIN if self.context else 0)
         right, down = self.frame.col_off % TILE_SIDE, self.frame.row_off % TILE_SIDE  # to fit the outputs' tiles
         return self.area.cropping(window.moved(right, down) for window in windows)
 
     def __call__(self, window: Window, feedback: Feedback) -> MappedWindow:
-        inside, mapped = None if self.mask is None else self.mask.inside(window), self._blank(window)
+        inside, shape = None if self.mask is None else self.mask.inside(window), (window.height, window.width)
         if inside is not None and not inside.any():
-            return mapped
+            return self.blank(shape)
         wide, context = read_for(window) if self.context else window, self.context
         around, wanted, counts = self._read(window, wide, inside)
-        mapped, pixels = replace(mapped, counts=counts), around[window.slices_within(wide)]
-        if not counts.valid:
-            return mapped
-        # What lies outside the mask is a part of the surroundings.
-        priors = Cells(context.surroundings, around.values, around.valid, window).priors(context) if context else None
-        for rows, part in feedback.each(chunks(window.height, self._strip_pixels // window.width)):
+        priors = None
+        if context and counts.valid:  # what lies outside the mask is a part of the surroundings
+            priors = Cells(context.surroundings, around.values, around.valid, window).priors(context).in_rows
+        return replace(self.classified(around[window.slices_within(wide)], wanted, priors, feedback), counts=counts)
+
+    def classified(
+        self, pixels: Completed, wanted: Bools, priors: Callable[[slice], Floats] | None, feedback: Feedback
+    ) -> MappedWindow:
+        """The `wanted` pixels of an image. `priors` gives those (K, pixels) of some of its rows."""
+        mapped = self.blank(wanted.shape)
+        for rows, part in feedback.each(chunks(len(wanted), self._strip_pixels // wanted.shape[1])):
             if (valid := wanted[rows]).any():
-                tile = self._tile(pixels[rows], valid, priors.in_rows(rows) if priors else None, part)
+                tile = self._tile(pixels[rows], valid, priors(rows) if priors else None, part)
                 tile.paint(mapped.labels[None, rows], self._labels(tile))
                 for output, bands in mapped.floats.items():
                     tile.paint(bands[:, rows], output.of(tile))
@@ -140,17 +149,22 @@ class Mapper:
         window = window.intersection(self.reader.grid.window)
         if not window.width * window.height:
             return np.empty((window.height, window.width), self.legend.dtype)
-        wide = window.widened(self.filter.margin).intersection(self.reader.grid.window)
-        labels = self.filter(self(wide, Feedback()).labels, len(self.legend.classes))
-        codes: Array = self.legend.codes[labels[window.slices_within(wide)]]
+        codes: Array = self.legend.codes[self.filtered(window, Feedback()).labels]
         return codes
+
+    def filtered(self, window: Window, feedback: Feedback) -> MappedWindow:
+        """A window of the grid, as it is in the finished map."""
+        wide = window.widened(self.filter.margin).intersection(self.reader.grid.window)
+        mapped, (rows, columns) = self(wide, feedback), window.slices_within(wide)
+        floats = {output: bands[:, rows, columns] for output, bands in mapped.floats.items()}
+        return MappedWindow(self.filter(mapped.labels, len(self.legend.classes))[rows, columns], floats)
 
     def _labels(self, tile: Tile) -> Array:
         count, labels = len(self.legend.classes), tile.answer.labels
         return np.array([count]) if labels is None else np.where(labels == NO_CLASS, count, labels)
 
-    def _blank(self, window: Window) -> MappedWindow:
-        shape, bands = (window.height, window.width), self.band_names
+    def blank(self, shape: tuple[int, ...]) -> MappedWindow:
+        bands = self.band_names
         floats = {output: np.full((len(bands[output]), *shape), np.nan, np.float32) for output in bands}
         return MappedWindow(np.full(shape, len(self.legend.classes) + 1, self.legend.label_type), floats)
 

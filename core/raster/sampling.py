@@ -40,7 +40,7 @@ class Sampler:
         """Window by window, the covered pixels and their parts."""
         # Blocks are taken one by one where they are large enough, so that none is read in vain.
         windows = self.stack.grid.windows(self.stack.block, WINDOW_PIXELS)
-        for window, _ in feedback.each(windows):
+        for window, _ in feedback.each(self.footprints.reached(windows)):
             pixels, parts = self.footprints.in_window(window, feedback)
             if len(pixels):
                 yield pixels, parts

@@ -59,21 +59,25 @@ class Block:
 
 
 class Stack:
-    """The bands as they are stored, counted from 0 through all the rasters, without alpha. Use it in a `with`."""
+    """The bands as they are stored, counted from 0 through all the rasters, without alpha.
+
+    Use it in a `with`, or in one after another. Between them it holds no file open.
+    """
 
     def __init__(self, sources: Sequence[Source | Raster], area: Window | None = None) -> None:
         """Scans keep to the `area`, beyond which there is known to be no data."""
         self.files = [RasterFile(source) if isinstance(source, Source) else source for source in sources]
         self.grid, self.paths = self.files[0].grid, [path for file in self.files for path in file.files]
-        self.area = area or self.grid.window
+        self.area, self._is_prepared = area or self.grid.window, False
 
     def __enter__(self: Opened) -> Opened:
         with ExitStack() as self._open:
             self._open.enter_context(small_cache)
             for file in self.files:
                 self._open.callback(file.close)
-            self._prepare()
-            self._open = self._open.pop_all()
+            if not self._is_prepared:
+                self._prepare()
+            self._open, self._is_prepared = self._open.pop_all(), True
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -93,21 +97,23 @@ class Stack:
         tall, wide = min(self.block[0], self.grid.height), min(self.block[1], self.grid.width)
         return min(core_count(), max(2 * WINDOW_VALUES // (tall * wide * len(self.bands)), 2))
 
-    def windows(self, depth: int, margin: int = 0, most: int | None = None) -> list[Window]:
+    def windows(self, depth: int, margin: int = 0, most: int | None = None, part: Window | None = None) -> list[Window]:
         """Windows for work that holds `depth` numbers per pixel: small for memory, and enough for all cores.
 
+        They cover the grid, or a `part` of it.
         Where whole blocks, or a `margin`, would be too many pixels, they are cut, though they are then read again.
         """
         shared = most or max(self.grid.cells // (2 * self.threads), 2**16)
         pixels = min(WINDOW_PIXELS, WINDOW_VALUES // depth) // max(self.threads, 2)
         tall = self.block[0] if self.block[0] >= margin else CUT_STEP // 2  # or the margin is most of the work
-        windows = self.grid.windows((tall, self.block[1]), min(pixels, shared))
+        part = part or self.grid.window
+        windows = self.grid.cropped(part).windows((tall, self.block[1]), min(pixels, shared))
         fitting = max(2 * pixels // (windows[0].height + 2 * margin), TILE_STEP)
         step = min(CUT_STEP, 2 ** (fitting.bit_length() - 1))
         return [
-            window._replace(col_off=window.col_off + part.start, width=part.stop - part.start)
+            window._replace(width=cut.stop - cut.start).moved(part.col_off + cut.start, part.row_off)
             for window in windows
-            for part in chunks(window.width, fitting // step * step)
+            for cut in chunks(window.width, fitting // step * step)
         ]
 
     def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:
@@ -130,10 +136,14 @@ class Stack:
         return Block(values, missing, *np.zeros((2, len(values)), bool))
 
     def scan(
-        self, bands: Sequence[int], work: Callable[[Block, Window, Feedback], Result], feedback: Feedback
+        self,
+        bands: Sequence[int],
+        work: Callable[[Block, Window, Feedback], Result],
+        feedback: Feedback,
+        windows: Sequence[Window] = (),
     ) -> Iterator[tuple[Window, Result]]:
-        """`work` on every block, on all cores. The workers are stopped before the files are closed."""
-        windows = self.area.cropping(self.windows(len(bands)))
+        """`work` on these windows or on all, on all cores. The workers are stopped before the files are closed."""
+        windows = windows or self.area.cropping(self.windows(len(bands)))
         results = in_parallel(
             lambda window, part: work(self.read(bands, window), window, part), windows, feedback, self.threads
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,13 +41,20 @@ class Suggestions:
 
 
 def suggest(
-    model: Model, reader: PredictorReader, count: int, mask: Mask | None, seed: int, feedback: Feedback
+    model: Model,
+    reader: PredictorReader,
+    count: int,
+    mask: Mask | None,
+    seed: int,
+    feedback: Feedback,
+    windows: Sequence[Window] = (),
 ) -> Suggestions:
     """Each is the pixel most like the many that the model is unsure of, among those that earlier ones do not cover.
 
-    Asking for the least certain pixels alone would give a heap of look-alikes and freaks.
+    Asking for the least certain pixels alone would give a heap of look-alikes and freaks. If there are `windows`,
+    only these are searched.
     """
-    numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.3))
+    numbers, values = _random_pixels(model, reader, mask, seed, feedback.part(0, 0.3), windows)
     pixels = model.predictors.completed(values)
     network = model.network.given(priors_at(model, reader, numbers, feedback.part(0.3, 0.6)))
     answer = network.predict_pixels(pixels.values, True, feedback.part(0.6, 0.8))
@@ -70,7 +78,7 @@ def suggest(
 
 
 def _random_pixels(
-    model: Model, reader: PredictorReader, mask: Mask | None, seed: int, feedback: Feedback
+    model: Model, reader: PredictorReader, mask: Mask | None, seed: int, feedback: Feedback, windows: Sequence[Window]
 ) -> tuple[Ints, Floats]:
     reading = Reading(reader, model.predictors)
 
@@ -87,7 +95,7 @@ def _random_pixels(
         return numbers[kept], reading.encoded(block[places[kept]]).with_gaps()
 
     numbers, values = np.empty(0, np.int64), np.empty((0, len(model.predictors)))
-    for _, (more_numbers, more_values) in reader.scan(reading.bands, draw, feedback):
+    for _, (more_numbers, more_values) in reader.scan(reading.bands, draw, feedback, windows):
         numbers, values = np.append(numbers, more_numbers), np.vstack([values, more_values])
         kept = least(numbers)
         numbers, values = numbers[kept], values[kept]

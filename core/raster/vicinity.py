@@ -10,7 +10,7 @@ import numpy as np
 from ..data import Corners, Outlook, Samples, Surroundings, Vicinity
 from ..data.twins import NOTABLE_LOSS
 from ..model import Model
-from ..numerics import CACHED_PIXELS, Floats, Ints, chunks
+from ..numerics import CACHED_PIXELS, Array, Floats, Ints, chunks
 from ..runtime import Feedback, tr
 from ..runtime.parallel import in_parallel
 from .cells import MARGIN, Cells, read_for
@@ -34,22 +34,36 @@ def with_vicinity(
             feedback.info(tr("The raster has too little data to learn the surroundings of pixels from."))
         return samples
     reading = Reading(reader, samples.predictors)
-    bands, grid, count = reading.places, reader.grid, len(samples)
+    grid, count = reader.grid, len(samples)
     affordable = min(int(np.sqrt(MOST_PATCH_VALUES / samples.values.size)), MOST_PATCH_SIDE) // 2
     reach = max(min(filter.margin, affordable), 1)
-    steps = np.arange(-reach, reach + 1)
     numbers, (probe, probed) = grid.pixel_numbers(samples.xy), reading.probed()
     gaps = (probed.missing & (probed.lost > NOTABLE_LOSS)[:, None])[probed.valid]
     surroundings = Surroundings.of(samples.unlabelled, gaps) if looks_around else None
     if surroundings:  # the probe's valid pixels are the unlabelled ones
         numbers = np.append(numbers, (probe.rows[:, None] * grid.width + probe.columns).ravel()[probed.valid])
-    patches = np.empty((count, len(steps), len(steps), len(bands)), np.result_type(probed.values, np.float32))
-    features = surroundings.feature_count if surroundings else 0
+    patches = np.empty(
+        (count, 2 * reach + 1, 2 * reach + 1, len(reading.places)), np.result_type(probed.values, np.float32)
+    )
+    corners = look_around(reading, numbers, patches, surroundings, feedback.part(0, 0.9))
+    scene = corners[count:].blend(corners.features[count:])
+    outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
+    # Of the whole raster, whatever is mapped or validated, so that neither changes the model.
+    holdout = matched_holdout(samples, reader, reading.bands, None, feedback.part(0.9, 1)) or samples.holdout
+    return replace(samples, vicinity=Vicinity(patches, np.arange(count), filter.middles, holdout, outlook))
+
+
+def look_around(
+    reading: Reading, numbers: Ints, patches: Array, surroundings: Surroundings | None, feedback: Feedback
+) -> Corners:
+    """The corners of these valid pixels. It also fills the `patches` (n, side, side, m) around the first n."""
+    count, reach = len(patches), patches.shape[1] // 2
+    steps, features = np.arange(-reach, reach + 1), surroundings.feature_count if surroundings else 0
     corners = Corners(np.empty((len(numbers), 4, features), np.float32), np.empty((len(numbers), 4)))
 
     def look(group: Ints, window: Window) -> None:
         wide = read_for(window) if surroundings else window.widened(reach)
-        block, (rows, columns) = reading.read(wide), np.divmod(numbers[group], grid.width)
+        block, (rows, columns) = reading.read(wide), np.divmod(numbers[group], reading.reader.grid.width)
         middles = ((rows - wide.row_off) * wide.width + columns - wide.col_off)[group < count]
         around = block[middles[:, None, None] + steps[:, None] * wide.width + steps]
         patches[group[group < count]] = np.where(around.valid[..., None], around.values, np.nan)
@@ -57,12 +71,8 @@ def with_vicinity(
             seen = Cells(surroundings, block.values, block.valid, window).corners(rows, columns)
             corners.features[group], corners.shares[group] = seen.features, seen.shares
 
-    _visit(reader, len(bands), numbers, look, feedback.part(0, 0.9))
-    scene = corners[count:].blend(corners.features[count:])
-    outlook = Outlook(surroundings, grid.pixel_size, corners[:count], scene) if surroundings else None
-    # Of the whole raster, whatever is mapped or validated, so that neither changes the model.
-    holdout = matched_holdout(samples, reader, reading.bands, None, feedback.part(0.9, 1)) or samples.holdout
-    return replace(samples, vicinity=Vicinity(patches, np.arange(count), filter.middles, holdout, outlook))
+    _visit(reading.reader, len(reading.places), numbers, look, feedback)
+    return corners
 
 
 def priors_at(model: Model, reader: PredictorReader, numbers: Ints, feedback: Feedback) -> Floats | None:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from .given import trainer_for
     from .network import PNNNetwork
     from .report import kernel_sections, sigma_columns, sigma_sections
+    from .revision import with_exemplars
     from .scene_report import scene_findings, scene_section
     from .trainer import PNNTrainer
 else:

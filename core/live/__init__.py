@@ -1,0 +1,1 @@
+"""Live labelling: a preview of the map that follows the labels and the view."""

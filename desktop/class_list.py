@@ -1,0 +1,199 @@
+"""The classes of a label layer, and what can be done to them."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from qgis.core import QgsCategorizedSymbolRenderer, QgsExpression, QgsFeatureRequest, QgsRendererCategory
+from qgis.PyQt.QtCore import QVariant
+from qgis.PyQt.QtGui import QColor
+
+from ..algorithms.layers.legend import field_legend, is_categorized
+from ..core.data import NO_CLASS, Classes, class_colours, read_labels
+from ..core.data.cells import label_key, tidy, whole_number
+from ..core.runtime import Feedback, InputError, tr
+from .class_styles import Restyling, class_symbol, set_categories
+from .label_layer import LabelLayer
+
+MOST_CLASSES = 100
+
+
+@dataclass(frozen=True)
+class LabelClass:
+    values: tuple[str, ...]  # all spellings in the field. New labels get the first
+    title: str
+    symbol: Any
+    count: int = 0
+    is_drawn: bool = True
+
+    @property
+    def colour(self) -> str:
+        return str(self.symbol.color().name())
+
+    def has(self, value: object) -> bool:
+        return _key(value) in map(_key, self.values)
+
+    def label_in(self, classes: Classes) -> int:
+        """Not by `Classes.find`, since a class without labels may be called as another is coded."""
+        return next((label for label, name in enumerate(classes.names) if self.has(name)), NO_CLASS)
+
+
+class ClassList:
+    """Spellings that `pnn:classify` takes for one class are one here too."""
+
+    def __init__(self, labels: LabelLayer) -> None:
+        self._labels, self._layer, self._field = labels, labels.layer, labels.field
+        self._renderer = QgsCategorizedSymbolRenderer(labels.field)
+        self._counts: Counter[str] = Counter()
+        self.classes: list[LabelClass] = []
+
+    def count(self, cells: Sequence[object]) -> None:
+        """Values that the layer's style lacks get a category."""
+        counts = sorted((value, count) for value, count in Counter(cells).items() if value is not None)
+        self._counts = Counter({_text(value): count for value, count in counts})
+        if len(self._counts) > MOST_CLASSES:
+            raise InputError(
+                "The field '{name}' has more than {limit} different values. Choose the field that holds the class.",
+                name=self._field,
+                limit=MOST_CLASSES,
+            )
+        if not self.read():
+            set_categories(self._layer, self._field, _categorized(self._renderer, self.classes, self._layer))
+            self.read()
+
+    def read(self) -> bool:
+        """From the layer's categories, or from the last that it had. It tells whether all values have one."""
+        if is_categorized(self._layer, self._field):
+            self._renderer = self._layer.renderer().clone()
+        categories = {_text(value): one for one in self._renderer.categories() for value in _values(one)}
+        values = [*categories, *(value for value in self._counts if value not in categories)]
+        found, labels = read_labels(values, self._field, Feedback())
+        titles, spellings = field_legend(self._layer, self._field).applied_to(found).titles, defaultdict(list)
+        for value, label in zip(values, labels.tolist()):
+            spellings[label].append(value)
+        spellings.pop(NO_CLASS, None)
+        classes = []
+        for label, own in spellings.items():
+            one = LabelClass(tuple(own), titles[label], None, sum(self._counts[value] for value in own))
+            if category := categories.get(own[0]):
+                one = replace(one, symbol=category.symbol().clone(), is_drawn=category.renderState())
+            classes.append(one)
+        self.classes = self._coloured(classes)
+        return all(value in categories for one in self.classes for value in one.values)
+
+    def valued(self, value: object) -> LabelClass | None:
+        return next((one for one in self.classes if one.has(value)), None)
+
+    def copy_to(self, layer: Any) -> None:
+        """A layer of another kind of geometry gets the classes."""
+        classes = [replace(one, symbol=class_symbol(layer, one.colour)) for one in self.classes]
+        layer.setRenderer(_categorized(QgsCategorizedSymbolRenderer(self._field), classes, layer))
+
+    def named(self, title: str) -> LabelClass | None:
+        return next((one for one in self.classes if label_key(one.title) == label_key(title)), None)
+
+    def value_of(self, one: LabelClass) -> object:
+        """As the field holds it."""
+        return self._layer.fields().at(self._labels.place).convertCompatible(one.values[0])
+
+    def add(self, title: str) -> None:
+        """In a field of numbers, it is the caption of a new code."""
+        codes = [whole_number(tidy(value)) or 0 for one in self.classes for value in one.values]
+        value = str(max(codes, default=0) + 1) if self._is_numeric else self._checked(title)
+        self._change(tr("Add a class"), self._coloured([*self.classes, LabelClass((value,), tidy(title), None)]))
+
+    def recolour(self, one: LabelClass, colour: QColor) -> None:
+        symbol = one.symbol.clone()
+        symbol.setColor(colour)
+        self._change(tr("Recolour a class"), self._replacing(one, replace(one, symbol=symbol)))
+
+    def rename(self, one: LabelClass, title: str) -> None:
+        """Codes stay, and only their caption changes."""
+        renamed, ids = replace(one, title=tidy(title)), []
+        if not self._is_numeric and label_key(one.title) == label_key(one.values[0]):
+            renamed, ids = replace(renamed, values=(self._checked(title, one),)), self._ids(one)
+        self._change(
+            tr("Rename a class"), self._replacing(one, renamed), lambda: self._labels.set_class(ids, renamed.values[0])
+        )
+
+    def merge(self, one: LabelClass, into: LabelClass) -> None:
+        ids, value = self._ids(one), self.value_of(into)
+        self._change(tr("Merge classes"), self._replacing(one), lambda: self._labels.set_class(ids, value))
+
+    def remove(self, one: LabelClass) -> None:
+        """With its labels."""
+        self._change(tr("Remove a class"), self._replacing(one), lambda: self._labels.delete(self._ids(one)))
+
+    @property
+    def _is_numeric(self) -> bool:
+        return bool(self._layer.fields().at(self._labels.place).isNumeric())
+
+    def _checked(self, title: str, renamed: LabelClass | None = None) -> str:
+        """The title as a value of the field."""
+        value, length = tidy(title), self._layer.fields().at(self._labels.place).length()
+        others = [one.values[0] for one in self.classes if one is not renamed]
+        *known, own = read_labels([*others, value], self._field, Feedback())[1].tolist()
+        if own == NO_CLASS or own in known:
+            raise InputError("'{name}' would be read as no class, or as another one. Choose another name.", name=value)
+        if 0 < length < len(value.encode()):
+            raise InputError("The name is too long for the field '{name}'.", name=self._field)
+        return value
+
+    def _coloured(self, classes: list[LabelClass]) -> list[LabelClass]:
+        """Those without a symbol get one."""
+        new = tuple(one.title for one in classes if one.symbol is None)
+        taken = [one.colour for one in classes if one.symbol is not None]
+        colours = iter(class_colours(Classes(new, tuple(range(len(new)))), taken))
+        return [
+            replace(one, symbol=class_symbol(self._layer, next(colours))) if one.symbol is None else one
+            for one in classes
+        ]
+
+    def _replacing(self, old: LabelClass, *new: LabelClass) -> list[LabelClass]:
+        return [kept for one in self.classes for kept in (new if one.values == old.values else [one])]
+
+    def _ids(self, one: LabelClass) -> list[int]:
+        values = ", ".join(map(QgsExpression.quotedValue, one.values))
+        request = QgsFeatureRequest().setFilterExpression(f"{QgsExpression.quotedColumnRef(self._field)} IN ({values})")
+        return [feature.id() for feature in self._layer.getFeatures(request)]
+
+    def _change(self, title: str, classes: Sequence[LabelClass], edit: Callable[[], None] = lambda: None) -> None:
+        with self._labels.editing(title):
+            edit()
+            before, after = (_categorized(self._renderer, some, self._layer) for some in (self.classes, classes))
+            self._layer.undoStack().push(Restyling(self._layer, self._field, before, after))
+        self._counts = Counter({value: self._counts[value] for one in classes for value in one.values})
+        self.read()
+
+
+def _values(category: QgsRendererCategory) -> list[Any]:
+    values = category.value() if isinstance(category.value(), list) else [category.value()]
+    return [value for value in values if not isinstance(value, QVariant) and value not in (None, "")]
+
+
+@lru_cache(4096)
+def _key(value: object) -> object:
+    code = whole_number(tidy(value))
+    return label_key(value) if code is None else code
+
+
+def _text(value: object) -> str:
+    """As QGIS compares a category's value."""
+    return tidy(value) if isinstance(value, float) else str(value)
+
+
+def _categorized(template: Any, classes: Sequence[LabelClass], layer: Any) -> QgsCategorizedSymbolRenderer:
+    renderer = template.clone()
+    renderer.deleteAllCategories()
+    for one in classes:
+        value = list(one.values) if len(one.values) > 1 else one.values[0]
+        renderer.addCategory(QgsRendererCategory(value, one.symbol.clone(), one.title, one.is_drawn))
+    # Features without a class must not vanish from the map.
+    rest = [category for category in template.categories() if not _values(category)]
+    for category in rest or [QgsRendererCategory("", class_symbol(layer, "#ffffff"), tr("no class"))]:
+        renderer.addCategory(category)
+    return renderer

@@ -1,0 +1,61 @@
+"""A label layer's categories, which are the list of classes. QGIS saves them, and `pnn:classify` takes their colours."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsCentroidFillSymbolLayer,
+    QgsFillSymbol,
+    QgsLineSymbol,
+    QgsMarkerSymbol,
+    QgsSimpleLineSymbolLayer,
+    QgsVectorLayer,
+)
+from qgis.PyQt import QtGui, QtWidgets
+from qgis.PyQt.QtGui import QColor
+
+from ..algorithms.layers.legend import is_categorized
+from ..core.runtime import tr
+from .label_files import POINT, POLYGON
+
+UndoCommand: Any = getattr(QtGui, "QUndoCommand", None) or QtWidgets.QUndoCommand  # it has moved in Qt 6
+
+
+def class_symbol(layer: QgsVectorLayer, colour: str) -> Any:
+    """With a dark edge, to be seen on a preview of its own colour. A dot marks a polygon, however small."""
+    dot = QgsMarkerSymbol.createSimple({"size": "2.4", "outline_color": "#202020", "outline_width": "0.3"})
+    edge = QgsSimpleLineSymbolLayer(QColor("#202020"), 0.9)
+    edge.setLocked(True)
+    parts = [edge, QgsSimpleLineSymbolLayer(QColor(), 0.45)]
+    if layer.geometryType() == POLYGON:
+        parts.append(QgsCentroidFillSymbolLayer())
+        parts[-1].setSubSymbol(dot)
+        symbol = QgsFillSymbol(parts)
+    else:
+        symbol = dot if layer.geometryType() == POINT else QgsLineSymbol(parts)
+    symbol.setColor(QColor(colour))
+    return symbol
+
+
+def set_categories(layer: QgsVectorLayer, field: str, renderer: QgsCategorizedSymbolRenderer) -> None:
+    """A style of another kind is kept among the layer's named styles."""
+    if not is_categorized(layer, field):
+        layer.styleManager().addStyleFromLayer(tr("Before live labelling"))
+    layer.setRenderer(renderer.clone())
+    layer.triggerRepaint()
+
+
+class Restyling(UndoCommand):  # type: ignore[misc]
+    """So that Undo brings a class back together with its labels."""
+
+    def __init__(self, layer: QgsVectorLayer, field: str, before: Any, after: Any) -> None:
+        super().__init__()
+        self._layer, self._field, self._before, self._after = layer, field, before, after
+
+    def redo(self) -> None:
+        set_categories(self._layer, self._field, self._after)
+
+    def undo(self) -> None:
+        set_categories(self._layer, self._field, self._before)
