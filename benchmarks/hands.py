@@ -27,16 +27,19 @@ downloadMissingFonts=false
 [core]
 NewsFeed\\httpsfeedqgisorg\\disabled=true
 [app]
+askToSaveMemoryLayers=false
 news-feed\\items\\httpsfeedqgisorg\\disabled=true
 """
 # An exception would open a dialog, and wait for ever.
 STARTER = """\
 import faulthandler, os, sys, traceback
-from qgis.PyQt.QtCore import QTimer
+from qgis.PyQt.QtCore import QThread, QTimer
 faulthandler.enable()
 sys.path[:0] = {paths!r}
 
 def start():
+    if not QThread.currentThread().loopLevel():  # QGIS is still starting, and could not be quit
+        return QTimer.singleShot(50, start)
     try:
         exec({code!r}, {{}})
     except BaseException:
@@ -57,6 +60,7 @@ def in_desktop(code: str, folder: Path, language: str = "en", timeout: float = 9
     starter.write_text(STARTER.format(paths=sys.path, code=code))
     options = ["--nologo", "--noversioncheck", "--profiles-path", str(folder / "qgis"), "--code", str(starter)]
     environment = {**os.environ, "QGIS_CUSTOM_CONFIG_PATH": str(folder / "qgis"), "PYTHONUNBUFFERED": "1"}
+    environment.setdefault("DISPLAY", "")  # QGIS asks for one, even to draw off screen
     return subprocess.run(["qgis", *options], capture_output=True, text=True, env=environment, timeout=timeout)
 
 
@@ -66,12 +70,12 @@ def pause(seconds: float) -> None:
     loop.exec()
 
 
-def wait_for(condition: Callable[[], Any], seconds: float = 90) -> Any:
+def wait_for(condition: Callable[[], Any], seconds: float = 60) -> Any:
     end = time.monotonic() + seconds
     while not (found := condition()):
         if time.monotonic() > end:
             raise TimeoutError
-        pause(0.005)
+        pause(0.01)
     return found
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
-from qgis.core import QgsPointXY, QgsProject, QgsRasterLayer, QgsRectangle, QgsVectorLayer
+from qgis.core import QgsPointXY, QgsRasterLayer, QgsRectangle, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt, QTimer
 
 from pnn_classifier.desktop.label_files import add_on_top, write_labels
@@ -27,6 +27,9 @@ TRIALS, EDITS = int(os.environ.get("PNN_TRIALS", 10)), int(os.environ.get("PNN_E
 def main(folder: Path) -> None:
     raster, points = SENTINEL.raster(folder, SIDE, BANDS), SENTINEL.points(folder, SAMPLES)
     _scatter(points, raster)
+    with rasterio.open(raster, "r+") as tile:  # as a published tile has them. Only QGIS reads them
+        if not tile.overviews(1):
+            tile.build_overviews([4, 8, 16])
     done = in_desktop(f"import live; live.Trial({str(raster)!r}, {str(points)!r}).run()", folder, timeout=1800)
     if done.returncode:
         raise RuntimeError(done.stdout + done.stderr)
@@ -40,7 +43,9 @@ def _scatter(points: Path, raster: Path) -> None:
     with rasterio.open(raster) as tile:
         step = size * [tile.transform.a, tile.transform.e]
     for feature in layer["features"]:
-        feature["geometry"]["coordinates"] = (feature["geometry"]["coordinates"] + step * random.integers(SIDE // size)).tolist()
+        feature["geometry"]["coordinates"] = (
+            feature["geometry"]["coordinates"] + step * random.integers(SIDE // size)
+        ).tolist()
     points.write_text(json.dumps(layer))
 
 
@@ -54,13 +59,14 @@ class Trial(Hands):
         self.labels = add_on_top(QgsVectorLayer(str(path), "labels"))
         self.canvas.setFixedSize(SCREEN[0] + 2, SCREEN[1] + 2)  # with its frame
         self.window.resize(2800, 1400)
-        self.heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer, timeout=self._beat)
+        self.heart = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=self._beat)
         self.canvas.renderStarting.connect(self._start_drawing)
         self.canvas.mapCanvasRefreshed.connect(self._finish_drawing)
 
     def run(self) -> None:
         pause(2)
         self._look(1)
+        pause(2)
         self.heart.start()
         rows = [self._timed("A pan without the panel", self._pan, is_live=False)]
         self.push("live")
@@ -81,7 +87,12 @@ class Trial(Hands):
         self.quit()
 
     def _timed(
-        self, title: str, act: Callable[[], None], trials: int = TRIALS, before: Callable[[], None] = lambda: None, is_live: bool = True
+        self,
+        title: str,
+        act: Callable[[], None],
+        trials: int = TRIALS,
+        before: Callable[[], None] = lambda: None,
+        is_live: bool = True,
     ) -> list[str]:
         """The median and the greatest of each figure. A time ends when the canvas has drawn the frame."""
         figures = []
@@ -93,8 +104,11 @@ class Trial(Hands):
             act()
             if is_live:
                 stages = (
-                    lambda: self.drawn not in (None, old) and self.drawn > (old or ""),
-                    lambda: self.workspace.session.studio.is_painted and self.drawn == str(self.workspace.session.studio.frame.path),
+                    lambda old=old: (self.drawn or "") > (old or ""),
+                    lambda: (
+                        self.workspace.session.studio.is_painted
+                        and self.drawn == str(self.workspace.session.studio.frame.path)
+                    ),
                     lambda: self.preview.customProperty("pnn/settled") and self.drawn == self._source(),
                 )
                 for number, stage in enumerate(stages):
@@ -105,7 +119,10 @@ class Trial(Hands):
                 pause(1)
             figures.append([*times, 1000 * max(self.gaps)])
         middles, worst = np.median(figures, axis=0), np.max(figures, axis=0)
-        cells = [f"{one:.{digits}f}" + f" ({most:.{digits}f})" * (trials > 1) if most else "" for one, most, digits in zip(middles, worst, (2, 2, 1, 0))]
+        cells = [
+            f"{one:.{digits}f}" + f" ({most:.{digits}f})" * (trials > 1) if most else ""
+            for one, most, digits in zip(middles, worst, (2, 2, 1, 0))
+        ]
         return [title, *cells]
 
     def _memory(self) -> list[tuple[int, int]]:
@@ -117,7 +134,9 @@ class Trial(Hands):
             wait_for(lambda old=old: self._source() != old)
             if number % 50 == 0:
                 self.validate()
-                rows.append((number, int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0]) // 1024))
+                rows.append(
+                    (number, int(re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())[0]) // 1024)
+                )
         return rows
 
     def _look(self, pixels_per_dot: float) -> None:
@@ -137,7 +156,8 @@ class Trial(Hands):
 
     def _label(self) -> None:
         self.key(Qt.Key(Qt.Key.Key_1 + int(self.random.integers(9))))
-        self.click(*self._somewhere(self.canvas.extent().intersect(self.raster.extent()).buffered(-500)))
+        box = self.canvas.extent().intersect(self.raster.extent())
+        self.click(*self._somewhere(box.buffered(-box.height() / 20)))
 
     def _label_and_pause(self) -> None:
         self._label()

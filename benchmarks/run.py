@@ -9,12 +9,12 @@ from pathlib import Path
 
 import gaps
 import limits
-import live
 import maps
 import old_maps
 
 import accuracy
 import blas
+import live
 import networks
 import shifts
 import speed

@@ -1,4 +1,4 @@
-"""A label layer's categories, which are the list of classes. QGIS saves them, and `pnn:classify` takes their colours."""
+"""The categories of a label layer are its classes. QGIS saves them, and `pnn:classify` takes their colours."""
 
 from __future__ import annotations
 

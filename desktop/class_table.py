@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -38,15 +39,13 @@ class ClassTable(QWidget):  # type: ignore[misc]
     def __init__(self, iface: Any, session: Session) -> None:
         super().__init__()
         self._iface, self._session, self._list = iface, session, session.classes
-        self._rows: list[tuple[str, ...]] = []  # as they are shown
+        self._rows: Sequence[tuple[str, ...]] = []  # as they are shown
         self.tree, self.new_class, bar = QTreeWidget(), QLineEdit(), QToolBar()
         self.tree.setHeaderLabels(["", tr("Class"), tr("Labels"), tr("Found")])
         self.tree.headerItem().setToolTip(KEY, tr("Press this key to choose the class."))
         self.tree.headerItem().setToolTip(
             FOUND,
-            tr(
-                "The share of the class's samples that are found when they are held out, and its change in points since the last validation."
-            ),
+            tr("The share of its held-out samples that get their class, and its last change in points."),
         )
         self.tree.setRootIsDecorated(False)
         self.tree.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)

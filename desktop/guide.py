@@ -55,7 +55,7 @@ class Guide(QWidget):  # type: ignore[misc]
         now, before = self._studio.guidances
         text = tr("For an accuracy, label each class in two places or more.")
         if now and now.overall is not None:
-            text = tr("Held-out accuracy: {score}", score=score(now.overall, before and before.overall))
+            text = tr("Held-out accuracy: {score}", score=score(now.overall, before.overall if before else None))
             if now.interval:
                 text += " " + tr(
                     "({low}–{high} %)", low=round(100 * now.interval[0]), high=round(100 * now.interval[1])

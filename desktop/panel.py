@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import threading
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from qgis.core import Qgis, QgsProject
@@ -18,7 +19,7 @@ from ..core.runtime.lanes import Lane
 from ..core.runtime.packages import require
 from .chooser import Chooser
 from .state import LiveState
-from .widgets import NAME, explained
+from .widgets import NAME, error_text
 
 
 class LivePanel(QgsDockWidget):  # type: ignore[misc]
@@ -53,6 +54,8 @@ class LivePanel(QgsDockWidget):  # type: ignore[misc]
         def load(_: Feedback) -> None:
             """It takes a second, for which QGIS must not stand still."""
             require("numpy", "scipy")
+            for name in ("cluster.hierarchy", "ndimage", "optimize"):
+                import_module(f"scipy.{name}")
             self._posted.emit(partial(self._open_workspace, desktop.Workspace, state, takes_mouse))
 
         self._loader.submit(load)
@@ -107,7 +110,7 @@ class LivePanel(QgsDockWidget):  # type: ignore[misc]
         state, self._state = self._state, None
         self._close_workspace()
         self.chooser.setEnabled(True)
-        self.chooser.fill_in(state or LiveState.read(), explained(error) if error else message)
+        self.chooser.fill_in(state or LiveState.read(), error_text(error) if error else message)
 
     def _fill_in(self) -> None:
         if not self._state:

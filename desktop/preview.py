@@ -31,7 +31,8 @@ class Preview:
 
     def __init__(self, rasters: Sequence[QgsRasterLayer], opacity: float) -> None:
         self._project, self._rasters, self._opacity = QgsProject.instance(), rasters, opacity
-        self._id, self._style, self._is_peeking = "", None, False
+        self._id, self._is_peeking = "", False
+        self._style: Classes | Shown | None = None
         self.frame: Frame | None = None
         self._remove([layer for layer in self._project.mapLayers().values() if layer.customProperty(PROPERTY)])
         self._project.writeMapLayer.connect(self._save_blank)

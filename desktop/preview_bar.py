@@ -19,7 +19,7 @@ from qgis.PyQt.QtWidgets import (
 from ..core.live.settings import Shown
 from ..core.runtime import tr
 from .session import Session
-from .widgets import NAME, explained, percent, row, text_label
+from .widgets import NAME, error_text, percent, row, text_label
 
 
 class PreviewBar(QWidget):  # type: ignore[misc]
@@ -35,7 +35,9 @@ class PreviewBar(QWidget):  # type: ignore[misc]
             tr("How unlike all labels a pixel is: red where a cover may lack labels."),
         )
         for kind, tip in zip(Shown, tips):
-            button = QToolButton(self, text=kind.title, toolTip=tip, checkable=True, checked=kind == session.state.shown)
+            button = QToolButton(
+                self, text=kind.title, toolTip=tip, checkable=True, checked=kind == session.state.shown
+            )
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             button.clicked.connect(partial(self._show, kind))
             self.shown.addButton(button, kind)
@@ -96,7 +98,7 @@ class PreviewBar(QWidget):  # type: ignore[misc]
     def _progress(self) -> str:
         studio, frame = self._studio, self._session.preview.frame
         if error := studio.error:
-            self._error = self._error if error is self._error[0] else (error, explained(error))
+            self._error = self._error if error is self._error[0] else (error, error_text(error))
             return self._error[1]
         if sum(one.count > 0 for one in self._session.classes.classes) < 2:
             return tr("Name two classes, and click a place of each.")

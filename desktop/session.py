@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import shutil
 import tempfile
 import threading
@@ -51,6 +52,7 @@ class Session(QObject):  # type: ignore[misc]
         self.preview = Preview(self.rasters, state.opacity / 100)
         self._errands = Lane(lambda error: self._posted.emit(partial(self.failed.emit, error)))
         self.studio = Studio(self._sources, self._folder, partial(self._posted.emit, self._take_results))
+        self._draws_around = canvas.previewJobsEnabled()
         self._counted: Labelling | None = None
         self._read: Callable[[Feedback], Labelling] | None = None
         self._timer = QTimer(self, singleShot=True, timeout=self._follow)  # one edit or pan sends many signals
@@ -58,6 +60,7 @@ class Session(QObject):  # type: ignore[misc]
         self._links = self._signals()
         for _, signal, slot in self._links:
             signal.connect(slot)
+        gc.freeze()  # or Python would now and then go through all objects of all plugins, and hold QGIS up for that
         self.look_again()
 
     def _signals(self) -> list[tuple[Any, Any, Callable[..., None]]]:
@@ -133,11 +136,13 @@ class Session(QObject):  # type: ignore[misc]
     def close(self) -> threading.Thread:
         """The thread that it gives ends when all work has stopped."""
         self._is_closed = True
+        gc.unfreeze()
         self._timer.stop()
         for sender, signal, slot in self._links:
             if not sip.isdeleted(sender):
                 signal.disconnect(slot)
         self.preview.close()
+        self.canvas.setPreviewJobsEnabled(self._draws_around)
 
         def finish() -> None:
             self.studio.close()
@@ -200,4 +205,6 @@ class Session(QObject):  # type: ignore[misc]
             self.classes.read()
         self.preview.show(frame, self.titled(frame.legend.classes if frame else Classes()))
         self.preview.mark(self.is_settled)
+        # After each drawing QGIS draws the eight views around, which would take half of the cores from ours.
+        self.canvas.setPreviewJobsEnabled(self._draws_around and self.studio.is_painted)
         self.changed.emit()

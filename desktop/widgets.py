@@ -70,7 +70,7 @@ def confirmed(parent: QWidget, question: str) -> bool:
     return bool(box.exec() == buttons.Yes)
 
 
-def explained(error: Exception) -> str:
+def error_text(error: Exception) -> str:
     """A fault of ours leaves its traceback in the log of QGIS."""
     if message := plain_message(error):
         return message
@@ -87,4 +87,4 @@ def reporting(iface: Any) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        tell(iface, explained(error))
+        tell(iface, error_text(error))

@@ -17,7 +17,7 @@ from .label_bar import LabelBar
 from .preview_bar import PreviewBar
 from .session import Session
 from .state import LiveState
-from .widgets import explained, row, tell
+from .widgets import error_text, row, tell
 
 COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
@@ -51,7 +51,7 @@ class Workspace(QScrollArea):  # type: ignore[misc]
         self.stop.clicked.connect(self.stopped)
         self.tools.copied.connect(lambda layer: self.restarted.emit(replace(state, labels=layer.id()), True))
         session.outdated.connect(lambda: self.restarted.emit(replace(state), self.tools.has_mouse))
-        session.failed.connect(lambda error: tell(iface, explained(error)))
+        session.failed.connect(lambda error: tell(iface, error_text(error)))
         for widget in (self._canvas, self.table.tree, self):
             widget.installEventFilter(self)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -20,12 +20,13 @@ from ..runtime.parallel import in_parallel
 from .lesson import Lesson
 from .settings import Shown
 from .sheets import Lattice, Sheet
-from .sketch import MOST_PIXELS, Sketch, step_for
+from .sketch import Sketch, step_for
 
 MOST_SHARP = 2**23  # pixels; or twice those of the screen. A larger view stays a draft
+PASSING_DRAFT, LASTING_DRAFT = 150_000, 250_000  # pixels
 KEPT_SKETCHES = 3  # beside the one in use: the coarsest, which took the longest to read
 BETWEEN_DRAFTS = 0.6  # seconds, while a sketch is being read
-WINDOW_PIXELS = 400_000
+WINDOW_PIXELS = 2**18  # a view of so few needs no draft
 
 
 @dataclass(frozen=True)
@@ -42,18 +43,19 @@ class Easel:
         self._picture, self._sketches = Sheet.empty(), dict[int, Sketch]()
         self._lesson: Lesson | None = None
 
-    def pictures(self, lesson: Lesson, view: View, feedback: Feedback) -> Iterator[Sheet]:
+    def pictures(self, lesson: Lesson, view: View, feedback: Feedback) -> Generator[Sheet, None, None]:
         """Better and better ones, with the image "labels" and one for each float output. The last is all `known`."""
         outputs = [CONFIDENCE, NOVELTY] if view.shown is Shown.NOVELTY else [CONFIDENCE]
-        size, step = view.window.width * view.window.height, step_for(view.window, len(lesson.model.predictors))
+        size = view.window.width * view.window.height
         is_sharp = size <= max(MOST_SHARP, 2 * view.screen)
+        step = step_for(size, PASSING_DRAFT if is_sharp else LASTING_DRAFT, len(lesson.model.predictors))
         self._take_up(lesson)
         with lesson.reader:
             mapper = Mapper(lesson.model, lesson.reader, MapOptions(), outputs)
             blanks = {name: image.reshape(()) for name, image in _images(mapper.blank((1, 1))).items()}
             lattice = Lattice.over(view.window, 1 if is_sharp else step)
             picture = self._picture = self._picture.moved(lattice, {**blanks, "draft": blanks["labels"]})
-            if size > MOST_PIXELS and not picture.known.all():
+            if size > WINDOW_PIXELS and not picture.known.all():
                 for sketch in self._sketched(mapper, view.window, step, feedback):
                     self._draft(sketch, sketch.classified(mapper, feedback), view.shown)
                     if not picture.known.all():

@@ -35,7 +35,7 @@ class Frame:
         else:
             name, nodata, tags = shown.name.lower(), np.nan, {ANSWER_TAG: shown.name.lower()}
             image = picture.images[name]
-        shape = (1, *image.shape)
+        shape = 1, grid.height, grid.width
         with library().using({}), closing(library().create(str(path), shape, image.dtype.name, {})) as file:
             file.place(grid.transform, grid.crs)
             file.describe([name], nodata, tags)

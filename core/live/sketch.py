@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator
+from functools import partial
 
 import numpy as np
 
 from ..data import Surroundings
 from ..data.gaps import Completed
+from ..model import Context
 from ..numerics import Array, Floats, chunks
 from ..raster.cells import MARGIN, Cells, read_for
 from ..raster.mapping import MappedWindow, Mapper
@@ -18,15 +20,15 @@ from ..runtime import Feedback
 from ..runtime.parallel import in_parallel
 from .sheets import Lattice, Sheet
 
-MOST_PIXELS, MOST_VALUES = 2**18, 2**23
-SHARING = 2  # so many pixels each way have the same surroundings, whose votes cost six times what a pixel does
+MOST_VALUES = 2**23
+SHARING = 3  # so many pixels each way have the same surroundings, whose votes cost six times what a pixel does
 READ_PIXELS, STRIP_PIXELS = 2**20, 2**15
 
 
-def step_for(window: Window, predictor_count: int) -> int:
-    """1, 2, 3, 4, 6, 8, 12, …: few enough that a zoom finds its sketch again."""
-    least = math.sqrt(window.width * window.height / min(MOST_PIXELS, MOST_VALUES // predictor_count))
-    return min(base * 2 ** max(math.ceil(math.log2(least / base)), 0) for base in (1, 3))
+def step_for(size: int, most: int, predictor_count: int) -> int:
+    """That leaves at most so many of `size` pixels. It is 1, 2, 3, 4, 6, 8, 12, …, so a zoom finds its sketch again."""
+    least = math.sqrt(size / min(most, MOST_VALUES // predictor_count))
+    return min(base << max(math.ceil(math.log2(least / base)), 0) for base in (1, 3))
 
 
 class Sketch:
@@ -41,7 +43,7 @@ class Sketch:
         self.pixels = self.pixels.moved(Lattice.over(cells.pixels, self._step), {**blanks, "valid": no, "unseen": no})
         self._cells = self._cells.moved(cells, {"features": features})
 
-    def read(self, reading: Reading, feedback: Feedback) -> Iterator[None]:
+    def read(self, reading: Reading, feedback: Feedback) -> Generator[None, None, None]:
         """What it lacks, from the middle outward. It pauses after each part."""
         reader, area = reading.reader, self._cells.lattice.pixels
         gaps = self._cells.gaps(reader.windows(len(reading.places), MARGIN, READ_PIXELS, area))
@@ -66,17 +68,12 @@ class Sketch:
 
     def classified(self, mapper: Mapper, feedback: Feedback) -> MappedWindow:
         """On the lattice of its `pixels`, without the filter."""
-        images, features = self.pixels.images, self._cells.images["features"]
+        images, features, context = self.pixels.images, self._cells.images["features"], mapper.context
         image = Completed(missing=np.empty((*self.pixels.known.shape, 0), bool), **images)
 
         def classify(strip: slice, part: Feedback) -> MappedWindow:
-            def priors(rows: slice) -> Floats:
-                cells = np.arange(strip.start + rows.start, strip.start + rows.stop) // SHARING
-                own = features[cells[0] : cells[-1] + 1]
-                found = mapper.context.priors_of(own.reshape(-1, own.shape[2])).T.reshape(-1, *own.shape[:2])  # type: ignore[union-attr]
-                return found.repeat(SHARING, axis=2).take(cells - cells[0], axis=1).reshape(len(found), -1)
-
-            return mapper.classified(image[strip], image.valid[strip], priors if mapper.context else None, part)
+            priors = partial(_priors, context, features[strip.start // SHARING :]) if context else None
+            return mapper.classified(image[strip], image.valid[strip], priors, part)
 
         strips = chunks(len(features) * SHARING, (STRIP_PIXELS // image.valid.shape[1] // SHARING + 1) * SHARING)
         done = list(in_parallel(classify, strips, feedback))
@@ -86,3 +83,11 @@ class Sketch:
 
 def _centre(window: Window) -> list[float]:
     return [(start + stop) / 2 for start, stop in window.ranges]
+
+
+def _priors(context: Context, features: Array, rows: slice) -> Floats:
+    """(K, pixels) in some rows of pixels, from the features (rows, columns, f) that they share."""
+    cells = np.arange(rows.start, rows.stop) // SHARING
+    own = features[cells[0] : cells[-1] + 1]
+    priors: Floats = context.priors_of(own.reshape(-1, own.shape[2])).T.reshape(-1, *own.shape[:2])
+    return priors.repeat(SHARING, axis=2).take(cells - cells[0], axis=1).reshape(len(priors), -1)

@@ -22,6 +22,7 @@ from .labelling import Labelling
 from .lesson import Lesson
 
 PAUSE = 0.3  # seconds without an edit, before the learning starts
+DRAWING = 0.08  # seconds for which a draft has the cores to itself, to be drawn
 Read = Callable[[Feedback], Labelling]
 
 
@@ -44,7 +45,7 @@ class Studio:
         self._painted: tuple[Lesson, View] | None = None
         self._studied: Labelling | None = None  # last given to the learner
         self._learned: tuple[Labelling, Lesson | None] | None = None  # its answer
-        self._adopted = self._learned
+        self._adopted: object = None  # the answer that the lesson stems from
 
     def follow(self, read: Read, view: View) -> None:
         """A `read` that was given before is not called again."""
@@ -84,6 +85,7 @@ class Studio:
                     if is_hurried or picture.known.all():
                         self.frame = Frame.written(next(self._paths), picture, view.shown, lesson)
                         self._changed()
+                        _wait(0 if picture.known.all() else DRAWING, feedback)
             self._painted, self.error = (lesson, view), None
         self._done = wanted
         self._changed()
@@ -115,8 +117,7 @@ class Studio:
         return self.lesson
 
     def _learn(self, labelling: Labelling, pause: float, feedback: Feedback) -> None:
-        for _ in feedback.each(range(10)):
-            time.sleep(pause / 10)
+        _wait(pause, feedback)
         lesson = None
         try:
             lesson = Lesson.learned(labelling, self._sources, feedback)
@@ -130,3 +131,8 @@ class Studio:
     def _fail(self, error: Exception) -> None:
         self.error = error
         self._changed()
+
+
+def _wait(seconds: float, feedback: Feedback) -> None:
+    for _ in feedback.each(range(round(100 * seconds))):
+        time.sleep(0.01)

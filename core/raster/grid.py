@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -145,8 +146,7 @@ class Grid:
             tall = math.lcm(tall, TILE_STEP) if tall <= TILE_STEP else tall
         columns = self.width if wide == self.width else _even_step(self.width, wide, math.sqrt(pixels))
         rows = _even_step(self.height, tall, pixels / columns)
-        spans = itertools.product(chunks(self.height, rows), chunks(self.width, columns))
-        return [Window.of_slices(down, across) for down, across in spans]
+        return list(_tiling(self.height, rows, self.width, columns))
 
     def nominal_area(self) -> float | None:
         """Square metres of a pixel, as everyone expects them, where the projection keeps areas to 1 %, as UTM does."""
@@ -190,6 +190,11 @@ def _interpolation(lines: Ints, most: int) -> tuple[Floats, Floats]:
     """At most so many knots, and their weights (knots, lines) at the rows or columns."""
     knots = np.linspace(lines[0], lines[-1], min(len(lines), most))
     return knots, np.array([np.interp(lines, knots, unit) for unit in np.eye(len(knots))])
+
+
+@lru_cache(4)  # live labelling asks for the same ones at every click
+def _tiling(height: int, rows: int, width: int, columns: int) -> tuple[Window, ...]:
+    return tuple(Window.of_slices(*span) for span in itertools.product(chunks(height, rows), chunks(width, columns)))
 
 
 def _even_step(length: int, unit: int, wanted: float) -> int:

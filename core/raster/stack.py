@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..data.gaps import has_enough
-from ..numerics import Array, Bools, Floats, chunks
+from ..numerics import Array, Bools, Floats
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
@@ -110,10 +110,11 @@ class Stack:
         windows = self.grid.cropped(part).windows((tall, self.block[1]), min(pixels, shared))
         fitting = max(2 * pixels // (windows[0].height + 2 * margin), TILE_STEP)
         step = min(CUT_STEP, 2 ** (fitting.bit_length() - 1))
+        widest = fitting // step * step
         return [
-            window._replace(width=cut.stop - cut.start).moved(part.col_off + cut.start, part.row_off)
-            for window in windows
-            for cut in chunks(window.width, fitting // step * step)
+            Window(part.col_off + left + cut, part.row_off + top, min(widest, width - cut), height)
+            for left, top, width, height in windows
+            for cut in range(0, width, widest)
         ]
 
     def stored(self, bands: Sequence[int], window: Window) -> tuple[Array, Bools]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -9,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from .errors import Cancelled
 from .feedback import Feedback
 
+NICENESS = 7
 Job = Callable[[Feedback], object]
 
 
@@ -17,7 +20,7 @@ class Lane:
 
     def __init__(self, failed: Callable[[Exception], None], yields_to: Lane | None = None) -> None:
         self._failed, self._yields_to = failed, yields_to
-        self._thread, self._lock = ThreadPoolExecutor(1, "pnn_lane"), threading.RLock()
+        self._thread, self._lock = ThreadPoolExecutor(1, "pnn_lane", _give_way), threading.RLock()
         self._stale, self._is_closed = threading.Event(), False
         self._last: list[Future[None]] = []
 
@@ -59,3 +62,9 @@ class Lane:
         except Exception as error:
             if not stale.is_set():
                 self._failed(error)
+
+
+def _give_way() -> None:
+    """To the interface. Only on Linux is this a matter of the thread, and of those that it starts."""
+    if sys.platform == "linux":
+        os.nice(NICENESS)

@@ -13,7 +13,7 @@ from ...numerics import Floats, Ints, eigh, product, renumber, row_shares
 from ...runtime import Feedback
 from .condensed import Condensed
 from .densities import exemplar_shares
-from .imitation import Drill, imitate
+from .imitation import STEPS, Drill, imitate
 from .network import PNNNetwork
 
 SIZES = (24, 48, 96, 192)  # of kernels, but at least two for each class
@@ -49,9 +49,9 @@ class Condenser:
                     best, least = kernels, price + loss
         return best
 
-    def kernels(self, count: int) -> Condensed:
+    def kernels(self, count: int, rounds: int = STEPS) -> Condensed:
         axes = self._axes[: int(DIRECTIONS * (count / SIZES[0]) ** 0.5)]
-        kernels = imitate(self._drill[UNSEEN:], axes, count, self.feedback)
+        kernels = imitate(self._drill[UNSEEN:], axes, count, self.feedback, rounds)
         return replace(kernels, weights=kernels.weights[:, np.argsort(self._order)])
 
     def _held_out_loss(self, count: int) -> float:

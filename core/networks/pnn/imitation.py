@@ -35,7 +35,7 @@ class Drill:
         return float(np.mean(self.probabilities.max(axis=1) - self.probabilities[np.arange(len(chosen)), chosen]))
 
 
-def imitate(drill: Drill, axes: Floats, count: int, feedback: Feedback) -> Condensed:
+def imitate(drill: Drill, axes: Floats, count: int, feedback: Feedback, rounds: int = STEPS) -> Condensed:
     """So many kernels along the axes (d, m), by Adam (Kingma and Ba 2015) on the cross-entropy."""
     start, (directions, classes) = _start(drill, axes, count), (len(axes), drill.priors.shape[1])
     whole = start.columns(drill.values), row_shares(drill.priors).T, drill.probabilities.T
@@ -54,12 +54,12 @@ def imitate(drill: Drill, axes: Floats, count: int, feedback: Feedback) -> Conde
         return numbers[:, :directions], positive[:, 0], positive[:, 1:]
 
     mean, square = np.zeros((2, *numbers.shape))
-    for step in range(STEPS):
+    for step in range(rounds):
         feedback.check()
         slopes = gradient(*parts_of(numbers), *batches[step % len(batches)])
         mean += (slopes - mean) / min(step + 1, 10)
         square += (slopes**2 - square) / min(step + 1, 50)
-        numbers = (numbers - (1 - step / STEPS) * steps * mean / (np.sqrt(square) + SMALL)).clip(-reaches, reaches)
+        numbers = (numbers - (1 - step / rounds) * steps * mean / (np.sqrt(square) + SMALL)).clip(-reaches, reaches)
     return Condensed(start.origin, start.axes, *parts_of(numbers))
 
 
