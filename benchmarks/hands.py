@@ -88,7 +88,7 @@ class Hands:
 
     @property
     def panel(self) -> Any:
-        return self.window.findChild(QDockWidget, "pnn_live_panel")
+        return self.window.findChild(QDockWidget, "pnn_live_panel", Qt.FindChildOption.FindDirectChildrenOnly)
 
     @property
     def workspace(self) -> Any:
@@ -100,7 +100,9 @@ class Hands:
         return next((layer for layer in layers if layer.customProperty("pnn/live")), None)
 
     def action(self, name: str) -> QAction:
-        return self.window.findChild(QAction, f"pnn_{name}")
+        """Under a script, Qt keeps the workspaces that were closed."""
+        parent = self.window if name.startswith("live") else self.workspace
+        return parent.findChild(QAction, f"pnn_{name}")
 
     def settle(self) -> None:
         wait_for(lambda: self.preview and self.preview.customProperty("pnn/settled"))
@@ -112,8 +114,7 @@ class Hands:
     def push(self, widget: Any, at: QPoint | None = None) -> None:
         """A widget, or the button of one of our actions."""
         if isinstance(widget, str):
-            buttons = self.window.findChildren(QToolButton)
-            widget = next(button for button in buttons if button.defaultAction() is self.action(widget))
+            widget = next(one for one in self.action(widget).associatedWidgets() if isinstance(one, QToolButton))
         pause(0.01)  # for the layout
         self._click(widget.mapTo(self.window, at or widget.rect().center()), LEFT)
 

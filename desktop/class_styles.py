@@ -26,9 +26,9 @@ UndoCommand: Any = getattr(QtGui, "QUndoCommand", None) or QtWidgets.QUndoComman
 def class_symbol(layer: QgsVectorLayer, colour: str) -> Any:
     """With a dark edge, to be seen on a preview of its own colour. A dot marks a polygon, however small."""
     dot = QgsMarkerSymbol.createSimple({"size": "2.4", "outline_color": "#202020", "outline_width": "0.3"})
-    edge = QgsSimpleLineSymbolLayer(QColor("#202020"), 0.9)
+    edge = QgsSimpleLineSymbolLayer(QColor("#202020"), 0.7)
     edge.setLocked(True)
-    parts = [edge, QgsSimpleLineSymbolLayer(QColor(), 0.45)]
+    parts = [edge, QgsSimpleLineSymbolLayer(QColor(), 0.35)]
     if layer.geometryType() == POLYGON:
         parts.append(QgsCentroidFillSymbolLayer())
         parts[-1].setSubSymbol(dot)

@@ -9,7 +9,7 @@ from typing import Any
 from qgis.core import QgsApplication
 from qgis.gui import QgsColorDialog
 from qgis.PyQt.QtCore import Qt, pyqtSignal
-from qgis.PyQt.QtGui import QColor, QIcon, QPalette, QPixmap
+from qgis.PyQt.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from qgis.PyQt.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -70,8 +70,8 @@ class ClassTable(QWidget):  # type: ignore[misc]
         bar.widgetForAction(self._actions[2]).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         bar.setFixedWidth(bar.sizeHint().width())
         layout = QVBoxLayout(self)
-        layout.addWidget(self.tree)
         layout.addLayout(row(self.new_class, bar))
+        layout.addWidget(self.tree)
         self._targets.aboutToShow.connect(self._list_targets)
         self.new_class.returnPressed.connect(self._add)
         self.tree.currentItemChanged.connect(self._remember)
@@ -110,7 +110,9 @@ class ClassTable(QWidget):  # type: ignore[misc]
 
     def _fill(self, item: Any, place: int, colour: str, title: str, count: str, found: str, is_stale: bool) -> None:
         swatch = QPixmap(16, 16)
-        swatch.fill(QColor(colour))
+        swatch.fill(QColor("white"))  # an edge, for a class of the selection's colour
+        with QPainter(swatch) as painter:
+            painter.fillRect(1, 1, 14, 14, QColor(colour))
         picture = QIcon(swatch)
         picture.addPixmap(swatch, QIcon.Mode.Selected)  # or the selection would tint it
         item.setIcon(KEY, picture)

@@ -34,7 +34,8 @@ class Guide(QWidget):  # type: ignore[misc]
         self.next_place.setToolTip(tr("Goes to a pixel that stands for many which the map is unsure of."))
         self.next_suspect.setToolTip(tr("Goes to a label that disagrees with all those that are like it."))
         layout = QVBoxLayout(self)
-        for widget in (self.accuracy, self.next_place, self.next_suspect, self.advice, self.relabel):
+        # What comes and goes stands above the buttons, which so stay under the mouse.
+        for widget in (self.accuracy, self.advice, self.relabel, self.next_place, self.next_suspect):
             layout.addWidget(widget)
         self.next_place.clicked.connect(self._go_to_place)
         self.next_suspect.clicked.connect(self._go_to_suspect)
@@ -60,8 +61,8 @@ class Guide(QWidget):  # type: ignore[misc]
                 text += " " + tr(
                     "({low}–{high} %)", low=round(100 * now.interval[0]), high=round(100 * now.interval[1])
                 )
-        elif not now and self._studio.lesson:
-            text = tr("Validating…")
+        elif not now:
+            text = tr("Validating…") if self._studio.lesson else ""
         self.accuracy.setText(text)
         self.accuracy.setEnabled(self._session.is_validated)
         self.next_place.setEnabled(self._studio.lesson is not None)

@@ -51,6 +51,7 @@ class Workspace(QScrollArea):  # type: ignore[misc]
         self.stop.clicked.connect(self.stopped)
         self.tools.copied.connect(lambda layer: self.restarted.emit(replace(state, labels=layer.id()), True))
         session.outdated.connect(lambda: self.restarted.emit(replace(state), self.tools.has_mouse))
+        session.changed.connect(lambda: self.make_map.setEnabled(session.studio.lesson is not None))
         session.failed.connect(lambda error: tell(iface, error_text(error)))
         for widget in (self._canvas, self.table.tree, self):
             widget.installEventFilter(self)

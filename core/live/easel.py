@@ -48,6 +48,8 @@ class Easel:
         outputs = [CONFIDENCE, NOVELTY] if view.shown is Shown.NOVELTY else [CONFIDENCE]
         size = view.window.width * view.window.height
         is_sharp = size <= max(MOST_SHARP, 2 * view.screen)
+        # For a model that is about to be replaced, pixels too small to be seen would only delay the learning.
+        draft_will_do = not is_sharp or (size > 2 * view.screen and not lesson.is_final)
         step = step_for(size, PASSING_DRAFT if is_sharp else LASTING_DRAFT, len(lesson.model.predictors))
         self._take_up(lesson)
         with lesson.reader:
@@ -57,7 +59,7 @@ class Easel:
             picture = self._picture = self._picture.moved(lattice, {**blanks, "draft": blanks["labels"]})
             if size > WINDOW_PIXELS and not picture.known.all():
                 for sketch in self._sketched(mapper, view.window, step, feedback):
-                    self._draft(sketch, sketch.classified(mapper, feedback), view.shown)
+                    self._draft(sketch, sketch.classified(mapper, feedback), view.shown, draft_will_do)
                     if not picture.known.all():
                         yield picture
             self._sharpen(mapper, feedback)
@@ -86,7 +88,7 @@ class Easel:
                     last = time.monotonic()
         yield sketch
 
-    def _draft(self, sketch: Sketch, mapped: MappedWindow, shown: Shown) -> None:
+    def _draft(self, sketch: Sketch, mapped: MappedWindow, shown: Shown, will_do: bool) -> None:
         """Sharp classes stay where this draft agrees with the last one, so that only changes are coarse."""
         picture, source = self._picture, sketch.pixels.lattice
 
@@ -95,9 +97,8 @@ class Easel:
 
         draft, read = resampled(mapped.labels), resampled(sketch.pixels.known)
         painted = read & ~picture.known
-        if picture.lattice.step > 1:
-            picture.known[:] |= read
-        elif shown is Shown.CLASSES:
+        picture.known[:] |= read & will_do
+        if picture.lattice.step == 1 and shown is Shown.CLASSES:
             painted &= draft != picture.images["draft"]
         np.copyto(picture.images["draft"], draft, where=read)
         for name, image in _images(mapped).items():

@@ -13,6 +13,7 @@ from ..runtime import InputError
 LEAST_REACH, MOST_REACH = 3, 100  # pixels
 # In the raster's standard deviations. The allowed difference is the least one, and some of the roughness at the click.
 LEAST_DIFFERENCE, MOST_ROUGHNESS = 0.12, 0.3
+SPECK = 3  # times as different may a speck be. A road or a pond is more so
 
 
 def grown_region(reader: PredictorReader, number: int, reach: int, tolerance: float) -> Floats:
@@ -43,9 +44,14 @@ def _alike(image: Floats, tolerance: float) -> Bools:
     nearest = near[np.argsort(_differences(near, near[12]))[:5]]
     differences = _differences(image, np.nanmean(nearest, axis=0))
     roughness = min(np.nanmedian(differences[middle - 2 : middle + 3, middle - 2 : middle + 3]), MOST_ROUGHNESS)
-    alike: Bools = differences <= tolerance * (LEAST_DIFFERENCE + roughness)
+    allowed = tolerance * (LEAST_DIFFERENCE + roughness)
+    alike: Bools = differences <= allowed
     alike[middle, middle] = True
-    return alike | (numerics.ndimage.binary_closing(alike, np.ones((2, 2))) & ~np.isnan(differences))  # type: ignore[no-any-return]
+    gaps = numerics.ndimage.label(~numerics.ndimage.binary_closing(alike, np.ones((3, 3))))[0]
+    is_speck = np.bincount(gaps.ravel()) <= middle
+    is_speck[0] = True
+    alike |= is_speck[gaps] & (differences <= SPECK * allowed)
+    return alike
 
 
 def _differences(pixels: Floats, other: Floats) -> Floats:

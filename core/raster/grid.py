@@ -98,9 +98,9 @@ class Grid:
 
     def window_over(self, west: float, south: float, east: float, north: float) -> Window:
         """Its pixels that reach into a box of its CRS. If none does, some on its nearest edge."""
-        corners = self.to_pixels(np.array([west, east, west, east]), np.array([south, south, north, north]))
+        corners = np.nan_to_num([[west, east, west, east], [south, south, north, north]]).clip(-1e30, 1e30)
         spans = []
-        for places, size in zip(np.nan_to_num(corners), (self.width, self.height)):
+        for places, size in zip(self.to_pixels(*corners), (self.width, self.height)):
             start = math.floor(places.min().clip(0, size - 1))
             spans.append(slice(start, math.ceil(places.max().clip(start + 1, size))))
         return Window.of_slices(*spans[::-1])

@@ -60,7 +60,8 @@ def learn_shape(
         under_shape = replace(neurons, exemplars=shaped(points, shape))
         shape /= _narrowing(under_shape, holdout, references, seed, feedback.part(0.9, 1))
     sigma = rms_radius(points) / rms_radius(shaped(points, shape))
-    return shape * sigma, sigma
+    # For a handful of samples the search may find no kernel worth its price, and the priors would decide the map.
+    return shape * sigma, min(sigma, rms_radius(points))
 
 
 def _candidates(
