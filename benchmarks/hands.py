@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import qgis.utils
-from qgis.core import QgsPointXY, QgsProject
+from qgis.core import Qgis, QgsPointXY, QgsProject
 from qgis.PyQt.QtCore import QEventLoop, QPoint, Qt, QTimer
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QAction, QApplication, QDockWidget, QToolButton
@@ -49,6 +49,7 @@ def start():
 
 QTimer.singleShot(0, start)
 """
+NEEDS_X = Qgis.QGIS_VERSION_INT < 34400  # off screen, 3.22 crashes for want of a clipboard
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
@@ -61,7 +62,10 @@ def in_desktop(code: str, folder: Path, language: str = "en", timeout: float = 9
     options = ["--nologo", "--noversioncheck", "--profiles-path", str(folder / "qgis"), "--code", str(starter)]
     environment = {**os.environ, "QGIS_CUSTOM_CONFIG_PATH": str(folder / "qgis"), "PYTHONUNBUFFERED": "1"}
     environment.setdefault("DISPLAY", "")  # QGIS asks for one, even to draw off screen
-    return subprocess.run(["qgis", *options], capture_output=True, text=True, env=environment, timeout=timeout)
+    command = ["qgis", *options]
+    if NEEDS_X:
+        command = ["xvfb-run", "-a", "-s", "-screen 0 2800x1400x24", "env", "QT_QPA_PLATFORM=xcb", *command]
+    return subprocess.run(command, capture_output=True, text=True, env=environment, timeout=timeout)
 
 
 def pause(seconds: float) -> None:

@@ -26,15 +26,16 @@ UndoCommand: Any = getattr(QtGui, "QUndoCommand", None) or QtWidgets.QUndoComman
 def class_symbol(layer: QgsVectorLayer, colour: str) -> Any:
     """With a dark edge, to be seen on a preview of its own colour. A dot marks a polygon, however small."""
     dot = QgsMarkerSymbol.createSimple({"size": "2.4", "outline_color": "#202020", "outline_width": "0.3"})
-    edge = QgsSimpleLineSymbolLayer(QColor("#202020"), 0.7)
-    edge.setLocked(True)
-    parts = [edge, QgsSimpleLineSymbolLayer(QColor(), 0.35)]
+    symbol = dot
+    if layer.geometryType() != POINT:
+        # Part by part: QGIS 3.22 does not take over those that a symbol is made with, and then crashes.
+        symbol = QgsFillSymbol() if layer.geometryType() == POLYGON else QgsLineSymbol()
+        symbol.changeSymbolLayer(0, QgsSimpleLineSymbolLayer(QColor("#202020"), 0.7))
+        symbol.symbolLayer(0).setLocked(True)
+        symbol.appendSymbolLayer(QgsSimpleLineSymbolLayer(QColor(colour), 0.35))
     if layer.geometryType() == POLYGON:
-        parts.append(QgsCentroidFillSymbolLayer())
-        parts[-1].setSubSymbol(dot)
-        symbol = QgsFillSymbol(parts)
-    else:
-        symbol = dot if layer.geometryType() == POINT else QgsLineSymbol(parts)
+        symbol.appendSymbolLayer(QgsCentroidFillSymbolLayer())
+        symbol.symbolLayer(2).setSubSymbol(dot)
     symbol.setColor(QColor(colour))
     return symbol
 

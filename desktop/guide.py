@@ -31,6 +31,9 @@ class Guide(QWidget):  # type: ignore[misc]
         self.accuracy, self.advice = text_label(), text_label()
         self.next_place, self.next_suspect = QPushButton(tr("Next place to label")), QPushButton()
         self.relabel = QPushButton()
+        self.accuracy.setToolTip(
+            tr("Of held-out samples, with its last change and its 95 % interval. Each pixel of a polygon is a sample.")
+        )
         self.next_place.setToolTip(tr("Goes to a pixel that stands for many which the map is unsure of."))
         self.next_suspect.setToolTip(tr("Goes to a label that disagrees with all those that are like it."))
         layout = QVBoxLayout(self)
@@ -41,6 +44,7 @@ class Guide(QWidget):  # type: ignore[misc]
         self.next_suspect.clicked.connect(self._go_to_suspect)
         self.relabel.clicked.connect(self._relabel)
         session.changed.connect(self._refresh)
+        session.failed.connect(lambda _: self._unmark())
         self._canvas.destinationCrsChanged.connect(self._unmark)
         self._unmark()
         self._refresh()
@@ -56,7 +60,7 @@ class Guide(QWidget):  # type: ignore[misc]
         now, before = self._studio.guidances
         text = tr("For an accuracy, label each class in two places or more.")
         if now and now.overall is not None:
-            text = tr("Held-out accuracy: {score}", score=score(now.overall, before.overall if before else None))
+            text = tr("Accuracy: {score}", score=score(now.overall, before.overall if before else None))
             if now.interval:
                 text += " " + tr(
                     "({low}–{high} %)", low=round(100 * now.interval[0]), high=round(100 * now.interval[1])

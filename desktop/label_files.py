@@ -10,6 +10,7 @@ from qgis.core import (
     Qgis,
     QgsCoordinateTransform,
     QgsCsException,
+    QgsEditorWidgetSetup,
     QgsFeature,
     QgsFields,
     QgsGeometry,
@@ -93,7 +94,13 @@ def ask_for_new_layer(
     options.skipCrsValidation = True
     layer = QgsVectorLayer(f"{path}|layername={title}", title, "ogr", options)
     layer.setCrs(raster.crs())  # a GeoPackage cannot be without one
+    offer_classes(layer, field)
     return add_on_top(layer)
+
+
+def offer_classes(layer: QgsVectorLayer, field: str) -> None:
+    """As a drop-down in the forms of QGIS, so that nobody types one there either."""
+    layer.setEditorWidgetSetup(layer.fields().lookupField(field), QgsEditorWidgetSetup("Classification", {}))
 
 
 def add_on_top(layer: Any) -> Any:

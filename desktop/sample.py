@@ -9,7 +9,7 @@ from typing import Any
 from qgis.core import QgsApplication, QgsProject, QgsRasterLayer, QgsVectorLayer
 
 from ..core.runtime import tr
-from .label_files import add_on_top, write_labels
+from .label_files import add_on_top, offer_classes, write_labels
 
 FOLDER = Path(__file__).parents[1] / "sample_data"
 
@@ -33,7 +33,9 @@ def sample_layers() -> tuple[QgsRasterLayer, QgsVectorLayer]:
     )
     if not labels.exists():
         write_labels(labels, raster, QgsVectorLayer(str(folder / "itaipu_points.geojson")), "class")
-    return raster, _layer(QgsVectorLayer, labels, tr("Itaipu, labels"))
+    layer = _layer(QgsVectorLayer, labels, tr("Itaipu, labels"))
+    offer_classes(layer, "class")
+    return raster, layer
 
 
 def _layer(kind: type, path: Path, title: str) -> Any:

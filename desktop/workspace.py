@@ -22,7 +22,7 @@ from .widgets import error_text, row, tell
 COMMANDS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
 
-class Workspace(QScrollArea):  # type: ignore[misc]
+class Workspace(QWidget):  # type: ignore[misc]
     stopped = pyqtSignal()
     restarted = pyqtSignal(object, bool)  # with a LiveState, and whether it takes the mouse
 
@@ -40,13 +40,11 @@ class Workspace(QScrollArea):  # type: ignore[misc]
         for part in (self.tools, self.table, self.guide, self.preview):
             part.layout().setContentsMargins(0, 0, 0, 0)
             layout.addWidget(part, part is self.table)
+        layout.setContentsMargins(0, 0, 0, 0)
         last.setStretch(0, 1)
-        layout.addLayout(last)
-        self.setWidget(page)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(page.minimumSizeHint().width() + self.verticalScrollBar().sizeHint().width())
+        whole = QVBoxLayout(self)
+        whole.addWidget(_scrolling(page))
+        whole.addLayout(last)
         self.make_map.clicked.connect(self._make_map)
         self.stop.clicked.connect(self.stopped)
         self.tools.copied.connect(lambda layer: self.restarted.emit(replace(state, labels=layer.id()), True))
@@ -88,3 +86,12 @@ class Workspace(QScrollArea):  # type: ignore[misc]
         state = self.session.state
         given = {"INPUT": state.raster, "EXTRA_RASTERS": state.extras, "SAMPLES": state.labels}
         processing.execAlgorithmDialog("pnn:classify", {**given, "CLASS_FIELD": state.class_field})
+
+
+def _scrolling(page: QWidget) -> QScrollArea:
+    """Up and down, in a low window."""
+    area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    area.setWidget(page)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setMinimumWidth(page.minimumSizeHint().width() + area.verticalScrollBar().sizeHint().width())
+    return area

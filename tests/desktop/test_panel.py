@@ -1,11 +1,14 @@
 """The live panel in the desktop of QGIS. The checks of `at_the_desk/` run inside it, all in one start."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
-from hands import in_desktop
+from hands import NEEDS_X, in_desktop
+
+pytestmark = pytest.mark.skipif(NEEDS_X and not shutil.which("xvfb-run"), reason="this QGIS needs Xvfb")
 
 DESK = Path(__file__).with_name("at_the_desk")
 CHECKS = [

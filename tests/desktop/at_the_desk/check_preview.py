@@ -21,7 +21,7 @@ def test_the_sample_entry_gives_the_exact_map_and_accuracy_in_one_click(desk):
     desk.click(*desk.canvas.center())
     desk.validate()
     results = desk.assert_exact()
-    assert f"accuracy: {round(100 * results['ACCURACY'])} %" in desk.workspace.guide.accuracy.text()
+    assert f"Accuracy: {round(100 * results['ACCURACY'])} %" in desk.workspace.guide.accuracy.text()
     for place, output in ((1, "OUTPUT_CONFIDENCE"), (2, "OUTPUT_NOVELTY")):
         desk.push(desk.workspace.preview.shown.button(place))
         desk.assert_exact(output, 1e-3)
