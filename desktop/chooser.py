@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from qgis.core import QgsFieldProxyModel, QgsMapLayerProxyModel, QgsProject, QgsVectorLayer
+from qgis.core import QgsFeatureRequest, QgsFieldProxyModel, QgsMapLayerProxyModel, QgsProject, QgsVectorLayer
 from qgis.gui import QgsCheckableComboBox, QgsFieldComboBox, QgsMapLayerComboBox
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox, QFormLayout, QPushButton, QWidget
 
 from ..algorithms.parameters.preselection import is_image
-from ..core.runtime import tr
+from ..core.runtime import InputError, tr
 from .label_files import NEW_FIELD, ask_for_new_layer
 from .state import LiveState
 from .widgets import reporting, text_label
+
+GLANCE = 100  # features
 
 
 class Chooser(QWidget):  # type: ignore[misc]
@@ -22,7 +24,7 @@ class Chooser(QWidget):  # type: ignore[misc]
 
     def __init__(self, iface: Any) -> None:
         super().__init__()
-        self._iface, self._is_untouched = iface, True
+        self._iface = iface
         self.raster, self.labels = QgsMapLayerComboBox(), QgsMapLayerComboBox()
         self.extras, self.field = QgsCheckableComboBox(), QgsFieldComboBox()
         self.start, self.message = QPushButton(tr("Start")), text_label()
@@ -79,26 +81,11 @@ class Chooser(QWidget):  # type: ignore[misc]
         self.start.setText(tr("Add a raster to the project first") if first is None else tr("Start"))
 
     def _list_fields(self, *_: object, field: str = "") -> None:
-        """The likeliest is chosen: that of the layer's categories, one named so, or the first of text."""
         layer = self.labels.currentLayer()
         self.field.setLayer(layer)
         self.field.setEnabled(layer is not None)
         if layer is not None:
-            styled = getattr(layer.renderer(), "classAttribute", str)().strip('"')
-            keys = layer.primaryKeyAttributes()
-            ranked = [
-                (
-                    one.name() != field,
-                    one.name() != styled,
-                    NEW_FIELD not in one.name().lower(),
-                    place in keys,
-                    one.isNumeric(),
-                    place,
-                    one.name(),
-                )
-                for place, one in enumerate(layer.fields())
-            ]
-            self.field.setField(min(ranked)[-1] if ranked else "")
+            self.field.setField(field or _likeliest_field(layer))
 
     def _choose(self) -> None:
         raster, labels, field = self.raster.currentLayer(), self.labels.currentLayer(), self.field.currentField()
@@ -106,8 +93,23 @@ class Chooser(QWidget):  # type: ignore[misc]
         with reporting(self._iface):
             if labels is None:
                 labels, field = ask_for_new_layer(self, raster), NEW_FIELD
+            if not field:
+                raise InputError("Choose the field that holds the class.")
             if labels is not None:
                 state = replace(
                     LiveState.read(), raster=raster.id(), extras=extras, labels=labels.id(), class_field=field
                 )
                 self.chosen.emit(state)
+
+
+def _likeliest_field(layer: QgsVectorLayer) -> str:
+    """That of the layer's categories; or one that is named so, whose values repeat, and that holds text."""
+    styled = getattr(layer.renderer(), "classAttribute", str)().strip('"')
+    rows = [feature.attributes() for feature in layer.getFeatures(QgsFeatureRequest().setLimit(GLANCE))]
+
+    def doubts(place: int) -> tuple[bool, ...]:
+        field, distinct = layer.fields().at(place), len({str(row[place]) for row in rows})
+        is_key, repeats = place in layer.primaryKeyAttributes(), 1 < distinct <= len(rows) / 2
+        return field.name() != styled, NEW_FIELD not in field.name().lower(), is_key, not repeats, field.isNumeric()
+
+    return str(layer.fields().at(min(range(len(layer.fields())), key=doubts)).name()) if len(layer.fields()) else ""

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from qgis.core import QgsCategorizedSymbolRenderer, QgsExpression, QgsFeatureRequest, QgsRendererCategory
 from qgis.PyQt.QtCore import QVariant
 from qgis.PyQt.QtGui import QColor
 
-from ..algorithms.layers.legend import field_legend, is_categorized
-from ..core.data import NO_CLASS, Classes, class_colours, read_labels
+from ..algorithms.layers.legend import field_legend, is_categorized, value_map
+from ..core.data import NO_CLASS, Classes, class_colours, read_labels, refuse_ids
 from ..core.data.cells import label_key, tidy, whole_number
 from ..core.runtime import Feedback, InputError, tr
 from .class_styles import Restyling, class_symbol, set_categories
@@ -50,6 +51,7 @@ class ClassList:
         self._renderer = QgsCategorizedSymbolRenderer(labels.field)
         self._counts: Counter[str] = Counter()
         self.classes: list[LabelClass] = []
+        self.is_counted = False
 
     def count(self, cells: Sequence[object]) -> None:
         """Values that the layer's style lacks get a category."""
@@ -61,6 +63,11 @@ class ClassList:
                 name=self._field,
                 limit=MOST_CLASSES,
             )
+        if not self._renderer.categories() and not is_categorized(self._layer, self._field):
+            labels = read_labels(cells, self._field, Feedback())[1]
+            labels = labels[labels != NO_CLASS]
+            refuse_ids(labels, np.arange(len(labels)), self._field)  # before the layer's style is touched
+        self.is_counted = True
         if not self.read():
             set_categories(self._layer, self._field, _categorized(self._renderer, self.classes, self._layer))
             self.read()
@@ -70,7 +77,8 @@ class ClassList:
         if is_categorized(self._layer, self._field):
             self._renderer = self._layer.renderer().clone()
         categories = {_text(value): one for one in self._renderer.categories() for value in _values(one)}
-        values = [*categories, *(value for value in self._counts if value not in categories)]
+        offered = {} if categories else self._offered
+        values = list(dict.fromkeys([*categories, *offered, *self._counts]))
         found, labels = read_labels(values, self._field, Feedback())
         titles, spellings = field_legend(self._layer, self._field).applied_to(found).titles, defaultdict(list)
         for value, label in zip(values, labels.tolist()):
@@ -78,7 +86,9 @@ class ClassList:
         spellings.pop(NO_CLASS, None)
         classes = []
         for label, own in spellings.items():
-            one = LabelClass(tuple(own), titles[label], None, sum(self._counts[value] for value in own))
+            one = LabelClass(
+                tuple(own), offered.get(own[0], titles[label]), None, sum(self._counts[value] for value in own)
+            )
             if category := categories.get(own[0]):
                 one = replace(one, symbol=category.symbol().clone(), is_drawn=category.renderState())
             classes.append(one)
@@ -101,9 +111,12 @@ class ClassList:
         return self._layer.fields().at(self._labels.place).convertCompatible(one.values[0])
 
     def add(self, title: str) -> None:
-        """In a field of numbers, it is the caption of a new code."""
-        codes = [whole_number(tidy(value)) or 0 for one in self.classes for value in one.values]
-        value = str(max(codes, default=0) + 1) if self._is_numeric else self._checked(title)
+        """In a field of numbers, a word is the caption of a new code."""
+        if self._is_numeric and whole_number(tidy(title)) is None:
+            taken = [*self._offered, *(value for one in self.classes for value in one.values)]
+            value = str(max((whole_number(tidy(value)) or 0 for value in taken), default=0) + 1)
+        else:
+            value = self._checked(title)
         self._change(tr("Add a class"), self._coloured([*self.classes, LabelClass((value,), tidy(title), None)]))
 
     def recolour(self, one: LabelClass, colour: QColor) -> None:
@@ -115,18 +128,22 @@ class ClassList:
         """Codes stay, and only their caption changes."""
         renamed, ids = replace(one, title=tidy(title)), []
         if not self._is_numeric and label_key(one.title) == label_key(one.values[0]):
-            renamed, ids = replace(renamed, values=(self._checked(title, one),)), self._ids(one)
+            renamed, ids = replace(renamed, values=(self._checked(title, one),)), self.ids(one)
         self._change(
             tr("Rename a class"), self._replacing(one, renamed), lambda: self._labels.set_class(ids, renamed.values[0])
         )
 
     def merge(self, one: LabelClass, into: LabelClass) -> None:
-        ids, value = self._ids(one), self.value_of(into)
+        ids, value = self.ids(one), self.value_of(into)
         self._change(tr("Merge classes"), self._replacing(one), lambda: self._labels.set_class(ids, value))
 
     def remove(self, one: LabelClass) -> None:
         """With its labels."""
-        self._change(tr("Remove a class"), self._replacing(one), lambda: self._labels.delete(self._ids(one)))
+        self._change(tr("Remove a class"), self._replacing(one), lambda: self._labels.delete(self.ids(one)))
+
+    @property
+    def _offered(self) -> dict[str, str]:
+        return {_text(value): caption for value, caption in value_map(self._layer, self._field).items()}
 
     @property
     def _is_numeric(self) -> bool:
@@ -156,16 +173,25 @@ class ClassList:
     def _replacing(self, old: LabelClass, *new: LabelClass) -> list[LabelClass]:
         return [kept for one in self.classes for kept in (new if one.values == old.values else [one])]
 
-    def _ids(self, one: LabelClass) -> list[int]:
+    def ids(self, one: LabelClass) -> list[int]:
+        """Of its labels."""
+        if self._layer.subsetString():
+            raise InputError("The layer's filter may hide labels of this class. Clear it first.")
         values = ", ".join(map(QgsExpression.quotedValue, one.values))
         request = QgsFeatureRequest().setFilterExpression(f"{QgsExpression.quotedColumnRef(self._field)} IN ({values})")
         return [feature.id() for feature in self._layer.getFeatures(request)]
 
-    def _change(self, title: str, classes: Sequence[LabelClass], edit: Callable[[], None] = lambda: None) -> None:
-        with self._labels.editing(title):
-            edit()
-            before, after = (_categorized(self._renderer, some, self._layer) for some in (self.classes, classes))
-            self._layer.undoStack().push(Restyling(self._layer, self._field, before, after))
+    def _change(self, title: str, classes: Sequence[LabelClass], edit: Callable[[], None] | None = None) -> None:
+        before, after = (_categorized(self._renderer, some, self._layer) for some in (self.classes, classes))
+        restyling = Restyling(self._layer, self._field, before, after)
+        if edit or self._labels.can_be_edited:
+            with self._labels.editing(title):
+                if edit:
+                    edit()
+                self._layer.undoStack().push(restyling)
+        else:
+            restyling.redo()
+        self.is_counted = False
         self._counts = Counter({value: self._counts[value] for one in classes for value in one.values})
         self.read()
 

@@ -181,9 +181,9 @@ class ClassTable(QWidget):  # type: ignore[misc]
             self._make_current(into.title)
 
     def _remove(self) -> None:
-        if not (one := self.current):
-            return
-        question = tr("Remove '{name}' with all its labels ({count})?", name=one.title, count=one.count)
-        if not one.count or confirmed(self, question):
+        if one := self.current:
             with reporting(self._iface):
-                self._list.remove(one)
+                count = len(self._list.ids(one))
+                question = tr("Remove '{name}' with all its labels ({count})?", name=one.title, count=count)
+                if not count or confirmed(self, question):
+                    self._list.remove(one)

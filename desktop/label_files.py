@@ -30,12 +30,15 @@ POINT, POLYGON = QgsWkbTypes.GeometryType.PointGeometry, QgsWkbTypes.GeometryTyp
 HALF_SIDE = 0.35  # pixels: wherever such a square lies, it holds the centre of no other pixel than its own
 
 
+def pixel_side(raster: QgsRasterLayer) -> float:
+    return float(min(raster.rasterUnitsPerPixelX(), raster.rasterUnitsPerPixelY()))
+
+
 def as_polygon(geometry: QgsGeometry, raster: QgsRasterLayer) -> QgsGeometry:
     """In the raster's CRS."""
     if geometry.type() == POLYGON:
         return geometry
-    half = HALF_SIDE * min(raster.rasterUnitsPerPixelX(), raster.rasterUnitsPerPixelY())
-    return geometry.buffer(half, 1, Qgis.EndCapStyle.Square, Qgis.JoinStyle.Bevel, 2)
+    return geometry.buffer(HALF_SIDE * pixel_side(raster), 1, Qgis.EndCapStyle.Square, Qgis.JoinStyle.Bevel, 2)
 
 
 def moved(geometry: QgsGeometry, source: Any, target: Any) -> QgsGeometry:

@@ -24,10 +24,11 @@ from qgis.PyQt.QtCore import QVariant
 from ..algorithms.layers.geometry import Locator
 from ..algorithms.layers.vectors import Layer
 from ..core.data import Part, Stream, Table
+from ..core.data.cells import label_key
 from ..core.live.labelling import Labelling
 from ..core.raster.grid import Grid
 from ..core.runtime import Feedback, InputError, tr
-from .label_files import POINT, POLYGON, as_polygon, moved
+from .label_files import POINT, POLYGON, as_polygon, moved, pixel_side
 
 
 class LabelLayer:
@@ -65,16 +66,40 @@ class LabelLayer:
         self.layer.triggerRepaint()
 
     def add(self, geometry: QgsGeometry, value: object) -> None:
-        """A second point in one pixel would only contradict the first, so that gets the class instead."""
+        """No pixel is left with two classes, since it would then count for neither."""
         if geometry.type() == POINT and (earlier := self._points_in_pixel(geometry)):
-            return self.relabel(earlier, value)
-        stored = as_polygon(geometry, self._raster) if self.layer.geometryType() == POLYGON else geometry
+            self.relabel(earlier, value)
+            return
         with self.editing(tr("Add a label")):
-            for shape in self._in_layer(stored).coerceToType(self.layer.wkbType()):
-                context = self.layer.createExpressionContext()
-                feature = QgsVectorLayerUtils.createFeature(self.layer, shape, {self.place: value}, context)
-                self._require(self.layer.addFeature(feature))
-        return None
+            if self.layer.geometryType() == POLYGON:
+                shape = self._with_room(self._in_layer(as_polygon(geometry, self._raster)), value)
+            else:
+                shape = self._in_layer(geometry)
+            self._insert(self._as_stored(shape), {self.place: value})
+
+    def _with_room(self, shape: QgsGeometry, value: object) -> QgsGeometry:
+        """It is cut out of the polygons of other classes. Their points stay, and are cut out of it."""
+        for other in self._touching(shape):
+            if label_key(_plain(other[self.place])) == label_key(value):
+                continue
+            if self._is_point(other.geometry()):
+                shape = shape.difference(other.geometry())
+            elif not (rest := other.geometry().makeValid().difference(shape)).isNull():
+                first, *more = self._as_stored(rest) or [None]
+                self._require(
+                    self.layer.changeGeometry(other.id(), first) if first else self.layer.deleteFeature(other.id())
+                )
+                self._insert(more, dict(enumerate(other.attributes())))
+        return shape
+
+    def _as_stored(self, shape: QgsGeometry) -> list[QgsGeometry]:
+        """A layer of single parts needs a feature for each."""
+        return [] if shape.isEmpty() else list(shape.coerceToType(self.layer.wkbType()))
+
+    def _insert(self, shapes: Sequence[QgsGeometry], cells: dict[int, object]) -> None:
+        for shape in shapes:
+            feature = QgsVectorLayerUtils.createFeature(self.layer, shape, cells, self.layer.createExpressionContext())
+            self._require(self.layer.addFeature(feature))
 
     def relabel(self, ids: Sequence[int], value: object) -> None:
         with self.editing(tr("Change the class")):
@@ -134,12 +159,12 @@ class LabelLayer:
         return [feature for feature in near if feature.geometry().intersects(area)]
 
     def _points_in_pixel(self, centre: QgsGeometry) -> list[int]:
-        side = min(self._raster.rasterUnitsPerPixelX(), self._raster.rasterUnitsPerPixelY())
-        pixel = self._in_layer(QgsGeometry.fromRect(centre.boundingBox().buffered(side / 2)))
+        pixel = self._in_layer(QgsGeometry.fromRect(centre.boundingBox().buffered(pixel_side(self._raster) / 2)))
         near = ((feature.id(), feature.geometry()) for feature in self._touching(pixel))
-        return [
-            number for number, shape in near if shape.length() < pixel.length() and pixel.contains(shape.centroid())
-        ]
+        return [number for number, shape in near if self._is_point(shape) and pixel.contains(shape.centroid())]
+
+    def _is_point(self, shape: QgsGeometry) -> bool:
+        return bool(moved(shape, self.layer.crs(), self._raster.crs()).length() < 3 * pixel_side(self._raster))
 
     def _require(self, is_done: bool) -> None:
         if not is_done:

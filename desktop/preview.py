@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import shutil
+import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,8 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsDataProvider, QgsProject, QgsProjectDirtyBlocker, QgsRasterLayer
+from qgis.PyQt.QtCore import QStandardPaths
 
 from ..algorithms.layers.styles import RAMPS, apply_style, class_style, ramp_style
+from ..algorithms.parameters.preselection import is_our_raster
 from ..core.data import Classes
 from ..core.live.frames import Frame
 from ..core.live.settings import Shown
@@ -18,6 +23,7 @@ from ..core.raster.settings import ANSWER_TAG
 from ..core.runtime import tr
 
 PROPERTY, SETTLED = "pnn/live", "pnn/settled"
+ABANDONED = 30 * 86_400  # seconds, after which a folder of frames must be that of a QGIS that crashed
 # What a saved project has in place of the temporary file, so that it opens anywhere without a missing layer.
 BLANK = (
     '<VRTDataset rasterXSize="1" rasterYSize="1"><GeoTransform>0,1,0,0,0,-1</GeoTransform>'
@@ -31,7 +37,7 @@ class Preview:
 
     def __init__(self, rasters: Sequence[QgsRasterLayer], opacity: float) -> None:
         self._project, self._rasters, self._opacity = QgsProject.instance(), rasters, opacity
-        self._id, self._is_peeking = "", False
+        self._id, self._hidden = "", list[str]()
         self._style: Classes | Shown | None = None
         self.frame: Frame | None = None
         self._remove([layer for layer in self._project.mapLayers().values() if layer.customProperty(PROPERTY)])
@@ -70,17 +76,22 @@ class Preview:
     def set_opacity(self, opacity: float) -> None:
         self._opacity = opacity
         if layer := self.layer:
-            layer.renderer().setOpacity(opacity)
+            # Through shades of one ramp, the light and dark of the image would pass for numbers.
+            layer.renderer().setOpacity(opacity**0.25 if isinstance(self._style, Shown) else opacity)
             layer.triggerRepaint()
 
     def peek(self, is_peeking: bool) -> None:
-        """Under the preview, at the image."""
-        node = self._project.layerTreeRoot().findLayer(self._id)
-        if node and is_peeking != self._is_peeking:
+        """At the image, under the preview and any finished maps."""
+        root = self._project.layerTreeRoot()
+        if is_peeking:
+            shown = (node for node in root.findLayers() if node.itemVisibilityChecked())
+            self._hidden += [node.layerId() for node in shown if is_our_raster(node.layer())]
+        for node in filter(None, map(root.findLayer, self._hidden)):
             node.setItemVisibilityChecked(not is_peeking)
-        self._is_peeking = is_peeking
+        self._hidden = self._hidden if is_peeking else []
 
     def close(self) -> None:
+        self.peek(False)
         self._project.writeMapLayer.disconnect(self._save_blank)
         self._remove([self.layer])
 
@@ -118,3 +129,14 @@ class Preview:
     def _save_blank(self, layer: Any, element: Any, document: Any) -> None:
         if layer.id() == self._id:
             element.firstChildElement("datasource").firstChild().setNodeValue(BLANK)
+
+
+def frames_folder() -> Path:
+    """A new one in the cache. Of a layer in the temporary folder, QGIS would warn that its contents are lost."""
+    cache = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.CacheLocation)) / "pnn_classifier"
+    cache.mkdir(parents=True, exist_ok=True)
+    for folder in cache.iterdir():
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > ABANDONED:
+                shutil.rmtree(folder)
+    return Path(tempfile.mkdtemp(dir=cache))

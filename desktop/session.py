@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import gc
 import shutil
-import tempfile
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsGeometry, QgsPointXY, QgsProcessingUtils, QgsProject
+from qgis.core import QgsGeometry, QgsPointXY, QgsProject
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QObject, Qt, QTimer, pyqtSignal
 
@@ -28,7 +26,7 @@ from ..core.runtime.lanes import Lane
 from .class_list import ClassList
 from .label_files import moved
 from .label_layer import LabelLayer
-from .preview import Preview
+from .preview import Preview, frames_folder
 from .state import LiveState
 
 
@@ -48,11 +46,11 @@ class Session(QObject):  # type: ignore[misc]
         self.classes = ClassList(self.labels)
         self._sources = self._sources_now()
         self._reader = PredictorReader(self._sources, Feedback())  # of the errands
-        self.grid, self._folder = self._reader.grid, Path(tempfile.mkdtemp(dir=QgsProcessingUtils.tempFolder()))
+        self.grid, self._folder = self._reader.grid, frames_folder()
         self.preview = Preview(self.rasters, state.opacity / 100)
         self._errands = Lane(lambda error: self._posted.emit(partial(self.failed.emit, error)))
         self.studio = Studio(self._sources, self._folder, partial(self._posted.emit, self._take_results))
-        self._draws_around = canvas.previewJobsEnabled()
+        self._draws_around, self._overdrawn = canvas.previewJobsEnabled(), set[str]()
         self._counted: Labelling | None = None
         self._read: Callable[[Feedback], Labelling] | None = None
         self._timer = QTimer(self, singleShot=True, timeout=self._follow)  # one edit or pan sends many signals
@@ -65,19 +63,13 @@ class Session(QObject):  # type: ignore[misc]
 
     def _signals(self) -> list[tuple[Any, Any, Callable[..., None]]]:
         layer, project = self.labels.layer, QgsProject.instance()
-        edits = (
-            "layerModified",
-            "afterRollBack",
-            "afterCommitChanges",
-            "dataChanged",
-            "repaintRequested",
-            "updatedFields",
-        )
         moves = ("crsChanged", "dataSourceChanged")
         named = [
-            (layer, edits, self._read_again),
+            (layer, ("layerModified", "afterRollBack", "afterCommitChanges", "updatedFields"), self._read_again),
+            (layer, ("dataChanged", "repaintRequested"), self._read_again),  # of a filter, or of another program
             (layer, ("rendererChanged", "legendChanged"), self._restyle),
             (self.canvas, ("extentsChanged", "destinationCrsChanged"), self.look_again),
+            (self.canvas, ("mapCanvasRefreshed",), self._draw_again),
             *((raster, ("repaintRequested",), self.look_again) for raster in self.rasters),
             *((one, moves, self._outdate) for one in (layer, *self.rasters)),
             (project, ("transformContextChanged",), self._outdate),
@@ -165,7 +157,18 @@ class Session(QObject):  # type: ignore[misc]
         self.look_again()
 
     def _restyle(self) -> None:
+        self._note_change(self.labels.layer)
         self._posted.emit(partial(self._take_results, True))
+
+    def _note_change(self, layer: Any) -> None:
+        """If a layer changes while QGIS draws, its older picture may end up in the cache."""
+        if layer is not None and self.canvas.isDrawing():
+            self._overdrawn.add(layer.id())
+
+    def _draw_again(self) -> None:
+        while self._overdrawn:
+            if (layer := QgsProject.instance().mapLayer(self._overdrawn.pop())) is not None:
+                layer.triggerRepaint()
 
     def _outdate(self) -> None:
         self._posted.emit(self.outdated.emit)
@@ -189,22 +192,25 @@ class Session(QObject):  # type: ignore[misc]
 
     def _view(self) -> View:
         settings = self.canvas.mapSettings()
-        box, size = (
-            settings.outputExtentToLayerExtent(self.raster, settings.visibleExtent()),
-            settings.deviceOutputSize(),
-        )
+        box = settings.outputExtentToLayerExtent(self.raster, settings.visibleExtent())
+        size = settings.deviceOutputSize()
         window = self.grid.window_over(box.xMinimum(), box.yMinimum(), box.xMaximum(), box.yMaximum())
         return View(window, size.width() * size.height(), Shown(self.state.shown))
 
     def _take_results(self, is_restyled: bool = False) -> None:
         frame, labelling = self.studio.frame, self.studio.labelling
-        if labelling and labelling is not self._counted:
+        # A change to the classes that was undone at once leaves the labelling as it was.
+        is_due = not self.classes.is_counted and self.studio.is_painted and not self._timer.isActive()
+        is_new = frame is not self.preview.frame
+        if labelling and (labelling is not self._counted or is_due):
             self._counted = labelling
             self.classes.count(labelling.cells)
         elif is_restyled:
             self.classes.read()
         self.preview.show(frame, self.titled(frame.legend.classes if frame else Classes()))
         self.preview.mark(self.is_settled)
+        if is_new or is_restyled:
+            self._note_change(self.preview.layer)
         # After each drawing QGIS draws the eight views around, which would take half of the cores from ours.
         self.canvas.setPreviewJobsEnabled(self._draws_around and self.studio.is_painted)
         self.changed.emit()

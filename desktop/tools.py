@@ -7,8 +7,8 @@ from typing import Any
 
 from qgis.core import QgsApplication, QgsGeometry, QgsPointXY, QgsRectangle
 from qgis.gui import QgsMapTool, QgsRubberBand
-from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtCore import QEvent, Qt
+from qgis.PyQt.QtGui import QColor, QKeySequence
 from qgis.PyQt.QtWidgets import QApplication
 
 from .label_files import POLYGON
@@ -101,6 +101,7 @@ class PolygonTool(DraggingTool):
         super().__init__(canvas, act)
         self._corners: list[QgsPointXY] = []
         canvas.destinationCrsChanged.connect(self._forget)
+        canvas.installEventFilter(self)
 
     def click(self, point: QgsPointXY) -> None:
         self._corners.append(point)
@@ -129,9 +130,21 @@ class PolygonTool(DraggingTool):
 
     def keyPressEvent(self, event: Any) -> None:
         keys = {Qt.Key.Key_Escape: self._forget, Qt.Key.Key_Return: self._finish, Qt.Key.Key_Backspace: self._step_back}
-        if self._corners and event.key() in keys:
-            keys[event.key()]()
+        act = self._step_back if event.matches(QKeySequence.StandardKey.Undo) else keys.get(event.key())
+        if self._corners and act:
+            act()
             event.ignore()  # by which QGIS knows not to act on it too
+
+    def eventFilter(self, watched: Any, event: Any) -> bool:
+        """While there are corners, Undo means the last of them and not the last label."""
+        if (
+            self._corners
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.Undo)
+        ):
+            event.accept()
+            return True
+        return False
 
     def deactivate(self) -> None:
         self._corners = []

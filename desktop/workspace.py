@@ -84,6 +84,7 @@ class Workspace(QWidget):  # type: ignore[misc]
         import processing  # a plugin of QGIS, which may be switched off
 
         state = self.session.state
+        self._iface.setActiveLayer(self.session.raster)  # the map is put above it, and so hides no label
         given = {"INPUT": state.raster, "EXTRA_RASTERS": state.extras, "SAMPLES": state.labels}
         processing.execAlgorithmDialog("pnn:classify", {**given, "CLASS_FIELD": state.class_field})
 

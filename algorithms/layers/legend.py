@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsApplication, QgsCategorizedSymbolRenderer, QgsVectorLayer
+from qgis.core import QgsApplication, QgsCategorizedSymbolRenderer, QgsValueMapFieldFormatter, QgsVectorLayer
 from qgis.PyQt.QtCore import QVariant
 
 from ...core.data.cells import name_key
@@ -33,6 +33,14 @@ def _widget_entries(layer: QgsVectorLayer, field: str) -> list[tuple[Any, str, s
     ]
     # A value that has no name is shown in brackets.
     return [(value, caption, "") for value, caption in shown if caption[:1] + caption[-1:] != "()"]
+
+
+def value_map(layer: QgsVectorLayer, field: str) -> dict[Any, str]:
+    """All values that the field's drop-down offers, used or not, with their captions."""
+    setup = layer.editorWidgetSetup(layer.fields().lookupField(field))
+    listed = setup.config().get("map") or [] if setup.type() == "ValueMap" else []
+    pairs = (pair for part in (listed if isinstance(listed, list) else [listed]) for pair in part.items())
+    return {value: caption for caption, value in pairs if value != QgsValueMapFieldFormatter.NULL_VALUE}
 
 
 def is_categorized(layer: QgsVectorLayer, field: str) -> bool:

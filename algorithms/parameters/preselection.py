@@ -27,7 +27,13 @@ def preselect(algorithm: Any) -> None:
 
 
 def is_image(layer: Any) -> bool:
-    if not (isinstance(layer, QgsRasterLayer) and layer.isValid() and layer.providerType() == "gdal"):
-        return False
-    tags = layer.dataProvider().htmlMetadata()
-    return not any(f"{tag}=" in tags for tag in OUTPUT_TAGS)
+    return _is_raster_file(layer) and not is_our_raster(layer)
+
+
+def is_our_raster(layer: Any) -> bool:
+    tags = layer.dataProvider().htmlMetadata() if _is_raster_file(layer) else ""
+    return any(f"{tag}=" in tags for tag in OUTPUT_TAGS)
+
+
+def _is_raster_file(layer: Any) -> bool:
+    return isinstance(layer, QgsRasterLayer) and layer.isValid() and layer.providerType() == "gdal"

@@ -89,5 +89,6 @@ def _priors(context: Context, features: Array, rows: slice) -> Floats:
     """(K, pixels) in some rows of pixels, from the features (rows, columns, f) that they share."""
     cells = np.arange(rows.start, rows.stop) // SHARING
     own = features[cells[0] : cells[-1] + 1]
-    priors: Floats = context.priors_of(own.reshape(-1, own.shape[2])).T.reshape(-1, *own.shape[:2])
-    return priors.repeat(SHARING, axis=2).take(cells - cells[0], axis=1).reshape(len(priors), -1)
+    shared = context.priors_of(own.reshape(-1, own.shape[2])).T.reshape(-1, *own.shape[:2])
+    priors: Floats = shared.repeat(SHARING, axis=2).take(cells - cells[0], axis=1).reshape(len(shared), -1)
+    return priors

@@ -75,7 +75,7 @@ class Studio:
         (read, view), shown = wanted, self._painted
         lesson = self.lesson = self._lesson_of(self._labelling_by(read, feedback), feedback)
         if not lesson:
-            self.frame = self._painted = None
+            self.frame, self._painted, self.guidances = None, None, (None, None)
         elif shown != (lesson, view):
             # A relearned model is in no hurry, and replaces the revised one without a draft.
             is_hurried = not (shown and shown[0].labelling is lesson.labelling and shown[1] == view)
@@ -105,7 +105,7 @@ class Studio:
             self._adopted, self.lesson = learned, learned[1]
         if len(labelling.labelled[0]) < 2:
             self._learner.cancel()
-            self._studied, self.guidances = None, (None, None)
+            self._studied = None
             return None
         # Until there is a lesson to revise, clicks in quick succession must not keep the first from being learned.
         is_at_first = not self.lesson and self._studied and not (learned and learned[0] is self._studied)

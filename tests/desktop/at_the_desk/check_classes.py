@@ -1,5 +1,6 @@
 """The list of classes."""
 
+from qgis.core import QgsEditorWidgetSetup
 from qgis.gui import QgsColorDialog
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt
@@ -100,13 +101,40 @@ def test_codes_stay_codes_and_get_captions(desk):
 
 
 def test_a_field_of_ids_is_refused_before_the_style_is_touched(desk):
-    desk.scene.cells, desk.scene.labels = [(row, 5) for row in range(150)], list(range(150))
-    cells = [f"plot {number}" for number in desk.scene.labels]
-    points = [point(*cell) for cell in desk.scene.cells]
-    desk.load(desk.scene.raster, write_layer(desk.scene.folder / "ids.geojson", points, cover=cells))
+    points, plots = [point(*cell) for cell in desk.scene.cells], [f"plot {number}" for number in range(36)]
+    desk.load(desk.scene.raster, write_layer(desk.scene.points, points, plot=plots, cover=desk.scene.labels))
+    assert desk.panel.chooser.field.currentField() == "cover"
+    desk.panel.chooser.field.setField("plot")
     desk.push(desk.panel.chooser.start)
-    wait_for(lambda: "different values" in desk.panel.chooser.message.text())
+    wait_for(lambda: "an id" in desk.panel.chooser.message.text())
     assert desk.labels.renderer().type() == "singleSymbol"
+
+
+def test_a_value_map_gives_its_classes_and_keeps_its_codes(desk):
+    codes = [desk.scene.names.index(name) + 1 for name in desk.scene.labels]
+    desk.load(
+        desk.scene.raster, write_layer(desk.scene.points, [point(*cell) for cell in desk.scene.cells], cover=codes)
+    )
+    named = [{name: str(code)} for code, name in enumerate([*desk.scene.names, "cloud"], 1)]
+    desk.labels.setEditorWidgetSetup(0, QgsEditorWidgetSetup("ValueMap", {"map": named}))
+    desk.run()
+    assert desk.counts == {"field": 12, "forest": 12, "water": 12, "cloud": 0}
+    for name, column in (("snow", 1), ("12", 2)):
+        desk.add_class(name)
+        desk.click(*at(1, column))
+    assert values(desk) == {1, 2, 3, 5, 12}
+
+
+def test_a_merge_that_is_undone_at_once_leaves_the_counts_and_a_filter_forbids_one(desk):
+    desk.start()
+    classes = desk.workspace.session.classes
+    classes.merge(*classes.classes[:2])
+    desk.labels.undoStack().undo()
+    assert desk.counts == {"field": 12, "forest": 12, "water": 12}
+    desk.labels.rollBack()
+    desk.labels.setSubsetString("cover != 'forest'")
+    rename(desk, 0, "crop")
+    assert "filter" in desk.message and not desk.labels.isModified()
 
 
 def test_number_keys_choose_a_class_from_the_list_too(desk):

@@ -55,6 +55,8 @@ def test_polygons_are_drawn_by_corners_or_freehand(desk):
     for corner in ((20, 1), (20, 8), (5, 30)):
         desk.click(*at(*corner))
     desk.key(KEYS.Key_Backspace)
+    desk.click(*at(6, 30))
+    desk.key(KEYS.Key_Z, Qt.KeyboardModifier.ControlModifier)
     desk.click(*at(28, 8))
     desk.click(*at(28, 8), Qt.MouseButton.RightButton)
     desk.click(*at(2, 2))
@@ -107,6 +109,23 @@ def test_a_second_click_in_a_pixel_changes_its_class_and_one_outside_is_refused(
     desk.canvas.zoomByFactor(1.5)
     desk.click(*at(20, -4))
     assert "outside" in desk.message and desk.labels.featureCount() == 36
+
+
+def test_a_correction_is_cut_out_of_a_polygon_and_no_point_is_lost(desk):
+    desk.start("polygons")
+    desk.push("polygon")
+    desk.drag(at(8, 10), at(8, 30), at(20, 30), at(20, 10))
+    desk.key(KEYS.Key_2)
+    desk.drag(at(5, 20), at(5, 35), at(25, 35), at(25, 20))
+    desk.push("point")
+    desk.key(KEYS.Key_3)
+    desk.click(*at(12, 12))
+    desk.validate()
+    assert desk.counts == {"field": 13, "forest": 13, "water": 13}
+    assert not [note for note in desk.workspace.session.studio.guidances[0].notes if "conflicting" in note]
+    for _ in range(2):
+        desk.push("undo")
+    assert max(one.geometry().area() for one in desk.labels.getFeatures()) == pytest.approx(24_000, 0.05)
 
 
 def test_a_drag_moves_the_map_and_adds_nothing(desk):

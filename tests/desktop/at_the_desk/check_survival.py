@@ -1,5 +1,6 @@
 """What may happen to the project and the plugin while the panel is at work."""
 
+import tempfile
 import threading
 from pathlib import Path
 
@@ -78,6 +79,7 @@ def test_a_saved_project_goes_on_where_it_was(desk):
     desk.settle()
     project, path = QgsProject.instance(), desk.scene.folder / "work.qgs"
     project.write(str(path))
+    assert not desk.preview.isTemporary() or Path.home().is_relative_to(tempfile.gettempdir())  # or QGIS would warn
     temporary = Path(desk.preview.source())
     desk.iface.newProject(False)
     desk.panel.close()
