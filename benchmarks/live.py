@@ -81,7 +81,7 @@ class Trial(Hands):
         self.push("point")
         rows.append(self._timed("A zoom out to the whole tile", lambda: self._look(SIDE / SCREEN[1]), trials=1))
         rows.append(self._timed("A label there", self._label, trials=TRIALS // 2))
-        print_table("Live labelling", ["Action", "Follows, s", "Complete, s", "Settled, s", "Longest stall, ms"], rows)
+        print_table("Live labelling", ["Action", "Draft, s", "Complete, s", "Settled, s", "Longest stall, ms"], rows)
         self._look(1)
         print_table("Edits", ["Edits", "Resident MB"], self._memory())
         self.quit()
