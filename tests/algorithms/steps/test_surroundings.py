@@ -141,7 +141,9 @@ def test_a_small_mask_far_from_the_corner_is_mapped_in_its_place_and_little_else
     inputs = {"MODEL": land.model, "INPUT": write_raster(tmp_path / "large.tif", image, tiled=True), "FILTER": 2}
     run("predictraster", **inputs, OUTPUT=tmp_path / "all.tif", OUTPUT_CONFIDENCE=tmp_path / "all_sure.tif")
     monkeypatch.setattr(
-        Mapper, "_blank", lambda self, window, blank=Mapper._blank: windows.append(window) or blank(self, window)
+        Mapper,
+        "__call__",
+        lambda self, window, part, call=Mapper.__call__: windows.append(window) or call(self, window, part),
     )
     mask, inside = write_layer(tmp_path / "mask.geojson", [box(500, 800, 40, 30)], id=[1]), np.s_[500:540, 800:830]
     run(
