@@ -19,15 +19,15 @@ from .rules import Rule
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingRows:
     """The rows that a hierarchy learns from."""
 
     values: Floats
     labels: Ints
     unexplained: Bools  # rules grow only where there are such rows
 
-    def __getitem__(self, kept: Bools) -> Lesson:
-        return Lesson(self.values[kept], self.labels[kept], self.unexplained[kept])
+    def __getitem__(self, kept: Bools) -> TrainingRows:
+        return TrainingRows(self.values[kept], self.labels[kept], self.unexplained[kept])
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Base:
         require_some(samples, feedback)
         return self._with_all_classes(samples, feedback) if self.network.named else samples
 
-    def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], Lesson]:
+    def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], TrainingRows]:
         """The rules to go on from, and the old rows with the `aligned` new ones that the model misjudges marked."""
         network, known = self.network, self.model.novelty.samples
         if network.named:
@@ -101,7 +101,9 @@ class Base:
             taught = np.zeros_like(taught)
             misjudged = (answers == NO_CLASS) | (self.model.novelty(samples.values, feedback) > 1)
         unexplained = np.append(np.zeros(len(known), bool), misjudged)
-        return network.rules, Lesson(np.vstack([known, samples.values]), np.append(taught, samples.labels), unexplained)
+        return network.rules, TrainingRows(
+            np.vstack([known, samples.values]), np.append(taught, samples.labels), unexplained
+        )
 
     def _with_all_classes(self, samples: Samples, feedback: Feedback) -> Samples:
         old = self.model.classes

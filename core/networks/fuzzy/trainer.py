@@ -13,7 +13,7 @@ from ...data import NO_CLASS, Classes, Samples, Task
 from ...model import Network, Trainer
 from ...model.novelty import Novelty
 from ...runtime import Feedback, InputError, limits, tr
-from .extension import Base, Lesson
+from .extension import Base, TrainingRows
 from .growth import Thresholds
 from .network import FuzzyNetwork
 from .rules import Rule, compete, walk
@@ -73,7 +73,7 @@ class FuzzyTrainer(Trainer):
         if not self.settled(samples).guided:  # as published, the classes grow from the rows in their order
             samples = samples[samples.in_given_order()]
         old: tuple[Rule, ...] = ()
-        lesson = Lesson(samples.values, samples.labels, np.ones(len(samples), bool))
+        lesson = TrainingRows(samples.values, samples.labels, np.ones(len(samples), bool))
         if self.base:
             old, lesson = self.base.resumed(samples, feedback.part(0, 0))
         named = samples.task is Task.CLASSIFY
@@ -108,7 +108,7 @@ class FuzzyTrainer(Trainer):
         return Thresholds(deviation, similarity, lead, int(rows))
 
     def _develop(
-        self, old: tuple[Rule, ...], lesson: Lesson, level: int, named: bool, feedback: Feedback
+        self, old: tuple[Rule, ...], lesson: TrainingRows, level: int, named: bool, feedback: Feedback
     ) -> tuple[Rule, ...]:
         """One set of siblings with all below it: the `old` rules, and those that the lesson calls for."""
         if level >= self.levels or not lesson.unexplained.any():
@@ -132,7 +132,9 @@ class FuzzyTrainer(Trainer):
             part.step(1)
         return tuple(developed)
 
-    def _new_rules(self, old: tuple[Rule, ...], lesson: Lesson, level: int, feedback: Feedback) -> tuple[Rule, ...]:
+    def _new_rules(
+        self, old: tuple[Rule, ...], lesson: TrainingRows, level: int, feedback: Feedback
+    ) -> tuple[Rule, ...]:
         thresholds = self.thresholds_at(level)
         siblings = Siblings(lesson.values, lesson.labels, thresholds, self.most_features, self.seed, feedback)
         if old:
