@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from .model.model import Model, train
     from .model.priors import read_priors
     from .numerics.arrays import Floats
-    from .raster.assessment import assess, disagreement_legend, view_map
+    from .raster.assessment import assess, disagreement_legend
     from .raster.classmap import Legend
+    from .raster.coverage import view_map
     from .raster.filters import Filter
     from .raster.float_outputs import FLOAT_OUTPUTS, VALUES
     from .raster.footprints import as_on_grid, in_longitudes_of
@@ -41,8 +42,9 @@ if TYPE_CHECKING:
     from .raster.suggestions import suggest
     from .raster.training import raster_samples
     from .raster.vicinity import with_vicinity
+    from .report.assessment import assessment_sections, assessment_verdict
     from .report.comparison import comparison_sections, ranking_verdict
-    from .report.maps import assessment_sections, assessment_verdict, map_section
+    from .report.maps import map_section
     from .report.page import Section, Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections

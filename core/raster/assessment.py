@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -12,38 +11,21 @@ from pathlib import Path
 import numpy as np
 
 from ..data import NO_CLASS, Classes
-from ..numerics import Array, Bools, Ints
+from ..numerics import Bools, Ints
 from ..runtime import Feedback, InputError, listing, tr
 from ..validation.accuracy import Accuracy, Census
 from ..validation.areas import WeightedAccuracy
-from ..validation.assessment import Assessment, Coverage, MapView
+from ..validation.assessment import Assessment
+from ..validation.coverage import Coverage
 from .classmap import ClassMap, Legend, write_classes
+from .coverage import coverage
 from .reference import Reference
 from .sampling import note_left_out
 from .settings import CLASSES_TAG
-from .source import Source
-from .stack import Block, Stack, strips
+from .stack import strips
 from .tallies import tallier_of
-from .window import Window
 
 CENSUS_GAPS = 0.1  # the share of the map that a reference may lack, and still be one of all of it
-
-
-def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
-    count, grid = len(classmap.legend.codes), classmap.stack.grid
-    nominal = grid.nominal_area()
-    uneven = nominal is None and grid.is_on_earth
-
-    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
-        labels = classmap.labels(block)
-        areas = np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else None
-        return _count_labels(labels, count), areas
-
-    counts, areas = zip(*(result for _, result in classmap.stack.scan([0], measure, feedback)))
-    classes, pixels = classmap.legend.classes, np.sum(counts, axis=0)[:-1]
-    if uneven:
-        return Coverage(classes, pixels, np.sum(areas, axis=0)[:-1] / 1e4)
-    return Coverage(classes, pixels, pixels * nominal / 1e4 if nominal else None)
 
 
 def disagreement_legend() -> Legend:
@@ -143,18 +125,3 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
             names=listing(names[accuracy.unsampled]),
             share=f"{100 * accuracy.unsampled_share:.3g}",
         )
-
-
-def view_map(path: Path, area: Window, feedback: Feedback, among: int = 1) -> MapView:
-    """The pictures of a report share a million pixels, so that it stays small."""
-    with Stack([Source(str(path))], area) as stack:
-        classmap = ClassMap(stack, feedback.part(0, 0.3))
-        return MapView(
-            coverage(classmap, feedback.part(0.3, 1)), classmap.preview(min(640, math.isqrt(10**6 // among)))
-        )
-
-
-def _count_labels(labels: Array, count: int) -> Ints:
-    if count <= 16:  # comparing bytes is that much faster than `bincount`
-        return np.array([np.count_nonzero(labels == label) for label in range(count)])
-    return np.bincount(labels.ravel(), minlength=count)

@@ -21,7 +21,7 @@ from . import geotiff
 from .categories import Category, write_categories
 from .filters import Filter
 from .grid import Grid
-from .settings import CLASSES_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
+from .settings import CLASSES_TAG, NETWORK_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
 from .stack import Block, Stack, strips
 from .window import Window
 
@@ -34,6 +34,7 @@ class Legend:
     unclassified: int
     digest: str = ""  # of the places that the map was trained on
     uncropped: Window | None = None  # the whole raster, counted from the corner of a map that is a part of it
+    network: str = ""  # the kind that made the map
 
     @classmethod
     def of(cls, classes: Classes) -> Legend:
@@ -66,9 +67,9 @@ class Legend:
         classes = zip(self.classes.codes, self.classes.names, self.classes.titles, class_colours(self.classes))
         listed = [dict(zip(("code", "name", "title", "colour"), entry)) for entry in classes]
         tags = {CLASSES_TAG: json.dumps(listed, ensure_ascii=False), UNCLASSIFIED_TAG: str(self.unclassified)}
-        if self.uncropped:
-            tags[UNCROPPED_TAG] = " ".join(map(str, self.uncropped))
-        return {**tags, TRAINING_TAG: self.digest} if self.digest else tags
+        uncropped = " ".join(map(str, self.uncropped or ()))
+        origin = {TRAINING_TAG: self.digest, NETWORK_TAG: self.network, UNCROPPED_TAG: uncropped}
+        return tags | {name: value for name, value in origin.items() if value}
 
 
 def write_classes(path: Path, grid: Grid, legend: Legend, rows: Iterable[Array], area: Window) -> int:
@@ -112,7 +113,8 @@ class ClassMap:
         classes = Classes(tuple(names.get(code, str(code)) for code in codes), codes, captions)
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
         legend = self._legend(replace(classes, colours=colours))
-        self.legend = replace(legend, digest=self.file.tags.get(TRAINING_TAG, ""), uncropped=self._uncropped())
+        digest, network = (self.file.tags.get(tag, "") for tag in (TRAINING_TAG, NETWORK_TAG))
+        self.legend = replace(legend, digest=digest, network=network, uncropped=self._uncropped())
 
     @property
     def whole_grid(self) -> Grid:

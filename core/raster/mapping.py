@@ -13,6 +13,7 @@ from ..data import NO_CLASS
 from ..data.gaps import Completed
 from ..model import Model
 from ..model.answers import Rejection
+from ..model.kinds import kind_of
 from ..numerics import Array, Bools, Floats, chunks
 from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
@@ -66,7 +67,7 @@ class Mapper:
         self.reader, self.reading, self.model = reader, Reading(reader, model.predictors), model
         self.filter, self.rejection = replace(options.filter, thin=model.network.thin), options.rejection
         self.context = model.network.context and model.context_for(reader.grid.pixel_size)
-        self.legend = replace(Legend.of(model.classes), digest=model.scene.digest)
+        self.legend = replace(Legend.of(model.classes), digest=model.scene.digest, network=kind_of(model.network))
         self.mask, self.frame = options.mask, reader.grid.window  # the part of the raster that the outputs cover
         if self.mask and options.crop:
             self.frame = self.mask.extent

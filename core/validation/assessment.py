@@ -7,29 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data import Classes
-from ..numerics import Array, Floats, Ints
+from ..numerics import Floats, Ints
 from .accuracy import Accuracy, Census, ratio
 from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """How much of a map each class takes, with "unclassified" last."""
-
-    classes: Classes
-    pixels: Ints
-    hectares: Floats | None  # None without a CRS
-
-    @property
-    def sizes(self) -> Floats:
-        return self.pixels.astype(np.float64) if self.hectares is None else self.hectares
-
-
-@dataclass(frozen=True)
-class MapView:
-    coverage: Coverage
-    picture: Array  # (rows, columns, 3)
+from .coverage import Coverage
 
 
 @dataclass(frozen=True)

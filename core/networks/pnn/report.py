@@ -14,7 +14,7 @@ from ...report.maps import area_unit, map_class_cells
 from ...report.page import Element, Pictures, ReportTable, Section, number, percent
 from ...runtime import Feedback, tr
 from ...validation.accuracy import Accuracy
-from ...validation.assessment import MapView
+from ...validation.coverage import MapView
 from .network import PNNNetwork
 from .trainer import PNNTrainer
 
