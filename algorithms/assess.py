@@ -20,8 +20,9 @@ class Assess(Algorithm):
     Classes are matched by name or by code. Use reference data that were not used for training. Unclassified pixels are
     reported apart.
 
-    With points that were placed at random, over the map or within each class, the accuracy is weighted by area, and the
-    areas are corrected for the map's errors and given with 95 % intervals (Olofsson et al. 2014).
+    With a designed sample, or other points that were placed at random, the accuracy is weighted by area, and the areas
+    are corrected for the map's errors and given with 95 % intervals (Olofsson et al. 2014). A designed sample brings
+    its own strata, so it also serves for a later version of the map (Stehman 2014).
 
     A reference that covers the whole map is a census, and its figures need no intervals.
     """

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import gaps
+import intervals
 import limits
 import maps
 import old_maps
@@ -28,6 +29,7 @@ PARTS = {
     "maps": maps.main,
     "gaps": gaps.main,
     "old_maps": old_maps.main,
+    "intervals": intervals.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
     "blas": blas.main,

@@ -23,14 +23,16 @@ if TYPE_CHECKING:
     from .model.priors import read_priors
     from .numerics.arrays import Floats
     from .raster.assessment import assess, disagreement_legend
+    from .raster.change import map_change
     from .raster.classmap import Legend
-    from .raster.coverage import view_map
+    from .raster.coverage import coverage, view_map
     from .raster.filters import Filter
     from .raster.float_outputs import FLOAT_OUTPUTS, VALUES
     from .raster.footprints import as_on_grid, in_longitudes_of
     from .raster.grid import Grid
     from .raster.mapping import MapOptions, Mapper, map_raster
     from .raster.masks import Mask, MaskRaster
+    from .raster.probability_sample import draw_sample
     from .raster.queries import queries_under, query_at
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
     from .validation.comparison import compare
+    from .validation.design import allocate_count, allocate_precision, expected_margin
     from .validation.independent import accuracy_on_test
     from .validation.schemes import Scheme, validate
     from .validation.selection import SelectingTrainer, beside_all_predictors

@@ -15,7 +15,7 @@ from ...core.runtime import InputError, limits
 from ..parameters.values import Values
 from .vector_files import title_of
 
-LABEL_RASTERS = ("SAMPLES_RASTER", "REFERENCE_RASTER")
+LABEL_RASTERS = ("SAMPLES_RASTER", "REFERENCE_RASTER", "BEFORE", "AFTER")
 
 
 @dataclass(frozen=True)

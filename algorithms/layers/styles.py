@@ -79,23 +79,23 @@ def category_style(field: str, geometry_type: Any, categories: Sequence[tuple[st
         rows.append(QgsRendererCategory(value, symbol, title))
     renderer = QgsCategorizedSymbolRenderer(field, rows)
     renderer.setUsingSymbolLevels(True)
-    document, root = _document()
+    document, root = new_style()
     root.appendChild(renderer.save(document, QgsReadWriteContext()))
     return str(document.toString())
 
 
 def _raster_style(renderer: Any) -> str:
-    document, root = _document()
+    document, root = new_style()
     pipe = root.appendChild(document.createElement("pipe")).toElement()
     renderer.writeXml(document, pipe)
     return str(document.toString())
 
 
-def _document() -> tuple[QDomDocument, Any]:
+def new_style(categories: str = "Symbology") -> tuple[QDomDocument, Any]:
     document = QDomDocument("qgis")
     root = document.appendChild(document.createElement("qgis")).toElement()
     root.setAttribute("version", Qgis.QGIS_VERSION)
-    root.setAttribute("styleCategories", "Symbology")
+    root.setAttribute("styleCategories", categories)
     return document, root
 
 

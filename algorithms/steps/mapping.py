@@ -5,7 +5,9 @@ from __future__ import annotations
 from ...core.model import Model
 from ...core.raster.classmap import ClassMap
 from ...core.raster.float_outputs import FLOAT_OUTPUTS, VALUES
+from ...core.raster.grid import Grid
 from ...core.raster.mapping import MapOptions, map_raster
+from ...core.raster.overlay import Overlay
 from ...core.raster.reader import PredictorReader
 from ...core.raster.scenes import match_scene
 from ...core.raster.stack import Stack
@@ -16,9 +18,10 @@ from ..layers.styles import RAMPS, class_style, ramp_style
 from .run import Run
 
 
-def open_classmap(run: Run, feedback: Feedback) -> ClassMap:
-    [raster] = run.inputs.rasters["INPUT"]
-    return ClassMap(run.open_stack(Stack([raster.source])), feedback, raster.legend)
+def open_classmap(run: Run, feedback: Feedback, name: str = "INPUT", onto: Grid | None = None) -> ClassMap:
+    [raster] = run.inputs.rasters[name]
+    stack = Overlay(raster.source, onto, feedback) if onto else Stack([raster.source])
+    return ClassMap(run.open_stack(stack), feedback, raster.legend)
 
 
 def open_for_model(run: Run, model: Model, check_scale: bool = True) -> PredictorReader:

@@ -59,6 +59,7 @@ def name_key(cell: object) -> str:
 def label_key(cell: object, keep_case: bool = False) -> str:
     """What two spellings of one label have in common, such as "Carex sp." and "carex sp"."""
     text = unmixed(unicodedata.normalize("NFKC", tidy(cell))).removesuffix(".")
+    text = re.sub(" ?(→|-+>) ?", "→", text)  # the classes of a from-to map, as a keyboard has them
     return text if keep_case else text.casefold()
 
 

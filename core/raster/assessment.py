@@ -6,6 +6,7 @@ import re
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +15,17 @@ from ..data import NO_CLASS, Classes
 from ..numerics import Bools, Ints
 from ..runtime import Feedback, InputError, listing, tr
 from ..validation.accuracy import Accuracy, Census
-from ..validation.areas import WeightedAccuracy
+from ..validation.areas import AreaEstimate, Strata, WeightedAccuracy
 from ..validation.assessment import Assessment
 from ..validation.coverage import Coverage
+from ..validation.design import Design
 from .classmap import ClassMap, Legend, write_classes
 from .coverage import coverage
 from .reference import Reference
 from .sampling import note_left_out
 from .settings import CLASSES_TAG
 from .stack import strips
-from .tallies import tallier_of
+from .tallies import Tally, tallier_of
 
 CENSUS_GAPS = 0.1  # the share of the map that a reference may lack, and still be one of all of it
 
@@ -54,18 +56,44 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     )
     answers, is_training_data = (truth, mapped, groups, len(names), counts), classmap.legend.digest == tally.digest
     unclassified = np.bincount(tally.truth[refused], tally.counts[refused], len(names)).astype(np.int64)
-    assessment = Assessment(names, Accuracy(*answers), unclassified, covered, is_training_data)
+    assessment = Assessment(names, Accuracy(*answers), unclassified, covered, is_training_data, classmap.legend.network)
     unknown = covered.pixels.sum() - counts.sum() - unclassified.sum()
     if tally.of_points and reference.outside == NO_CLASS:
         if not is_training_data:
-            assessment = replace(assessment, accuracy=WeightedAccuracy(*answers, assessment.mapped[:-1]))
+            strata, members = _strata(assessment, tally, reference.design)
+            assessment = replace(
+                assessment,
+                accuracy=WeightedAccuracy(*answers, members[classified], strata),
+                is_designed=reference.design is not None,
+                estimate=AreaEstimate.sampled(_by_stratum(tally, members, strata, count, len(names)), strata),
+            )
     elif unknown <= CENSUS_GAPS * covered.pixels.sum():
-        assessment = replace(assessment, accuracy=Census(*answers))
+        assessment = replace(assessment, accuracy=Census(*answers), estimate=assessment.counted())
         feedback.tally(
             "Pixels of the map that are in no figure, as the reference has no class there: {count}.", unknown
         )
     _note_gaps(assessment, classmap.legend.classes.only(blank).titles, feedback)
     return assessment
+
+
+def _strata(assessment: Assessment, tally: Tally, design: Design | None) -> tuple[Strata, Ints]:
+    """With that of each entry of the tally. Without a design they are the map's classes.
+
+    Its unclassified part is then a stratum like any other if it has points, and is left out if not.
+    """
+    sizes = assessment.coverage.sizes.copy()
+    if design:
+        return design.strata_of(sizes.sum()), design.members[tally.groups]
+    sizes[-1] *= assessment.unclassified.any()
+    points = np.bincount(tally.mapped, tally.counts, len(sizes))[: len(sizes)].astype(np.int64)
+    return Strata((*assessment.coverage.classes.titles, tr("unclassified")), sizes, points), tally.mapped
+
+
+def _by_stratum(tally: Tally, members: Ints, strata: Strata, classes: int, true_classes: int) -> Ints:
+    """(strata, true classes): the points on which the map has data."""
+    counts, kept = np.zeros((len(strata.sizes), true_classes), np.int64), tally.mapped <= classes
+    np.add.at(counts, (members[kept], tally.truth[kept]), tally.counts[kept])
+    return counts
 
 
 def _blank_codes(classmap: ClassMap, reference: Reference) -> Bools:
@@ -118,10 +146,24 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
             "If one of them means unclassified, make it the layer's no-data value.",
             names=listing(names[unmatched]),
         )
-    if isinstance(accuracy, WeightedAccuracy) and accuracy.unsampled.any():
+    if assessment.strata:
+        _note_unseen(assessment.strata, assessment.is_designed, feedback)
+
+
+def _note_unseen(strata: Strata, is_designed: bool, feedback: Feedback) -> None:
+    names, share = listing(compress(strata.names, strata.unsampled)), f"{100 * strata.unseen_share:.3g}"
+    if names and is_designed:
+        feedback.note("No point of these strata has a class yet: {names}. Areas need some in each.", names=names)
+    if is_designed and strata.unseen_share:
+        feedback.note(
+            "The labelled points say nothing of {share} % of this map. It is in no estimate, and the intervals of "
+            "the areas and of the overall accuracy allow for that.",
+            share=share,
+        )
+    elif names:
         feedback.note(
             "No reference point lies in these map classes: {names}. The accuracy says nothing of their {share} % "
             "of the map, and its interval allows for that.",
-            names=listing(names[accuracy.unsampled]),
-            share=f"{100 * accuracy.unsampled_share:.3g}",
+            names=names,
+            share=share,
         )

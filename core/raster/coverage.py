@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from ..numerics import Array, Ints
+from ..numerics import Array, Floats, Ints
 from ..runtime import Feedback
 from ..validation.coverage import Coverage, MapView
 from .classmap import ClassMap
@@ -17,20 +18,26 @@ from .window import Window
 
 
 def coverage(classmap: ClassMap, feedback: Feedback) -> Coverage:
-    count, grid = len(classmap.legend.codes), classmap.stack.grid
-    nominal = grid.nominal_area()
-    uneven = nominal is None and grid.is_on_earth
+    pixels, hectares = measure(classmap.stack, classmap.labels, len(classmap.legend.codes), feedback)
+    return Coverage(classmap.legend.classes, pixels[:-1], None if hectares is None else hectares[:-1])
 
-    def measure(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | None]:
-        labels = classmap.labels(block)
-        areas = np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else None
+
+def measure(
+    stack: Stack, labels_of: Callable[[Block, Window], Array], count: int, feedback: Feedback
+) -> tuple[Ints, Floats | None]:
+    """The pixels and the hectares of each of so many labels. Without a CRS there are no hectares."""
+    grid, pixels, metres = stack.grid, np.zeros(count, np.int64), np.zeros(count)
+    nominal, uneven = grid.nominal_area(), grid.has_uneven_pixels
+
+    def in_window(block: Block, window: Window, _: Feedback) -> tuple[Ints, Array | int]:
+        labels = labels_of(block, window)
+        areas = np.bincount(labels, grid.pixel_areas(window).ravel(), count) if uneven else 0
         return _count_labels(labels, count), areas
 
-    counts, areas = zip(*(result for _, result in classmap.stack.scan([0], measure, feedback)))
-    classes, pixels = classmap.legend.classes, np.sum(counts, axis=0)[:-1]
-    if uneven:
-        return Coverage(classes, pixels, np.sum(areas, axis=0)[:-1] / 1e4)
-    return Coverage(classes, pixels, pixels * nominal / 1e4 if nominal else None)
+    for _, (counts, areas) in stack.scan([0], in_window, feedback):
+        pixels += counts
+        metres += areas
+    return pixels, metres / 1e4 if uneven else pixels * nominal / 1e4 if nominal else None
 
 
 def view_map(path: Path, area: Window, feedback: Feedback, among: int = 1) -> MapView:

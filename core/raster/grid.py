@@ -157,6 +157,11 @@ class Grid:
         return None if (np.abs(probes / nominal - 1) > 0.01).any() else nominal
 
     @property
+    def has_uneven_pixels(self) -> bool:
+        """Whether their areas on the ground differ from the nominal one."""
+        return self.is_on_earth and self.nominal_area() is None
+
+    @property
     def pixel_size(self) -> float:
         """In metres, or without a CRS in its own units; 0 without georeferencing. Two digits betray no latitude."""
         area = abs(self.transform.determinant) * self.georeferenced

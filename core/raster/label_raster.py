@@ -14,6 +14,7 @@ from ..numerics import Array, Bools
 from ..runtime import Feedback, InputError, listing
 from .classmap import ClassMap
 from .grid import Grid
+from .legends import titled
 from .overlay import Overlay
 from .probe import Probe
 from .settings import CLASSES_TAG
@@ -23,11 +24,6 @@ from .window import Window
 # More values than these, without a legend, are measurements: if they change from pixel to pixel, and in any case.
 MANY_VALUES, MOST_VALUES = 30, 100
 NO_CLASS_TITLE = re.compile(r"un(classified|labell?ed|known|defined)|no.?(data|label)|background", re.IGNORECASE)
-
-
-def titled(classes: Classes) -> Bools:
-    """Which of them have a name beside their code."""
-    return np.array([title != str(code) for code, title in zip(classes.codes, classes.titles)], bool)
 
 
 class LabelRaster(Overlay):

@@ -12,8 +12,10 @@ from ..data.cells import name_key
 from ..data.labels import labels_of
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing
-from ..runtime.lists import Pairs, Written, read_pairs, read_words, require_once
-from .label_raster import LabelRaster, titled
+from ..runtime.lists import Written
+from ..validation.design import NO_STRATUM, Design, read_design
+from .label_raster import LabelRaster
+from .legends import given_matches, namesakes, titled
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Reference:
     names: tuple[str, ...]  # the map's classes, then those that only the reference has
     outside: int = NO_CLASS  # the class of everything that it does not label
     raster: LabelRaster | None = None  # in place of the parts
+    design: Design | None = None  # if the parts are a designed sample
 
 
 def layer_reference(
@@ -32,6 +35,7 @@ def layer_reference(
     classes: Classes,
     matches: Written,
     outside: str,
+    in_hectares: bool,
     feedback: Feedback,
 ) -> Reference:
     """`matches` are pairs of a reference label and a map class, and `outside` is a map class or empty."""
@@ -40,11 +44,20 @@ def layer_reference(
     matched, names = _matched(reference, list(map(classes.find, reference.names)), classes, matches, feedback)
     if len(strangers := np.flatnonzero(np.isin(labels, np.flatnonzero(matched >= len(classes))))):
         refuse_ids(labels[strangers], strangers, class_field)
+    design = read_design(table, in_hectares, feedback)
+    if design:
+        feedback.tally(
+            "Points left out because they have no stratum, and so were not drawn at random: {count}.",
+            np.count_nonzero(labels[design.members == NO_STRATUM] != NO_CLASS),
+        )
+        labels[design.members == NO_STRATUM] = NO_CLASS
     parts = [part for part in parts if labels[part.row] != NO_CLASS]
     if not parts:
-        raise InputError("No feature of '{name}' has both a class and a geometry.", name=table.title)
-    rest = classes.require(outside) if outside else NO_CLASS
-    return Reference(parts, matched[labels[[part.row for part in parts]]], names, rest)
+        raise InputError(
+            "No feature of '{name}' has both a geometry and a class in '{field}'.", name=table.title, field=class_field
+        )
+    rows, rest = [part.row for part in parts], classes.require(outside) if outside else NO_CLASS
+    return Reference(parts, matched[labels[rows]], names, rest, design=design and design.only(rows))
 
 
 def raster_reference(
@@ -52,9 +65,7 @@ def raster_reference(
 ) -> Reference:
     """Two legends may give one code to different classes, so codes count only where names are of no use."""
     reference = raster.classes
-    by_code, by_name = list(map(classes.find, reference.codes)), list(map(classes.find, reference.titles))
-    if not reference.numeric:  # a map of ours, whose names may lie under other captions
-        by_name = [classes.find(name) if label == NO_CLASS else label for label, name in zip(by_name, reference.names)]
+    by_code, by_name = list(map(classes.find, reference.codes)), namesakes(reference, classes)
     found = by_name if (np.not_equal(by_name, NO_CLASS) & titled(reference)).any() else by_code
     if found != by_name and titled(classes).any():
         feedback.note(
@@ -70,7 +81,7 @@ def _matched(
     reference: Classes, found: Sequence[int], classes: Classes, matches: Written, feedback: Feedback
 ) -> tuple[Ints, tuple[str, ...]]:
     """The label of each reference class among the `names` of a Reference, and those. `matches` win over the `found`."""
-    given = _given_matches(matches, reference, classes)
+    given = given_matches(matches, reference, classes)
     matched = np.array([given.get(label, mapped) for label, mapped in enumerate(found)], np.int64)
     unknown = reference.only(matched == NO_CLASS).titles
     if unknown and len(unknown) == len(reference):
@@ -86,17 +97,3 @@ def _matched(
         )
         matched[matched == NO_CLASS] = len(classes) + np.arange(len(unknown))
     return matched, (*classes.titles, *unknown)
-
-
-def _given_matches(matches: Written, reference: Classes, mapped: Classes) -> dict[int, int]:
-    """The map's label for each label of the reference that CLASS_MATCHES names."""
-
-    def fits(pairs: Pairs) -> bool:
-        return all(NO_CLASS not in (reference.find(label), mapped.find(name)) for label, name in pairs)
-
-    pairs = read_pairs(matches, "CLASS_MATCHES", fits)
-    if read_words(matches) and not pairs:
-        raise InputError("CLASS_MATCHES needs pairs of a reference label and a map class.")
-    labels = [reference.require(label) for label, _ in pairs]
-    require_once(pairs, labels, "CLASS_MATCHES")
-    return {label: mapped.require(name) for label, (_, name) in zip(labels, pairs)}

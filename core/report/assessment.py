@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import astuple
 
 from ..data import UNCLASSIFIED
 from ..runtime import tr
+from ..validation.areas import Z95
 from ..validation.assessment import Assessment
 from .accuracy import REQUIRED, by_class, class_cells, confusion, headline, verdict
 from .maps import area_unit
-from .page import NOTHING, Cell, Element, ReportTable, Section, Verdict, number, percent
+from .page import Cell, Element, ReportTable, Section, Verdict, number, percent
 
 
 def assessment_verdict(assessment: Assessment) -> Verdict:
@@ -77,18 +78,17 @@ def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
         rows = [[*row, number(area)] for row, area in zip(rows, estimate.areas)]
         reading = tr("The reference's areas are counted where the map has data.")
     elif estimate:
-        header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval")]
-        for row, area, margin in zip(rows, estimate.areas, estimate.margins):
-            row += [number(area), NOTHING if np.isnan(margin) else f"± {number(margin)}"]
-        reading = tr("The estimates correct the mapped areas for the map's errors (Olofsson et al. 2014).")
-        if np.isnan(estimate.margins[: len(cells)]).any():
-            reading += " " + tr(
-                "A missing interval does not mean an exact area: the points are too few to show how it varies."
-            )
+        header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval"), tr("Standard error")]
+        for row, area, margin, low, high in zip(rows, *astuple(estimate)):
+            row += [number(area), f"{number(low)}–{number(high)}", number(margin / Z95)]
+        reading = tr(
+            "The estimates correct the mapped areas for the map's errors. The intervals allow for a class to hide "
+            "where no point found it, so they are not symmetric."
+        )
     elif assessment.is_training_data:
         reading = tr("Areas cannot be corrected for the map's errors with the samples that it was trained on.")
     elif assessment.weighted:
-        reading = tr("Areas cannot be corrected for the map's errors, because a mapped class has no reference point.")
+        reading = tr("Areas cannot be corrected for the map's errors, because a stratum has no reference point.")
     else:
         reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")
     if assessment.mapped[-1]:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..numerics import Floats, Ints
 from .accuracy import Accuracy, Census, ratio
-from .areas import AreaEstimate, WeightedAccuracy, estimate_areas
+from .areas import AreaEstimate, Strata, WeightedAccuracy
 from .coverage import Coverage
 
 
@@ -20,6 +19,9 @@ class Assessment:
     unclassified: Ints  # the reference samples of each class where it has none
     coverage: Coverage
     is_training_data: bool
+    network: str  # the kind that made the map, if it is known
+    is_designed: bool = False  # the points brought their own strata
+    estimate: AreaEstimate | None = None  # of the true areas of `names`
 
     @property
     def weighted(self) -> bool:
@@ -43,13 +45,12 @@ class Assessment:
         sizes = self.coverage.sizes
         return np.insert(sizes, len(sizes) - 1, np.zeros(len(self.names) + 1 - len(sizes)))
 
-    @cached_property
-    def estimate(self) -> AreaEstimate | None:
-        """The unclassified part is a stratum like any other if it has points, and is left out if not."""
-        if not (self.weighted or self.is_census):
-            return None
-        counts = np.pad(np.vstack([self.accuracy.matrix[:-1], self.unclassified]), ((0, 0), (0, 1)))
-        if self.is_census:  # the reference's own areas
-            pixels = np.insert(self.coverage.pixels, -1, np.zeros(len(self.mapped) - len(self.coverage.pixels), int))
-            return AreaEstimate(np.nan_to_num(ratio(self.mapped, pixels)) @ counts, np.full(len(counts), np.nan))
-        return estimate_areas(counts, np.append(self.mapped[:-1], self.mapped[-1] * self.unclassified.any()))
+    @property
+    def strata(self) -> Strata | None:
+        return self.accuracy.strata if isinstance(self.accuracy, WeightedAccuracy) else None
+
+    def counted(self) -> AreaEstimate:
+        """The reference's own areas, if it is a census."""
+        pixels = np.insert(self.coverage.pixels, -1, np.zeros(len(self.mapped) - len(self.coverage.pixels), int))
+        counts = np.vstack([self.accuracy.matrix[:-1], self.unclassified])
+        return AreaEstimate.counted(np.nan_to_num(ratio(self.mapped, pixels)) @ counts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from .regression import Errors
 from .schemes import Validation
 
 SUSPECT = 0.1  # a held-out probability of the sample's own class below this suggests a wrong label
+AREAS = ["mapped_ha", "estimated_ha", "ci95_ha", "low_ha", "high_ha"]
 FIGURES = ["accuracy", "ci95_low", "ci95_high", "balanced", "kappa", "refused"]  # of each network in a comparison
 FIGURES += ["gap", "gap_low", "gap_high", "train_s", "check_s"]
 
@@ -81,11 +82,15 @@ def comparison_columns(comparison: Comparison) -> list[Column]:
 
 def area_columns(assessment: Assessment, feedback: Feedback) -> list[Column]:
     names = [*assessment.names, *(["unclassified"] if assessment.mapped[-1] else [])]
-    hectares, known, estimate = np.full((len(names), 3), np.nan), slice(len(assessment.names)), assessment.estimate
+    hectares, known, estimate = (
+        np.full((len(names), len(AREAS)), np.nan),
+        slice(len(assessment.names)),
+        assessment.estimate,
+    )
     if assessment.coverage.hectares is None:
         feedback.note("The map has no CRS, so its areas in hectares are unknown.")
     else:
         hectares[:, 0] = assessment.mapped[: len(names)]
         if estimate:
-            hectares[known, 1], hectares[known, 2] = estimate.areas[known], estimate.margins[known]
-    return [Column("class", str, names), *float_columns(("mapped_ha", "estimated_ha", "ci95_ha"), hectares)]
+            hectares[known, 1:] = np.transpose(astuple(estimate))
+    return [Column("class", str, names), *float_columns(AREAS, hectares)]
