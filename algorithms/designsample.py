@@ -64,7 +64,7 @@ class DesignSample(Algorithm):
             tr(
                 "{count} points: {strata}. An accuracy near {accuracy} % will be known to about ± {margin} %.",
                 count=points.sum(),
-                strata=", ".join(f"{title} {count}" for title, count in zip(titles, points) if count),
+                strata=", ".join(f"{title} ({count})" for title, count in zip(titles, points) if count),
                 accuracy=f"{100 * accuracy:g}",
                 margin=f"{100 * core.expected_margin(points, sizes, accuracy):.1f}",
             )

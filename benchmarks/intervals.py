@@ -16,7 +16,7 @@ from pnn_classifier.core.raster.classmap import ClassMap
 from pnn_classifier.core.runtime import Feedback
 from pnn_classifier.core.validation.design import Design
 
-DRAWS, COUNTS, FIRST_SEED = 200, (150, 500), 1000
+DRAWS, COUNTS, FIRST_SEED = 100, (150, 500), 1000
 ROUGH, GOOD = "30 points a class", "3,000 points at random"
 
 
