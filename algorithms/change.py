@@ -32,7 +32,7 @@ class Change(Algorithm):
             p.raster("BEFORE", tr("Earlier class map")),
             p.raster("AFTER", tr("Later class map")),
             *p.advanced(p.explained(matches, "Pairs of a later class and an earlier one: woodland,forest,lake,water.")),
-            p.raster_output("OUTPUT", tr("From-to map"), optional=False),
+            p.raster_output("OUTPUT", tr("From-to map"), by_default=True),
             p.table_output("OUTPUT_TABLE", tr("Transitions"), by_default=True),
         ]
 
@@ -40,7 +40,7 @@ class Change(Algorithm):
         feedback, matches = run.feedback, run.values.written("CLASS_MATCHES")
         before = steps.open_classmap(run, feedback.part(0, 0.15), "BEFORE")
         after = steps.open_classmap(run, feedback.part(0.15, 0.3), "AFTER", onto=before.stack.grid)
-        transitions = core.map_change(before, after, matches, run.files["OUTPUT"], feedback.part(0.3, 1))
+        transitions = core.map_change(before, after, matches, run.files.get("OUTPUT"), feedback.part(0.3, 1))
         run.outputs.set_style("OUTPUT", layers.class_style(transitions.legend, transitions.has_unclassified))
         run.outputs.write_table("OUTPUT_TABLE", transitions.columns())
         feedback.info(

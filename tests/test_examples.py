@@ -14,7 +14,7 @@ from qgis.core import (
 from pnn_classifier.core.model.file import load_model
 
 from running import Log, plain, run
-from support import ITAIPU, ITAIPU_PIXELS, ROOT, point, read_raster, write_layer, write_raster
+from support import ITAIPU, ITAIPU_PIXELS, ROOT, point, read_raster, write_layer, write_raster, write_table
 
 EXAMPLES = ROOT / "examples"
 
@@ -68,9 +68,25 @@ def test_select_train_map(scene):
     assert np.array_equal(read_raster(results["map:classes"]), scene.truth)
 
 
-def test_train_once_and_map_two_dates(scene):
+def test_labels_to_areas_designs_a_sample_and_then_assesses_by_it(scene):
+    model = example("labels_to_areas")
+    results, context = run_model(model, scene)
+    assert "assess:areas" not in results
+    points = list(QgsProcessingUtils.mapLayerFromString(results["design:points"], context).getFeatures())
+    fields = {name: [row[name] for row in points] for name in ("x", "y", "stratum", "stratum_ha")}
+    fields["class"] = ["water" if x > 500_300 else "field" for x in fields["x"]]
+    results, context = run_model(model, scene, reference=write_table(scene.folder / "labelled.csv", **fields))
+    assert "design:points" not in results
+    areas = QgsProcessingUtils.mapLayerFromString(results["assess:areas"], context)
+    assert [row["estimated_ha"] for row in areas.getFeatures()] == pytest.approx([12, 0, 12], abs=1.5)
+
+
+def test_train_once_and_map_the_change_between_two_dates(scene):
     later = write_raster(scene.folder / "later.tif", scene.bands[:, :, ::-1])
-    results, _ = run_model(example("two_dates"), scene, later_raster=later)
+    results, context = run_model(example("two_dates"), scene, later_raster=later)
+    table = QgsProcessingUtils.mapLayerFromString(results["change:transitions"], context)
+    found = [(row["from"], row["to"], round(row["ha"])) for row in table.getFeatures()]
+    assert found == [("field", "water", 8), ("forest", "forest", 8), ("water", "field", 8)]
     assert np.array_equal(read_raster(results["first:classes"]), scene.truth)
     assert np.array_equal(read_raster(results["second:later_classes"]), scene.truth[:, ::-1])
 

@@ -84,8 +84,10 @@ def pairs(name: str, title: str, headers: list[str]) -> Definition:
     return QgsProcessingParameterMatrix(name, title, 1, False, headers, optional=True)
 
 
-def raster_output(name: str, title: str, optional: bool = True) -> Definition:
-    return QgsProcessingParameterRasterDestination(name, title, optional=optional, createByDefault=not optional)
+def raster_output(name: str, title: str, optional: bool = True, by_default: bool = False) -> Definition:
+    return QgsProcessingParameterRasterDestination(
+        name, title, optional=optional, createByDefault=by_default or not optional
+    )
 
 
 def table_output(name: str, title: str, optional: bool = True, by_default: bool = False) -> Definition:

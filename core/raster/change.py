@@ -82,8 +82,10 @@ def with_all_transitions(titles: Mapping[str, str]) -> dict[str, str]:
     return {name: titles.get(name, name) for name in map(ARROW.join, product(sides, sides))} | dict(titles)
 
 
-def map_change(before: ClassMap, after: ClassMap, matches: Written, path: Path, feedback: Feedback) -> Transitions:
-    """Write the from-to map. `after` lies on the grid of `before`, and `matches` pair its classes with those."""
+def map_change(
+    before: ClassMap, after: ClassMap, matches: Written, path: Path | None, feedback: Feedback
+) -> Transitions:
+    """`after` lies on the grid of `before`, and `matches` pair their classes. The from-to map goes to the path."""
     stack = after.stack
     if not (before.legend.classes and after.legend.classes):
         raise _nothing_in_common(before, after)
@@ -122,10 +124,11 @@ def map_change(before: ClassMap, after: ClassMap, matches: Written, path: Path, 
     found = Transitions(
         sides, first[listed], second[listed], pixels[listed], None if hectares is None else hectares[listed]
     )
-    labels: Array = np.full(count**2, len(known) + 1, found.legend.label_type)
-    labels[listed] = np.arange(len(listed)).clip(max=len(known))
-    windows = stack.scan([0], lambda block, window, _: labels.take(pairs(block, window)), feedback.part(0.4, 1))
-    write_classes(path, stack.grid, found.legend, strips(windows), stack.area)
+    if path:
+        labels: Array = np.full(count**2, len(known) + 1, found.legend.label_type)
+        labels[listed] = np.arange(len(listed)).clip(max=len(known))
+        windows = stack.scan([0], lambda block, window, _: labels.take(pairs(block, window)), feedback.part(0.4, 1))
+        write_classes(path, stack.grid, found.legend, strips(windows), stack.area)
     return found
 
 

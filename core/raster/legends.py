@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..data import NO_CLASS, Classes, class_colours
@@ -54,9 +56,15 @@ def joint_classes(earlier: Classes, later: Classes, matches: Written, feedback: 
     firsts, labels = np.unique(same, return_inverse=True)
     if len(firsts) > limits.CLASSES:
         raise InputError("The maps have more than {limit} classes between them.", limit=limits.CLASSES)
-    looks = [*zip(earlier.titles, class_colours(earlier)), *zip(later.titles, class_colours(later))]
-    chosen = {} if named[0] else dict(zip(same[count:], looks[count:]))
-    titles, colours = zip(*(chosen.get(first, looks[first]) for first in firsts))
+
+    def joined(of_earlier: Sequence[str], of_later: Sequence[str], earlier_wins: bool) -> tuple[str, ...]:
+        entries = [*zip(same[:count], of_earlier), *zip(same[count:], of_later)]
+        chosen = dict(entries[::-1] if earlier_wins else entries)
+        return tuple(chosen[first] for first in firsts)
+
+    titles = joined(earlier.titles, later.titles, named[0])
+    # A from-to map shows what became of a place, and the later map's colours tell that apart.
+    colours = joined(class_colours(earlier), class_colours(later), named == (True, False))
     if len(lone := np.setxor1d(labels[:count], labels[count:])):
         feedback.note(
             "Classes that only one of the maps has, all of whose pixels count as change: {names}. If they are just "
