@@ -12,7 +12,7 @@ from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback
 from .cells import tidy
 from .classes import NO_CLASS, Classes, read_labels
-from .colours import class_colours
+from .colours import new_colours
 from .geometry import Part
 from .places import Places
 from .tables import Table
@@ -25,7 +25,7 @@ class FieldLegend:
     entries: Sequence[tuple[Any, str, str]] = ()  # a value, its caption, and its colour or ""; later ones win
 
     def applied_to(self, classes: Classes) -> Classes:
-        captions, colours = list(classes.names), class_colours(classes)
+        captions, colours = list(classes.names), list(classes.colours or [""] * len(classes))
         for value, caption, colour in self.entries:
             label = classes.find(value)
             if label != NO_CLASS:
@@ -33,7 +33,12 @@ class FieldLegend:
                 if caption.strip() and (caption.strip() != tidy(value) or captions[label] == classes.names[label]):
                     captions[label] = caption.strip()
                 colours[label] = colour or colours[label]
-        return replace(classes, captions=tuple(captions), colours=tuple(colours)) if self.entries else classes
+        if not self.entries:
+            return classes
+        # By their captions, since a code names no cover.
+        plain = tuple(caption for caption, colour in zip(captions, colours) if not colour)
+        new = iter(new_colours(plain, tuple(filter(None, colours))))
+        return replace(classes, captions=tuple(captions), colours=tuple(colour or next(new) for colour in colours))
 
 
 @dataclass(frozen=True)
