@@ -2,4 +2,5 @@
 
 from .errors import Cancelled, InputError, listing
 from .feedback import Feedback
-from .i18n import language, tr, use_language
+from .i18n import language, tr, use_language, worded
+from .naming import label_of

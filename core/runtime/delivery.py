@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import InputError, listing
-from .i18n import tr
+from .i18n import tr, worded
 from .moves import Move, patiently, require_writable, undo
 from .sidecars import has_foreign_style, is_raster, style_of, with_sidecars
 from .staging import Staging, discard, remove_litter
@@ -90,7 +90,7 @@ def deliver(deliveries: Sequence[Delivery], steps: Iterable[Callable[[], None]],
             delivery.roll_back()
         if not isinstance(error, (InputError, OSError)):
             raise
-        raise InputError(" ".join([str(error), *_whereabouts(deliveries)])) from error
+        raise InputError(worded(str(error), *_whereabouts(deliveries))) from error
     for delivery in deliveries:
         discard(delivery.staging.older)
         remove_litter(delivery.staging.target)

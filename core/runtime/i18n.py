@@ -5,6 +5,8 @@ from __future__ import annotations
 import gettext
 from pathlib import Path
 
+from .naming import with_labels
+
 CATALOGUES = Path(__file__).parents[2] / "i18n"
 _catalogue = gettext.NullTranslations()
 
@@ -19,7 +21,18 @@ def language() -> str:
     return _catalogue.info().get("language", "en")
 
 
+class _Worded(str):
+    pass
+
+
+def worded(*sentences: str) -> str:
+    """Finished sentences as one text for an error or a note. `tr` leaves it alone, with the user's words in it."""
+    return _Worded(" ".join(sentences))
+
+
 def tr(text: str, /, **values: object) -> str:
     """The text in the user's language, with its `{placeholders}` filled in. Without values, braces are plain text."""
-    translated = _catalogue.gettext(text)
+    if isinstance(text, _Worded):
+        return str(text)
+    translated = with_labels(_catalogue.gettext(text))
     return translated.format(**values) if values else translated

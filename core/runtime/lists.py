@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar, Union
 
 from .errors import InputError
+from .naming import label_of
 
 Written = Union[str, Sequence[str]]  # one text, or the cells of a list
 Item = TypeVar("Item")
@@ -44,7 +45,7 @@ def read_numbers(written: Written, name: str, fits: Callable[[list[float]], bool
     readings = [[value for value in values if value is not None] for values in parsed if None not in values]
     if not readings:
         stranger = next(word for word in spellings[1] if number(word) is None)
-        raise InputError("{name} must hold numbers, and '{value}' is not one.", name=name, value=stranger)
+        raise InputError("{name} must hold numbers, and '{value}' is not one.", name=label_of(name), value=stranger)
     return _only(readings, fits, name, "; ".join(words), lambda value: f"{value:.12g}")
 
 
@@ -52,7 +53,7 @@ def read_whole_numbers(written: Written, name: str) -> list[int]:
     """Such as band numbers, among which every comma separates."""
     values = read_numbers(_cut(written if isinstance(written, str) else ";".join(written), SEPARATOR), name)
     if any(value % 1 for value in values):
-        raise InputError("{name} must hold whole numbers, such as 1; 2; 5.", name=name)
+        raise InputError("{name} must hold whole numbers, such as 1; 2; 5.", name=label_of(name))
     return list(map(int, values))
 
 
@@ -68,7 +69,7 @@ def require_once(pairs: Pairs, meanings: Iterable[Hashable], name: str) -> None:
     seen = set()
     for (word, _), meaning in zip(pairs, meanings):
         if meaning in seen:
-            raise InputError("{name} names '{value}' twice. Keep one of its pairs.", name=name, value=word)
+            raise InputError("{name} names '{value}' twice. Keep one of its pairs.", name=label_of(name), value=word)
         seen.add(meaning)
 
 
@@ -85,7 +86,7 @@ def _only(
         if other != first:
             raise InputError(
                 "In {name}, the commas of '{text}' can be read in two ways. Write either '{first}' or '{second}'.",
-                name=name,
+                name=label_of(name),
                 text=text,
                 first="; ".join(map(spelled, first)),
                 second="; ".join(map(spelled, other)),
