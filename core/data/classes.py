@@ -11,12 +11,13 @@ from itertools import compress
 import numpy as np
 
 from ..numerics import Bools, Ints
-from ..runtime import Feedback, InputError, limits, listing
+from ..runtime import Feedback, InputError, limits, listing, tr, worded
 from . import cells
 from .alphabets import look, unmixed
 
 NO_CLASS = -1  # the label of a sample without a class, and the answer of a model that refuses
 LARGEST_CODE = 2**31 - 3  # leaves two 32-bit codes for no-data and "unclassified"
+LONGEST_LEGEND = 50  # of those in common use; CORINE has 44 classes
 
 
 @dataclass(frozen=True)
@@ -103,33 +104,51 @@ def read_labels(
     elif len(codes) == len(texts):
         classes, positions = _numeric_classes(codes, field)
     else:
-        _require_few(len({cells.label_key(text, keep_case) for text in texts.values()}), field)
         _refuse_measurements(list(filled.values()), field)
+        _require_few(len({cells.label_key(text, keep_case) for text in texts.values()}), field, are_numbers=False)
         classes, positions = _text_classes(texts, counts, keep_case, feedback)
     return classes, np.array([positions.get(label, NO_CLASS) for label in written], np.int64)
 
 
-def _require_few(count: int, field: str) -> None:
+def not_classes(reason: str, are_numbers: bool) -> InputError:
+    """Whoever gives numbers for classes may have meant to predict them."""
+    return InputError(worded(reason, *[_tools_for_numbers()] * are_numbers))
+
+
+def note_many_codes(classes: Classes, field: str, feedback: Feedback) -> None:
+    """Rounded measurements, such as a cover in per cent, repeat as classes do."""
+    if classes.numeric and len(classes) > LONGEST_LEGEND:
+        doubt = tr("Each of the {count} numbers in the field '{name}' is a class.", count=len(classes), name=field)
+        feedback.note(worded(doubt, _tools_for_numbers()))
+
+
+def _tools_for_numbers() -> str:
+    return tr("To predict a quantity, use pnn:trainrbf or pnn:trainperceptron, and choose the field in TARGET_FIELDS.")
+
+
+def _require_few(count: int, field: str, are_numbers: bool) -> None:
     if count > limits.CLASSES:
-        raise InputError(
+        reason = tr(
             "The field '{name}' has {count} different values, and the limit is {limit} classes. "
             "Is it an id or a measurement? Choose the field that holds the class.",
             name=field,
             count=count,
             limit=limits.CLASSES,
         )
+        raise not_classes(reason, are_numbers)
 
 
 def _refuse_measurements(texts: Sequence[str], field: str) -> None:
     """Many different fractions are measurements, unless they number the items of a legend."""
     fractions = [text for text in texts if cells.whole_number(text) is None]
     if fractions and all(map(cells.is_number, texts)) and len(texts) > 12 and not is_legend(texts):
-        raise InputError(
+        reason = tr(
             "The field '{name}' holds measurements such as {value}, not classes. "
             "Choose a field with class names or whole numbers.",
             name=field,
             value=fractions[0],
         )
+        raise not_classes(reason, are_numbers=True)
 
 
 def is_legend(texts: Sequence[str]) -> bool:
@@ -153,7 +172,7 @@ def _refuse_thousands(texts: Sequence[str], field: str) -> None:
 
 def _numeric_classes(codes: dict[str, int], field: str) -> tuple[Classes, dict[str, int]]:
     rising = sorted(set(codes.values()))
-    _require_few(len(rising), field)
+    _require_few(len(rising), field, are_numbers=True)
     if any(abs(code) > LARGEST_CODE for code in rising):
         raise InputError("The field '{name}' has numbers too large to be the codes of a class raster.", name=field)
     position = {code: place for place, code in enumerate(rising)}

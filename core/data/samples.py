@@ -8,8 +8,8 @@ from enum import Enum, auto
 import numpy as np
 
 from ..numerics import Array, Bools, Floats, Ints, renumber, shuffle_keys
-from ..runtime import Feedback, InputError, limits
-from .classes import Classes
+from ..runtime import Feedback, InputError, limits, tr
+from .classes import Classes, not_classes
 from .holdout import Holdout, observation_counts, spread
 from .observations import content_keys, joined
 from .predictors import Predictors
@@ -157,16 +157,17 @@ def note_cap(left_out: int, cap: int, feedback: Feedback) -> None:
     )
 
 
-def refuse_ids(labels: Ints, groups: Ints, field_name: str) -> None:
+def refuse_ids(labels: Ints, groups: Ints, field_name: str, are_numbers: bool = False) -> None:
     sizes = np.bincount(labels)
     present = np.count_nonzero(sizes)
     # One polygon for each class is a common first try, so polygons get more benefit of the doubt.
     lone_observations = np.count_nonzero(observation_counts(labels, groups) == 1)
     mostly_single = present > 10 and 2 * np.count_nonzero(sizes == 1) > len(labels)
     if mostly_single or (present > 30 and lone_observations > 0.9 * present):
-        raise InputError(
+        reason = tr(
             "Nearly every observation has a class of its own ({count} classes). "
             "Is the field '{name}' an id or a measurement? Choose the field that holds the class.",
             name=field_name,
             count=present,
         )
+        raise not_classes(reason, are_numbers)

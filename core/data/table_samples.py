@@ -9,10 +9,10 @@ from itertools import compress
 import numpy as np
 
 from ..numerics import Ints
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, tr, worded
 from .categories import require_named, with_codes
 from .cells import BLANK, label_key, name_key, tidy, whole_number
-from .classes import NO_CLASS, Classes
+from .classes import NO_CLASS, Classes, note_many_codes
 from .field_samples import ChosenFields
 from .fields import predictor_fields
 from .holdout import Holdout
@@ -39,7 +39,7 @@ def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedba
     require_named(settings.categorical, settings.fields, settings.fields)
     samples = rows = usable_rows(labels, settings, feedback)
     if len(rows) and not len(rows.predictors):
-        raise InputError(" ".join([tr("No field is left to classify by."), *feedback.notes]))
+        raise InputError(worded(tr("No field is left to classify by."), *feedback.notes))
     if len(rows) and settings.validation is not ValidationKind.PLAIN:
         samples = _with_repeats_joined(rows, labels.places, feedback)
     if settings.validation is ValidationKind.BUFFERED:
@@ -95,7 +95,8 @@ def nothing_to_classify_by() -> InputError:
 def finished(samples: Samples, labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
     """With the layer's names and colours for the classes, and with the buffer."""
     if samples.task is Task.CLASSIFY:
-        refuse_ids(samples.labels, samples.groups, settings.class_field)
+        refuse_ids(samples.labels, samples.groups, settings.class_field, samples.classes.numeric)
+        note_many_codes(samples.classes, settings.class_field, feedback)
         samples = replace(samples, classes=labels.legend.applied_to(samples.classes))
     if settings.validation is ValidationKind.BUFFERED:
         if samples.xy is None or not settings.buffer > 0:
