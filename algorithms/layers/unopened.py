@@ -7,7 +7,7 @@ from typing import Any
 
 from qgis.core import QgsMapLayer, QgsRasterLayer
 
-from ...core.runtime import InputError, listing, tr
+from ...core.runtime import InputError, listing, tr, worded
 from .integrity import require_whole
 from .vector_files import layers_in
 
@@ -22,7 +22,7 @@ def explain_unopened(definition: Any, value: Any, context: Any) -> None:
             continue
         path = Path(source.partition("|")[0])
         if source and path.exists():
-            raise InputError(_no_vector(path, source) if definition.type() == "source" else _no_raster(path))
+            raise InputError(worded(_no_vector(path, source) if definition.type() == "source" else _no_raster(path)))
 
 
 def _no_vector(path: Path, source: str) -> str:

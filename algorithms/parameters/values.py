@@ -8,7 +8,7 @@ from typing import Any
 from qgis.core import QgsProcessingOutputLayerDefinition, QgsProperty
 from qgis.PyQt.QtCore import QVariant
 
-from ...core.runtime import InputError
+from ...core.runtime import InputError, label_of
 from ...core.runtime.choices import Chosen
 from ...core.runtime.lists import Written, read_numbers, read_words
 
@@ -50,7 +50,7 @@ class Values:
     def either(self, one: str, other: str) -> str:
         """The name of the one that is given, of two that stand in place of each other; empty if neither is."""
         if self.given(one) and self.given(other):
-            raise InputError("Choose either {one} or {other}, not both.", one=one, other=other)
+            raise InputError("Choose either {one} or {other}, not both.", one=label_of(one), other=label_of(other))
         return next(filter(self.given, (one, other)), "")
 
     def given_of(self, *types: str) -> list[str]:

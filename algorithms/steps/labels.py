@@ -9,7 +9,7 @@ from ...core.raster.classmap import ClassMap
 from ...core.raster.grid import Grid
 from ...core.raster.label_raster import LabelRaster
 from ...core.raster.reference import Reference, layer_reference, raster_reference
-from ...core.runtime import Feedback
+from ...core.runtime import Feedback, label_of
 from .. import parameters as p
 from .run import Run
 
@@ -24,7 +24,9 @@ def open_label_raster(run: Run, name: str, grid: Grid, feedback: Feedback, known
 def note_unused(run: Run, labels: str, names: Sequence[str]) -> None:
     """Those of the parameters that were given, though they go with the other kind of labels."""
     for name in filter(run.values.given, names):
-        run.feedback.note("{name} was not used, because it does not go with {labels}.", name=name, labels=labels)
+        run.feedback.note(
+            "{name} was not used, because it does not go with {labels}.", name=label_of(name), labels=label_of(labels)
+        )
 
 
 def read_reference(run: Run, name: str, classmap: ClassMap, feedback: Feedback) -> Reference:

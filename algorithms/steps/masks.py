@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ... import core
+from ...core.runtime import label_of
 from .run import Run
 
 
@@ -19,5 +20,5 @@ def read_mask(run: Run, grid: core.Grid) -> core.Mask | None:
         return core.Mask.of_raster(run.open_stack(core.MaskRaster(raster.source, grid, inverted, feedback)), feedback)
     for name in ("INVERT_MASK", "CROP_TO_MASK"):
         if name in values.definitions and values.switch(name):
-            feedback.note("{name} was not used, because there is no mask (MASK or MASK_RASTER).", name=name)
+            feedback.note("{name} was not used, because there is no mask (MASK or MASK_RASTER).", name=label_of(name))
     return None

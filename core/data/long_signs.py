@@ -13,7 +13,7 @@ from itertools import chain, combinations, islice
 import numpy as np
 
 from ..numerics import Ints
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, tr, worded
 from .cells import is_number, name_key, rough_numbers, tidy
 from .long_form import numbered
 from .settings import SampleSettings
@@ -50,8 +50,8 @@ def refuse_long_form(table: Table, fields: Sequence[str], settings: SampleSettin
         taxon=found[0],
     )
     if not settings.group_field:
-        raise InputError(f"{advice} {tr('To train on the rows as they are, choose the site as GROUP_FIELD.')}")
-    feedback.note(advice)
+        raise InputError(worded(advice, tr("To train on the rows as they are, choose the site as GROUP_FIELD.")))
+    feedback.note(worded(advice))
 
 
 def _long_form(table: Table, fields: Sequence[str], answers: Sequence[str]) -> list[str]:

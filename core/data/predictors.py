@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ..numerics import Array, Bools
-from ..runtime import InputError, listing, tr
+from ..runtime import InputError, listing, tr, worded
 from .band_files import Words, band_number, in_trained_order
 from .cells import name_key
 from .gaps import Completed, Filler, whole_rows
@@ -151,7 +151,7 @@ class Predictors:
             missing=listing(band_titles(self.band_names)[band] for band in missing),
             offered=listing(band_titles(offered), 16),
         )
-        raise InputError(f"{differ} {needed}")
+        raise InputError(worded(differ, needed))
 
     def _places(self, trained: Sequence[str], offered: Sequence[str], file_words: Sequence[Words]) -> dict[int, int]:
         """The offered band for each trained one that has as many namesakes there as here."""

@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, tr, worded
 from .gaps import Filler
 from .samples import Samples, Task, require_size
 
@@ -60,7 +60,7 @@ def note_constant(names: Sequence[str], feedback: Feedback) -> None:
 
 def require_some(samples: Samples, feedback: Feedback) -> None:
     if not len(samples):
-        raise InputError(" ".join([tr("No usable sample is left."), *feedback.notes]))
+        raise InputError(worded(tr("No usable sample is left."), *feedback.notes))
 
 
 def with_classes_to_learn(samples: Samples, feedback: Feedback) -> Samples:
@@ -74,5 +74,5 @@ def with_classes_to_learn(samples: Samples, feedback: Feedback) -> Samples:
     classes = samples.classes.only(present)
     if len(classes) < 2:
         single = tr("All samples are of one class, '{name}'. At least two classes are needed.", name=classes.titles[0])
-        raise InputError(" ".join([single, *feedback.notes]))
+        raise InputError(worded(single, *feedback.notes))
     return replace(samples, classes=classes, labels=(present.cumsum() - 1)[samples.labels])

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..numerics import Bools, Floats, Ints
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, tr, worded
 from . import cells
 from .coordinate_names import names_a_place
 from .streams import Stream
@@ -95,7 +95,7 @@ class Table:
             return cells.batched_numbers(names, len(self), batches, blanks)
         except InputError as error:
             deque(chosen.decoded_rows(), 0)  # a wrong encoding is the likelier cause
-            raise InputError(f"{self.title}: {error}") from error
+            raise InputError(worded(f"{self.title}: {error}")) from error
 
     def matches(self, wanted: Sequence[str]) -> int:
         """How many of the wanted columns it has."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..data import NO_CLASS, Classes, Samples
 from ..data.table_samples import SampleSet
 from ..numerics import Floats, Ints, row_shares
-from ..runtime import Feedback, InputError, listing
+from ..runtime import Feedback, InputError, label_of, listing
 from ..runtime.lists import Pairs, Written, number, read_numbers, read_pairs, read_words, require_once
 from .settings import Priors
 
@@ -51,7 +51,9 @@ def scene_shares(probabilities: Floats, assumed: Floats, fallback: Floats, known
 def read_priors(rule: Priors, written: Written, data: SampleSet, feedback: Feedback) -> tuple[float, ...] | None:
     """Those that the user gave, if that is the rule."""
     if read_words(written) and rule is not Priors.GIVEN:
-        feedback.note("{name} was not used, because the choice that goes with it was not made.", name="CLASS_PRIORS")
+        feedback.note(
+            "{name} was not used, because the choice that goes with it was not made.", name=label_of("CLASS_PRIORS")
+        )
     if rule is Priors.PROPORTIONAL and data.settings.cap in data.samples.class_sizes:
         feedback.note(
             "The priors are proportional to the samples that the cap per class has left. "

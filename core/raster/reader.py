@@ -17,7 +17,7 @@ from ..data import STOCK_FILL, Predictors
 from ..data.band_files import distinguishing_words
 from ..data.terms import CodeNames, level_key
 from ..numerics import Array, Bools, Ints, Scaling
-from ..runtime import Feedback, InputError, tr
+from ..runtime import Feedback, InputError, tr, worded
 from .collars import Collar, find_collars, near, zero_fill
 from .outside import Outside
 from .probe import Probe
@@ -117,7 +117,7 @@ class PredictorReader(Stack):
             if (file is not first or not numbers or band in numbers) and place not in self.quality
         ]
         if not chosen:
-            raise InputError(" ".join([tr("No band is left to classify by."), *self._feedback.notes]))
+            raise InputError(worded(tr("No band is left to classify by."), *self._feedback.notes))
         return chosen
 
     def find(self, predictors: Predictors) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data import Part, band_titles, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, tr, worded
 from .footprints import Footprints, Pins, locate
 from .stack import Block, Stack
 
@@ -68,8 +68,8 @@ class Sampler:
                     name=file.title,
                 )
                 if not (alive and file.grid.covers(self.stack.grid)):
-                    raise InputError(text)
-                feedback.note(text)  # one date may well be all cloud
+                    raise InputError(worded(text))
+                feedback.note(worded(text))  # one date may well be all cloud
         if not seen.all():
             empty = listing((titles[band] for band in bands if band not in alive), 20)
             feedback.note("Bands left out because they are no-data under every sample: {names}.", names=empty)

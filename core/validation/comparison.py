@@ -8,7 +8,7 @@ from time import perf_counter
 
 from ..data import Samples
 from ..model import Model, Trainer, train
-from ..runtime import Feedback, InputError, tr
+from ..runtime import Feedback, InputError, tr, worded
 from .accuracy import Accuracy, Interval
 from .schemes import Scheme, Validation, validate
 
@@ -65,10 +65,10 @@ def compare(
             feedback.warn(f"{trainer.title}: {error}")
     if not entries:
         reasons = dict.fromkeys(failure.reason for failure in failures)
-        raise InputError(" ".join([tr("No network could be trained and validated."), *reasons]))
+        raise InputError(worded(tr("No network could be trained and validated."), *reasons))
     for entry, entry_notes in zip(entries, notes):
         for note in entry_notes:
-            feedback.note(note if all(note in other for other in notes) else f"{entry.trainer.title}: {note}")
+            feedback.note(worded(note if all(note in other for other in notes) else f"{entry.trainer.title}: {note}"))
     entries.sort(key=lambda entry: -(entry.accuracy.balanced if balanced else entry.accuracy.overall))
     return Comparison(entries, failures, balanced)
 

@@ -12,7 +12,7 @@ from ...data.table_samples import SampleSet
 from ...model.priors import read_priors
 from ...model.settings import ScalingRule
 from ...numerics import Scaling
-from ...runtime import Feedback, InputError, listing
+from ...runtime import Feedback, InputError, label_of, listing
 from ...runtime.lists import Written, read_numbers, read_words
 from .settings import PNNSettings
 from .trainer import PNNTrainer
@@ -30,7 +30,9 @@ def trainer_for(
     elif scaling is ScalingRule.MIN_MAX:
         limits = _whole_range(data, reader, feedback)
     if read_words(settings.limits) and scaling is not ScalingRule.FIXED_LIMITS:
-        feedback.note("{name} was not used, because the choice that goes with it was not made.", name="LIMITS")
+        feedback.note(
+            "{name} was not used, because the choice that goes with it was not made.", name=label_of("LIMITS")
+        )
     given = read_priors(priors, settings.class_priors, data, feedback)
     trainer = PNNTrainer(scaling, settings.sigma, settings.sigma_rule, priors, data.settings.seed)
     return replace(trainer, limits=limits, class_priors=given, cells=reader.grid.cells if reader else 0)

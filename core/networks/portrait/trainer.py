@@ -9,7 +9,7 @@ import numpy as np
 from ...data import Samples, subsample
 from ...model import Trainer
 from ...numerics import Bools, Floats, Ints
-from ...runtime import Feedback, InputError, listing, tr
+from ...runtime import Feedback, InputError, listing, tr, worded
 from .encoding import Coordinates
 from .network import GradeScale, PortraitNetwork
 from .plane import Plane, separate
@@ -104,7 +104,7 @@ class PortraitTrainer(Trainer):
             "PNN, which needs no plane."
         )
         selection = [tr("Stepwise selection (STEPWISE) may have kept too few predictors.")] if self.stepwise else []
-        return InputError(" ".join([cause, remedy, *selection]))
+        return InputError(worded(cause, remedy, *selection))
 
 
 def _note_dropped(samples: Samples, dropped: Bools, feedback: Feedback) -> None:
