@@ -26,6 +26,7 @@ from .packages import source_of
 from .sinks import as_features, file_writer, fill, require_written
 from .styles import style_on_loading
 from .table_files import TableFiles
+from .temporary import name_temporary_layers
 from .vectors import Copy, Layer
 
 
@@ -42,6 +43,7 @@ class Destinations:
         self._tables: dict[str, FileTable | DatabaseTable] = {}  # those that do not stay in memory
         self._styles: dict[str, str] = {}
         self._places: dict[str, tuple[Path, str | None]] = {}  # the file, and the layer in a package
+        name_temporary_layers(values, inputs.first_title)
         self.staged.protect(values.read("File", name) for name in values.given_of("file"))
         for vector in inputs.vectors.values():
             self._table_files.protect(vector.path, vector.table_name)

@@ -15,6 +15,14 @@ class Inputs:
         self.rasters = {name: raster_inputs(values, name) for name in values.given_of("raster", "multilayer")}
         self.vectors = {name: VectorInput(values, name, feedback) for name in values.given_of("source")}
         self.locator = Locator(values.context.transformContext(), feedback)
+        self._order = list(values.definitions)
+
+    @property
+    def first_title(self) -> str:
+        """Of the layer that comes first in the dialog; empty if there is none."""
+        titles = {name: rasters[0].source.title for name, rasters in self.rasters.items()}
+        titles |= {name: vector.title for name, vector in self.vectors.items()}
+        return next((titles[name] for name in self._order if name in titles), "")
 
     @property
     def titles(self) -> list[str]:
