@@ -8,6 +8,7 @@ from qgis.core import QgsApplication
 
 from .algorithms.provider import Provider
 from .core.runtime import use_language
+from .core.runtime.naming import use_labels
 from .desktop.menu import Menu
 
 
@@ -25,11 +26,13 @@ class Plugin:
 
     def initGui(self) -> None:
         self.initProcessing()
+        use_labels(QgsApplication.processingRegistry().providerById("pnn").labels())
         self.menu = Menu(self.iface)
 
     def unload(self) -> None:
         if self.menu is not None:
             self.menu.remove()
+            use_labels({})
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider(self.provider)
         self.provider = self.menu = None

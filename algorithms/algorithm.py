@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -13,10 +14,12 @@ from typing import Any
 from qgis.core import QgsProcessingAlgorithm, QgsProcessingException
 from qgis.PyQt.QtGui import QIcon
 
-from ..core.runtime import Cancelled, InputError, tr
+from ..core.runtime import Cancelled, InputError, label_of, tr
+from ..core.runtime.naming import own_labels
 from ..core.runtime.packages import require
 from . import layers, steps
-from .parameters import preselect
+from .help_page import help_url
+from .parameters import arranged, preselect
 
 ICONS = Path(__file__).parents[1] / "icons"
 
@@ -79,12 +82,26 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
     def shortHelpString(self) -> str:
         return "\n".join(html.escape(paragraph, quote=False) for paragraph in self.help())
 
+    def helpUrl(self) -> str:
+        return help_url(self)
+
     def tags(self) -> list[str]:
         return tr("classification,land cover,neural network,supervised,machine learning").split(",")
 
     def initAlgorithm(self, config: Any = None) -> None:
-        for definition in self.definitions():
-            (self.addParameter if hasattr(definition, "defaultValue") else self.addOutput)(definition)
+        definitions = self.definitions()
+        parameters = [definition for definition in definitions if hasattr(definition, "defaultValue")]
+        for parameter in arranged(parameters):
+            self.addParameter(parameter)
+        for output in definitions:
+            if output not in parameters:
+                self.addOutput(output)
+
+    def labels(self) -> dict[str, str]:
+        """What messages on the desktop call the algorithm and its parameters: their titles, without a closing hint."""
+        titles = {one.name(): one.description() for one in self.parameterDefinitions()}
+        titles[f"pnn:{self.name()}"] = self.displayName()
+        return {name: tr("“{label}”", label=re.sub(r" \([^(]*\)$", "", title)) for name, title in titles.items()}
 
     def checkParameterValues(self, parameters: dict[str, Any], context: Any) -> tuple[bool, str]:
         accepted, message = super().checkParameterValues(parameters, context)
@@ -92,12 +109,13 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
             for definition in [] if accepted else self.parameterDefinitions():
                 layers.explain_unopened(definition, parameters.get(definition.name()), context)
         except (InputError, OSError) as error:
-            message = f"{definition.name()}: {error}"
+            with own_labels(self.labels()):
+                message = f"{label_of(definition.name())}: {error}"
         return accepted, message
 
     def prepareAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> bool:
         try:
-            with _plain_errors():
+            with _plain_errors(), own_labels(self.labels()):
                 require("numpy", "scipy")
                 self._run = steps.Run(self, parameters, context, feedback)
         finally:
@@ -106,7 +124,7 @@ class Algorithm(QgsProcessingAlgorithm):  # type: ignore[misc]
 
     def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
         del parameters  # see `_release_frames`
-        with _plain_errors(), self._run.running(context):
+        with _plain_errors(), own_labels(self.labels()), self._run.running(context):
             if "OUTPUT_REPORT" in self._run.files:
                 require("jinja2", "matplotlib")
             self.execute(self._run)

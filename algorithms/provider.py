@@ -38,6 +38,11 @@ class Provider(QgsProcessingProvider):  # type: ignore[misc]
         for algorithm in algorithms():
             self.addAlgorithm(algorithm())
 
+    def labels(self) -> dict[str, str]:
+        """Of all algorithms. Where they differ, those of `classify`, whose messages the live panel shows too."""
+        found = [*self.algorithms(), self.algorithm("classify")]
+        return {name: label for algorithm in found for name, label in algorithm.labels().items()}
+
     def isSupportedOutputValue(self, value: Any, parameter: Any, context: Any) -> Any:
         """QGIS would take `|layername=` for a part of the file's extension."""
         sink = value.sink.staticValue() if isinstance(value, QgsProcessingOutputLayerDefinition) else value

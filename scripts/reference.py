@@ -8,6 +8,7 @@ from typing import Any
 
 from qgis.core import QgsApplication
 
+from pnn_classifier.algorithms.parameters import ParameterEntry
 from pnn_classifier.algorithms.provider import algorithms
 
 PAGE = Path(__file__).parents[1] / "docs" / "algorithms.md"
@@ -22,15 +23,10 @@ HEADER = ["| Name | Meaning | Default |", "|---|---|---|"]
 
 
 def row(definition: Any) -> str:
-    required = definition.defaultValue() is None and not definition.flags() & definition.Flag.FlagOptional
-    options = definition.options() if definition.type() == "enum" else []
-    sentences = [
-        f"{definition.description()}.",
-        " ".join(f"`{number}` {title}." for number, title in enumerate(options)),
-        definition.help(),
-    ]
-    name = f"**`{definition.name()}`**" if required else f"`{definition.name()}`"
-    default = "" if definition.defaultValue() is None else f"`{definition.defaultValue()}`"
+    entry = ParameterEntry.of(definition)
+    sentences = [f"{entry.label}.", *(f"`{number}` {title}." for number, title in enumerate(entry.choices)), entry.help]
+    name = f"**`{entry.name}`**" if entry.is_required else f"`{entry.name}`"
+    default = "" if entry.default is None else f"`{entry.default}`"
     return f"| {name} | {' '.join(filter(None, sentences))} | {default} |"
 
 

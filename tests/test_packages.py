@@ -1,14 +1,17 @@
 """The plugin's zip and the Python package, each used as its users would."""
 
 import configparser
+import json
 import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 from qgis.core import QgsProcessingModelAlgorithm
+from qgis.PyQt.QtCore import QUrl
 
 from pnn_classifier.algorithms.algorithm import installation_advice
 from pnn_classifier.core.runtime.packages import OLDEST
@@ -86,6 +89,13 @@ def test_the_zip_alone_maps_the_sample_data_as_a_qgis_with_rasterio_does(install
     assert results["ACCURACY"] == qgis_process("pnn:classify", **inputs, OUTPUT=tmp_path / "b.tif")["ACCURACY"]
     assert np.array_equal(read_raster(tmp_path / "a.tif"), read_raster(tmp_path / "b.tif"))
     assert figures_in(tmp_path / "a.html")
+
+
+def test_the_zip_alone_has_help(installed):
+    plugin, environment = installed
+    described = subprocess.check_output(["qgis_process", "--json", "help", "pnn:smooth"], env=environment)
+    page = Path(QUrl(json.loads(described)["algorithm_details"]["help_url"]).toLocalFile()).read_text(encoding="utf-8")
+    assert "<h1>Smooth a class map</h1>" in page and str(plugin / "docs") in page
 
 
 def test_the_zip_alone_classifies_a_table(installed, tmp_path):

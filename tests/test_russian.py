@@ -52,7 +52,7 @@ def test_the_catalogue_has_the_texts_of_the_source_and_no_others(translations):
 
 
 def test_every_text_is_translated(translations):
-    assert {text for text, own in translations.items() if not is_russian(own)} == {"RMSE", "MAE"}, ADVICE
+    assert {text for text, own in translations.items() if not is_russian(own)} == {"RMSE", "MAE", "“{label}”"}, ADVICE
 
 
 def test_translations_keep_placeholders_and_parameter_names(translations):
@@ -87,6 +87,19 @@ def test_no_text_is_translated_before_the_language_is_known_or_has_words_in_an_f
         for text, in_function in translating_calls(ast.parse(path.read_text(encoding="utf-8")))
     ]
     assert len(calls) > 500 and [place for place, proper in calls if not proper] == []
+
+
+def test_a_text_that_is_put_together_is_marked_as_worded():
+    """Or `tr` would take a user's field MASK in it for the parameter."""
+    passed_on = [
+        f"{path}:{text.lineno}"
+        for path in SCRIPT["SOURCES"]
+        for text, _ in translating_calls(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(text, (ast.JoinedStr, ast.Call, ast.IfExp, ast.BinOp))
+        and not ast.unparse(text).startswith("worded(")
+        and path.name != "algorithm.py"  # which translates its help
+    ]
+    assert passed_on == []
 
 
 def test_braces_in_a_text_that_is_passed_on_stay_text():

@@ -9,6 +9,7 @@ from .definitions import (
     field,
     file_output,
     integer,
+    is_advanced,
     layer,
     number,
     pairs,
@@ -18,5 +19,7 @@ from .definitions import (
     table_output,
     text,
 )
+from .entries import ParameterEntry
+from .order import arranged
 from .preselection import preselect
 from .values import Values

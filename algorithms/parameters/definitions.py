@@ -24,12 +24,22 @@ from ...core.runtime.choices import Choice
 from ...core.runtime.i18n import tr
 
 Definition = Any
+ADVANCED = QgsProcessingParameterDefinition.Flag.FlagAdvanced
 
 
 def advanced(*definitions: Definition) -> list[Definition]:
     for definition in definitions:
-        definition.setFlags(definition.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+        set_advanced(definition, True)
     return list(definitions)
+
+
+def is_advanced(definition: Definition) -> bool:
+    return bool(definition.flags() & ADVANCED)
+
+
+def set_advanced(definition: Definition, wanted: bool) -> None:
+    if is_advanced(definition) != wanted:
+        definition.setFlags(definition.flags() ^ ADVANCED)
 
 
 def explained(definition: Definition, text: str, **values: object) -> Definition:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessing, QgsProcessingParameterCrs, QgsProcessingParameterMultipleLayers
 
 from ...core.data.settings import CoordinateFields
-from ...core.runtime import InputError, tr
+from ...core.runtime import InputError, label_of, tr
 from . import definitions as p
 from .values import Values
 
@@ -39,7 +39,7 @@ def label_raster(name: str, title: str) -> list[p.Definition]:
             "A connected patch is one observation.",
         ),
         p.explained(
-            p.number("NO_LABEL", tr("Value of that raster for no label")),
+            p.number("NO_LABEL", tr("Value for no label (in that raster)")),
             "If it is not set and the raster declares no no-data, 0 is no label, unless it has a name or is one of "
             "only two values. To keep 0 as a class, give a value that does not occur.",
         ),
@@ -50,7 +50,11 @@ def read_labels_name(values: Values, layer: str, raster: str, needs_class: bool)
     """Which of the two parameters holds the labels."""
     name = values.either(layer, raster)
     if not name:
-        raise InputError("Choose a layer ({layer}) or a raster of classes ({raster}).", layer=layer, raster=raster)
+        raise InputError(
+            "Choose a layer ({layer}) or a raster of classes ({raster}).",
+            layer=label_of(layer),
+            raster=label_of(raster),
+        )
     if name == layer and needs_class and not values.given("CLASS_FIELD"):
         raise InputError("Choose the field that holds the class (CLASS_FIELD).")
     return name

@@ -29,10 +29,10 @@ def read_filter(values: Values) -> core.Filter:
 def mask() -> list[p.Definition]:
     return [
         QgsProcessingParameterFeatureSource(
-            "MASK", tr("Only inside these polygons"), [QgsProcessing.SourceType.TypeVectorPolygon], optional=True
+            "MASK", tr("Mask (only inside these polygons)"), [QgsProcessing.SourceType.TypeVectorPolygon], optional=True
         ),
         p.explained(
-            p.raster("MASK_RASTER", tr("Or only where this raster is not 0"), optional=True),
+            p.raster("MASK_RASTER", tr("Mask as a raster (only where it is not 0)"), optional=True),
             "On any grid. A quality band such as SCL, QA_PIXEL or Fmask is known by its name, and hides its clouds.",
         ),
         p.explained(

@@ -20,18 +20,20 @@ def group(for_map: bool = False) -> list[p.Definition]:
         p.field("FIELDS", tr("Fields to classify by"), "SAMPLES", several=True),
         "Measurements, abundances, categories or dates, used instead of the bands or beside them.",
     )
+    # QGIS calls the labels and their field optional, as a raster may replace them. So their titles say when they are.
+    class_title = tr("Class field (unless the labels are a raster)") if for_map else tr("Class field")
     return [
         p.raster(
-            "INPUT", tr("Raster") if for_map else tr("Raster, unless the predictors are fields"), optional=not for_map
+            "INPUT", tr("Raster") if for_map else tr("Raster (unless the predictors are fields)"), optional=not for_map
         ),
         p.explained(
-            p.layer("SAMPLES", tr("Labelled samples"), optional=True),
+            p.layer("SAMPLES", tr("Labelled samples (unless the labels are a raster)"), optional=True),
             "Points, polygons, lines or a table, in any CRS. Label each class in several separate places.",
         ),
-        p.explained(p.field("CLASS_FIELD", tr("Class field"), "SAMPLES"), "Class names or whole numbers."),
+        p.explained(p.field("CLASS_FIELD", class_title, "SAMPLES"), "Class names or whole numbers."),
         *(p.advanced(fields) if for_map else [fields]),
         *p.advanced(
-            *inputs.label_raster("SAMPLES_RASTER", tr("Or labels as a raster")),
+            *inputs.label_raster("SAMPLES_RASTER", tr("Labels as a raster (in place of the samples)")),
             QgsProcessingParameterBand("BANDS", tr("Bands (all if none is chosen)"), None, "INPUT", True, True),
             *inputs.additional_rasters(),
             *inputs.coordinates("SAMPLES"),
@@ -89,7 +91,7 @@ def read(
 
 def target_fields() -> p.Definition:
     return p.explained(
-        p.field("TARGET_FIELDS", tr("Numbers to predict, instead of a class"), "SAMPLES", several=True),
+        p.field("TARGET_FIELDS", tr("Numbers to predict (instead of a class)"), "SAMPLES", several=True),
         "Numeric columns, such as cover or a concentration. The model then writes a continuous raster or column.",
     )
 
