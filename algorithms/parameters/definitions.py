@@ -54,9 +54,11 @@ def field(name: str, title: str, parent: str, optional: bool = True, several: bo
     )
 
 
-def integer(name: str, title: str, default: int | None, low: int = 0, high: int = 2**31 - 1) -> Definition:
+def integer(
+    name: str, title: str, default: int | None, low: int = 0, high: int = 2**31 - 1, optional: bool = False
+) -> Definition:
     return QgsProcessingParameterNumber(
-        name, title, QgsProcessingParameterNumber.Type.Integer, default, default is None, low, high
+        name, title, QgsProcessingParameterNumber.Type.Integer, default, optional or default is None, low, high
     )
 
 
