@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..numerics import Array, Bools, Ints, components
+from ..numerics import Array, Bools, Ints
+from .runs import Links, Runs
+from .seams import Seam, StripGraph, sums
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Patches:
 
     def __init__(self, width: int, blank: int) -> None:
         """`blank` is the label of the pixels that have none."""
-        self._labels, self._patches, self._sizes = np.full(width, blank, np.uint16), *np.zeros((2, width), np.int64)
+        self._labels, self._patches = np.full(width, blank, np.uint16), np.zeros(width, np.int64)
+        self._seam = Seam(width, [sums])
         self._blank, self._pixels, self._numbered, self._hash = blank, 0, 1, hashlib.sha256()
         self._borders = self._open_borders = 0  # between pixels: all of them, and those with the blank on one side
 
@@ -50,27 +53,19 @@ class Patches:
 
     def add(self, strip: Array) -> PatchStrip:
         """The labels (rows, columns) of the next rows."""
-        rows = np.vstack([self._labels, strip])
-        begins = np.ones(rows.shape, bool)
-        begins[:, 1:] = rows[:, 1:] != rows[:, :-1]
-        starts = np.flatnonzero(begins)
-        lengths = np.diff(starts, append=rows.size)
-        runs = np.repeat(np.arange(len(starts), dtype=np.int32), lengths).reshape(rows.shape)
-        # Runs of the row above may be joined further up. That row is counted already, with its patches.
-        continued, first, member = np.unique(self._patches, return_index=True, return_inverse=True)
-        continuations = runs[0, first].astype(np.int64)
-        links = [(runs[0], continuations[member]), *self._touching(rows, begins, runs)]
-        patches = components(len(starts), *map(np.concatenate, zip(*links)))
-        lengths[: runs[1, 0]] = 0
-        lengths[continuations] = self._sizes[first]
-        sizes = np.bincount(patches, lengths).astype(np.int64)[patches]
-        patches += self._numbered
+        runs = Runs(np.vstack([self._labels, strip]))
+        members = runs.painted(np.arange(len(runs), dtype=np.int32))
+        lengths = runs.lengths * (runs.starts >= runs.width)  # the row above is counted already
+        links = [runs.alike(), *_by_corners(runs, members)]
+        groups, [sizes] = self._seam.join(StripGraph(members[0], members[-1], links, [lengths]))
+        patches, (continued, first) = groups + self._numbered, np.unique(self._patches, return_index=True)
+        continuations = members[0, first].astype(np.int64)
         found = PatchStrip(
-            self._pixels, runs[1:].ravel(), rows.ravel()[starts], patches, sizes, continued, continuations
+            self._pixels, members[1:].ravel(), runs.labels, patches, sizes[groups], continued, continuations
         )
-        self._labels, self._patches, self._sizes = rows[-1], patches[runs[-1]], sizes[runs[-1]]
-        self._numbered, self._pixels = self._numbered + len(starts), self._pixels + strip.size
-        self._describe(strip, begins[1:])
+        self._labels, self._patches = runs.rows[-1], patches[members[-1]]
+        self._numbered, self._pixels = self._numbered + len(runs), self._pixels + strip.size
+        self._describe(strip, runs.begins[1:])
         return found
 
     def _describe(self, strip: Array, begins: Bools) -> None:
@@ -79,17 +74,15 @@ class Patches:
         self._borders += _changes(strip)
         self._open_borders += _changes(blank)
 
-    @staticmethod
-    def _touching(rows: Array, begins: Bools, runs: Array) -> list[tuple[Array, Array]]:
-        """Each pair of runs that meet, where the later of them begins."""
-        above = (rows[:-1] == rows[1:]) & (begins[:-1] | begins[1:])
-        corner = begins[:-1, 1:] & begins[1:, 1:]
-        falling, rising = corner & (rows[:-1, :-1] == rows[1:, 1:]), corner & (rows[:-1, 1:] == rows[1:, :-1])
-        return [
-            (runs[:-1][above], runs[1:][above]),
-            (runs[:-1, :-1][falling], runs[1:, 1:][falling]),
-            (runs[:-1, 1:][rising], runs[1:, :-1][rising]),
-        ]
+
+def _by_corners(runs: Runs, members: Array) -> list[Links]:
+    """The runs of one label that meet at a corner. `members` has the run of each pixel."""
+    rows, corner = runs.rows, runs.begins[:-1, 1:] & runs.begins[1:, 1:]
+    falling, rising = corner & (rows[:-1, :-1] == rows[1:, 1:]), corner & (rows[:-1, 1:] == rows[1:, :-1])
+    return [
+        (members[:-1, :-1][falling], members[1:, 1:][falling]),
+        (members[:-1, 1:][rising], members[1:, :-1][rising]),
+    ]
 
 
 def _changes(image: Array) -> int:
