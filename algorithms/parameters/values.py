@@ -88,11 +88,15 @@ class Values:
 
         QGIS's readers would split 0,5 at its comma, and drop an expression's array and the modeler's lists of lists.
         """
+        texts = [cell for cell in self.cells(name) if cell is not None]
+        return texts[0] if len(texts) == 1 else list(filter(str.strip, texts))
+
+    def cells(self, name: str) -> list[str | None]:
+        """Those of a list or a matrix, row after row. One that was never filled is None."""
         value = self.raw(name)
         items = value if isinstance(value, list) else [value]
         cells = [cell for item in items for cell in (item if isinstance(item, list) else [item])]
-        texts = [str(cell) for cell in cells if cell is not None and not isinstance(cell, QVariant)]
-        return texts[0] if len(texts) == 1 else list(filter(str.strip, texts))
+        return [None if cell is None or isinstance(cell, QVariant) else str(cell) for cell in cells]
 
     def numbers(self, name: str, fits: Callable[[list[float]], bool]) -> list[float]:
         """`fits` tells which readings of a comma make sense for the parameter."""
