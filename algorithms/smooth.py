@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .. import core
 from ..core.runtime import tr
 from . import layers, steps
 from . import parameters as p
@@ -11,9 +12,11 @@ from .algorithm import Algorithm
 class Smooth(Algorithm):
     TITLE = "Smooth a class map"
     HELP = """
-    Removes stray pixels from a class map with a median or majority filter.
+    Removes stray pixels from a class map with a median or majority filter, removes small patches, and merges classes.
 
-    The result is always a class that occurs in the window. No-data and unclassified pixels neither spread nor get
+    Classes are merged first, and the least patch comes last. To do only one of these, choose 'No filter'.
+
+    The filter always gives a class that occurs in its window. No-data and unclassified pixels neither spread nor get
     filled, and the border is kept. Class names and colours carry over.
     """
 
@@ -21,11 +24,20 @@ class Smooth(Algorithm):
         return [
             p.raster("INPUT", tr("Class map")),
             *p.mapping.smoothing(),
+            p.explained(
+                p.pairs("MERGE", tr("Classes to merge or rename"), [tr("Class"), tr("New class")]),
+                "Pairs of a class and what it becomes, by name or code: pine,forest,oak,forest. The new class may be "
+                "one of the map's, a new name, a new code or 'unclassified'. Other classes stay as they are.",
+            ),
             p.raster_output("OUTPUT", tr("Smoothed map"), optional=False),
         ]
 
     def execute(self, run: steps.Run) -> None:
-        smoothing = p.mapping.read_filter(run.values)
-        classmap = steps.open_classmap(run, run.feedback.part(0, 0.3))
-        unclassified = classmap.smooth(run.files["OUTPUT"], smoothing, run.feedback.part(0.3, 1))
-        run.outputs.set_style("OUTPUT", layers.class_style(classmap.legend, bool(unclassified)))
+        values, feedback = run.values, run.feedback
+        smoothing, min_patch = p.mapping.read_filter(values), values.integer("MIN_PATCH")
+        merge, opened = p.mapping.read_merge(values), 0.1 if min_patch else 0.3
+        classmap = steps.open_classmap(run, feedback.part(0, opened))
+        merger = core.read_merger(merge, classmap.legend, feedback)
+        path = run.files["OUTPUT"]
+        unclassified = core.smooth_map(classmap, merger, smoothing, min_patch, path, feedback.part(opened, 1))
+        run.outputs.set_style("OUTPUT", layers.class_style(merger.legend, bool(unclassified)))

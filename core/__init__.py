@@ -26,11 +26,13 @@ if TYPE_CHECKING:
     from .raster.classmap import Legend
     from .raster.coverage import view_map
     from .raster.filters import Filter
+    from .raster.finishing import smooth_map
     from .raster.float_outputs import FLOAT_OUTPUTS, VALUES
     from .raster.footprints import as_on_grid, in_longitudes_of
     from .raster.grid import Grid
     from .raster.mapping import MapOptions, Mapper, map_raster
     from .raster.masks import Mask, MaskRaster
+    from .raster.merging import read_merger
     from .raster.queries import queries_under, query_at
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader

@@ -6,7 +6,8 @@ from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource
 
 from ... import core
 from ...core.raster.settings import FilterKind
-from ...core.runtime import limits, tr
+from ...core.runtime import InputError, limits, tr
+from ...core.runtime.lists import Written
 from . import definitions as p
 from .values import Values
 
@@ -19,11 +20,29 @@ def smoothing() -> list[p.Definition]:
             "The median of the codes is the published filter, and depends on how the classes are numbered.",
         ),
         p.integer("FILTER_SIZE", tr("Filter size, in pixels (odd)"), 3, 1, limits.FILTER_SIZE),
+        p.explained(
+            p.integer("MIN_PATCH", tr("Least patch, in pixels"), 0, optional=True),
+            "After the filter, smaller patches join their largest neighbour. A patch is the pixels of a class that "
+            "touch by their sides. 0 keeps all patches.",
+        ),
     ]
 
 
 def read_filter(values: Values) -> core.Filter:
     return core.Filter(values.choice("FILTER", FilterKind), values.integer("FILTER_SIZE"))
+
+
+def read_merge(values: Values) -> Written:
+    """Empty cells are dropped, so two rows that lack their new class would pass for one pair."""
+    cells = [(cell or "").strip() for cell in values.cells("MERGE")]
+    if len(cells) == 1 and not {";", "="} & set(cells[0]):
+        cells = [cell.strip() for cell in cells[0].split(",")]
+    for one, other in zip(cells[::2], cells[1::2]):
+        if bool(one) != bool(other):
+            raise InputError(
+                "In MERGE, the row of '{name}' has an empty cell. Fill it, or remove the row.", name=one or other
+            )
+    return values.written("MERGE")
 
 
 def mask() -> list[p.Definition]:
@@ -71,7 +90,8 @@ def group() -> list[p.Definition]:
 
 
 def read(values: Values, inside: core.Mask | None) -> core.MapOptions:
-    return core.MapOptions(read_filter(values), read_rejection(values), inside, values.switch("CROP_TO_MASK"))
+    cropped, min_patch = values.switch("CROP_TO_MASK"), values.integer("MIN_PATCH")
+    return core.MapOptions(read_filter(values), read_rejection(values), inside, cropped, min_patch)
 
 
 def uncertainty() -> list[p.Definition]:

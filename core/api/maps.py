@@ -37,13 +37,15 @@ class Maps(ABC):
         filter_size: int = 3,
         nodata: float | None = None,
         match_scene: str = "automatic",
+        min_patch: int = 0,
         **more: PathLike,
     ) -> list[str]:
         """Write the class GeoTIFF, or for a model without classes its values. Returns notes on what was left out.
 
+        Patches of fewer than `min_patch` pixels join their largest neighbour.
         `more` are paths for `confidence`, `probabilities`, `novelty` and `values`.
         """
-        model, options, feedback = self._model, _options(filter, filter_size), Feedback()
+        model, options, feedback = self._model, _options(filter, filter_size, min_patch), Feedback()
         known = {known.name: known for known in core.FLOAT_OUTPUTS}
         if not more.keys() <= known.keys():
             raise TypeError(f"map_raster writes {list(known)}, and not {sorted(more.keys() - known.keys())}")
@@ -70,11 +72,17 @@ class Maps(ABC):
         with _reader(self._classifier, _sources(raster), nodata, match_scene, Feedback(warn=warnings.warn)) as reader:
             return core.Mapper(self._model, reader, _options(filter, filter_size)).codes
 
-    def map_array(self, image: Any, filter: str = "median", filter_size: int = 3, whole_scene: bool = False) -> Array:
+    def map_array(
+        self, image: Any, filter: str = "median", filter_size: int = 3, whole_scene: bool = False, min_patch: int = 0
+    ) -> Array:
         """The class codes (rows, columns) of an image (bands, rows, columns), with NaN or a mask for no-data.
 
-        It may be one chunk of a scene. Only a `whole_scene` is searched for a collar, and corrected for a shift.
+        It may be one chunk of a scene. Only a `whole_scene` is searched for a collar and corrected for a shift,
+        and can have a `min_patch`.
         """
+        options = _options(filter, filter_size, min_patch)
+        if min_patch and not whole_scene:
+            raise InputError("min_patch needs whole_scene=True, since the edge of a chunk would cut its patches")
         model, image = self._classifier, np.asanyarray(image)
         predictors, count = model.predictors, len(model.predictors.firsts)
         if image.ndim != 3 or len(image) not in (count, count if predictors.fields else len(predictors.band_names)):
@@ -90,7 +98,7 @@ class Maps(ABC):
         bands = core.ComputedRaster.of_array(image, model.predictors.band_names)
         match, feedback = ("automatic", Feedback(warn=warnings.warn)) if whole_scene else ("never", Feedback())
         with _reader(model, [bands], None, match, feedback, whole_scene) as reader:
-            return core.Mapper(model, reader, _options(filter, filter_size)).codes(reader.grid.window)
+            return core.Mapper(model, reader, options).codes(reader.grid.window)
 
     @property
     def map_nodata_(self) -> Any:
@@ -108,8 +116,10 @@ def _sources(raster: Any) -> list[core.Source]:
     return [core.Source(str(path)) for path in (raster if isinstance(raster, (list, tuple)) else [raster])]
 
 
-def _options(filter: str, size: int) -> core.MapOptions:
-    return core.MapOptions(core.Filter(named(FilterKind, filter), size))
+def _options(filter: str, size: int, min_patch: int = 0) -> core.MapOptions:
+    if not isinstance(min_patch, (int, np.integer)) or min_patch < 0:
+        raise InputError(f"min_patch must be a whole number of pixels, 0 or more, and is {min_patch!r}")
+    return core.MapOptions(core.Filter(named(FilterKind, filter), size), min_patch=int(min_patch))
 
 
 @contextmanager

@@ -19,10 +19,9 @@ from ..numerics import Array
 from ..runtime import Feedback, InputError, limits, tr
 from . import geotiff
 from .categories import Category, write_categories
-from .filters import Filter
 from .grid import Grid
 from .settings import CLASSES_TAG, NETWORK_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
-from .stack import Block, Stack, strips
+from .stack import Block, Stack
 from .window import Window
 
 
@@ -198,8 +197,3 @@ class ClassMap:
         labels = order[np.searchsorted(self.legend.codes[order], codes).clip(max=len(order) - 1)]
         picture: Array = colours[labels]
         return picture
-
-    def smooth(self, path: Path, smoothing: Filter, feedback: Feedback) -> int:
-        rows = strips(self.stack.scan([0], self.labels, feedback))
-        filtered = smoothing.stream(rows, len(self.legend.classes), feedback)
-        return write_classes(path, self.stack.grid, self.legend, filtered, self.stack.grid.window)

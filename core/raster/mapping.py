@@ -1,4 +1,4 @@
-"""A model applied to a raster, window by window on all cores: read, score, decide, filter, write."""
+"""A model applied to a raster, window by window on all cores: read, score, decide, filter, sieve, write."""
 
 from __future__ import annotations
 
@@ -28,6 +28,7 @@ from .masks import Mask
 from .reader import PredictorReader
 from .reading import Reading
 from .settings import ANSWER_TAG
+from .sieve import Sieve
 from .stack import strips
 from .tile import Tile
 from .window import Window
@@ -41,6 +42,7 @@ class MapOptions:
     rejection: Rejection = field(default_factory=Rejection)
     mask: Mask | None = None
     crop: bool = False  # the outputs, to the mask's extent
+    min_patch: int = 0  # pixels
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class Mapper:
             self.frame = self.mask.extent
             self.legend = replace(self.legend, uncropped=reader.grid.window.within(self.frame))
         self.area = self.frame.intersection(self.mask.extent.in_steps(TILE_SIDE)) if self.mask else self.frame
+        self.sieve = Sieve(options.min_patch if model.classes else 0, len(model.classes), self.area)
         self.band_names = {output: output.band_names(model) for output in outputs}
         self.probabilities = any([*(output.needs_probabilities for output in outputs), self.rejection.min_confidence])
         self.novelty = self.rejection.novel or NOVELTY in outputs
@@ -155,10 +158,15 @@ class Mapper:
 
     def filtered(self, window: Window, feedback: Feedback) -> MappedWindow:
         """A window of the grid, as it is in the finished map."""
-        wide = window.widened(self.filter.margin).intersection(self.reader.grid.window)
+        whole = self.reader.grid.window
+        # The size of a neighbouring patch may depend on any pixel of the map.
+        wide = whole if self.sieve.is_needed else window.widened(self.filter.margin).intersection(whole)
         mapped, (rows, columns) = self(wide, feedback), window.slices_within(wide)
         floats = {output: bands[:, rows, columns] for output, bands in mapped.floats.items()}
-        return MappedWindow(self.filter(mapped.labels, len(self.legend.classes))[rows, columns], floats)
+        labels = self.filter(mapped.labels, len(self.legend.classes))
+        if self.sieve.is_needed:
+            labels = np.vstack(list(replace(self.sieve, area=wide).stream([labels], feedback)))
+        return MappedWindow(labels[rows, columns], floats)
 
     def _labels(self, tile: Tile) -> Array:
         count, labels = len(self.legend.classes), tile.answer.labels
@@ -197,17 +205,14 @@ def map_raster(
         for output, names in mapper.band_names.items():
             tags = {} if output.is_image else {ANSWER_TAG: output.name}
             writers[output] = opened.enter_context(create_floats(floats[output], grid, area, names, tags, written))
-        rows = strips(
-            map(
-                write_floats,
-                written,
-                opened.enter_context(closing(in_parallel(mapper, windows, feedback, reader.threads))),
-            )
-        )
+        split = 0.8 if mapper.sieve.is_needed else 1
+        results = opened.enter_context(closing(in_parallel(mapper, windows, feedback.part(0, split), reader.threads)))
+        rows = strips(map(write_floats, written, results))
         if classes:
             # Whole rows are filtered as they pass, since a margin would have the neighbouring blocks decoded again.
             filtered = mapper.filter.stream(rows, len(model.classes), feedback)
-            unclassified = write_classes(classes, grid, mapper.legend, filtered, area)
+            sieved = opened.enter_context(closing(mapper.sieve.stream(filtered, feedback.part(split, 1))))
+            unclassified = write_classes(classes, grid, mapper.legend, sieved, area)
         else:
             unclassified = sum(int(np.count_nonzero(row == len(model.classes))) for row in rows)
     totals.tell(reader, options.mask is not None, feedback)

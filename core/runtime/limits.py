@@ -6,4 +6,5 @@ SAMPLES = 200_000
 SAMPLE_VALUES = 50_000_000  # samples × predictors
 VALUE = 1e150  # its square is still finite
 FILTER_SIZE = 99
+SIEVED_PIXELS = 3 * 10**9  # of a map with a least patch; its square fits into 64 bits
 MODEL_BYTES = 2**30  # unpacked

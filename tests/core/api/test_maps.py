@@ -73,3 +73,17 @@ def test_windows_are_cut_to_whole_pixels_of_the_raster_also_in_another_process(s
     assert np.array_equal(map_window(Window(17.0, 1.9999999, 5.0, 4.0)), expected[2:6, 17:22])
     assert map_window(Window(70, 0, 5, 4)).shape == (4, 0)
     assert estimator.map_array(np.zeros((4, 0, 6))).shape == (0, 6)
+
+
+def test_a_least_patch_is_for_whole_maps_and_the_same_for_files_and_arrays(scene):
+    estimator, image, output = fitted(scene), scene.bands.copy(), scene.folder / "map.tif"
+    image[:, 10:14, 5:9] = image[:, 10:14, 45:49]
+    path = write_raster(scene.folder / "pond.tif", image)
+    for least in (12, 13):  # the filter leaves 12 pixels of the pond
+        estimator.map_raster(path, output, min_patch=least)
+        assert np.count_nonzero(read_raster(output) != scene.truth) == (12 if least == 12 else 0)
+        assert np.array_equal(estimator.map_array(image, whole_scene=True, min_patch=least), read_raster(output))
+    with pytest.raises(ValueError, match="whole_scene"):
+        estimator.map_array(image, min_patch=13)
+    with pytest.raises(ValueError, match="whole number"):
+        estimator.map_raster(path, output, min_patch=0.5)
