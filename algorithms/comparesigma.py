@@ -76,7 +76,10 @@ class CompareSigma(Algorithm):
             accuracies.append(validation.accuracy if validation else None)
             if reader:
                 options = core.MapOptions(
-                    p.mapping.read_filter(values), mask=data.mask, crop=values.switch("CROP_TO_MASK")
+                    p.mapping.read_filter(values),
+                    mask=data.mask,
+                    crop=values.switch("CROP_TO_MASK"),
+                    min_patch=values.integer("MIN_PATCH"),
                 )
                 summary = core.map_raster(model, reader, paths[sigma], {}, options, part.part(0.2, 0.9))
                 run.outputs.set_style(paths[sigma].name, layers.class_style(summary.legend, False))
