@@ -22,7 +22,7 @@ class LegendEntry(NamedTuple):
     code: int
     name: str
     title: str
-    colour: str
+    colour: str  # empty until one is chosen
 
 
 @dataclass(frozen=True)
@@ -40,30 +40,20 @@ def read_merger(written: Written, legend: Legend, feedback: Feedback) -> Merger:
     targets = _targets(written, classes)
     if not targets:
         return Merger(legend)
+    _note_chains(targets, classes, feedback)
     old = list(map(LegendEntry, classes.codes, classes.names, classes.titles, class_colours(classes)))
-    # What each class becomes, with None for "unclassified".
-    becomes: dict[int, LegendEntry | None] = {label: entry for label, entry in enumerate(old) if label not in targets}
-    new: dict[str | int, list[int]] = {}
-    for label, target in targets.items():
-        if (known := classes.find(target)) != NO_CLASS:
-            becomes[label] = old[known]
-            if known in targets and classes.find(targets[known]) != known:
-                feedback.note(
-                    "In MERGE, the class '{name}' takes in other classes, and its own pixels go to '{target}'. "
-                    "The pairs apply at once, not one after another.",
-                    name=old[known].title,
-                    target=targets[known],
-                )
-        elif label_key(target) in ("unclassified", label_key(tr("unclassified"))):
-            becomes[label] = None
-        else:
-            code = whole_number(target)
-            new.setdefault(look(label_key(target)) if code is None else code, []).append(label)
-    for key in sorted(new, key=lambda key: isinstance(key, str)):  # the codes that were asked for are taken first
-        taken, members = set(filter(None, becomes.values())), [old[label] for label in new[key]]
-        entry = _new_entry(key if isinstance(key, int) else targets[new[key][0]], members, taken, legend)
-        becomes.update(dict.fromkeys(new[key], entry))
-    return _merger(legend, [becomes[label] for label in range(len(old))], feedback)
+    becomes = _outcomes(targets, old, legend)
+    entries = sorted(set(filter(None, becomes)))
+    if not entries:
+        raise InputError("MERGE leaves no class in the map.")
+    for entry in [*entries, None]:
+        members = [own for own, outcome in zip(old, becomes) if outcome == entry]
+        if members and members != [entry]:
+            title = f"{entry.title} ({entry.code})" if entry else tr("unclassified")
+            feedback.info(f"{listing(member.title for member in members)} → {title}")
+    merged = _with_classes(legend, _classes(entries))
+    labels = [entries.index(entry) if entry else len(entries) for entry in becomes]
+    return Merger(merged, np.array([*labels, len(entries), len(entries) + 1], merged.label_type))
 
 
 def _targets(written: Written, classes: Classes) -> dict[int, str]:
@@ -84,29 +74,61 @@ def _targets(written: Written, classes: Classes) -> dict[int, str]:
     return {label: tidy(target) for label, (_, target) in zip(labels, pairs)}
 
 
+def _note_chains(targets: dict[int, str], classes: Classes, feedback: Feedback) -> None:
+    """Whoever writes a=b; b=c may expect a to end in c."""
+    for label in map(classes.find, targets.values()):
+        if label in targets and classes.find(targets[label]) != label:
+            feedback.note(
+                "In MERGE, the class '{name}' takes in other classes, and its own pixels go to '{target}'. "
+                "The pairs apply at once, not one after another.",
+                name=classes.titles[label],
+                target=targets[label],
+            )
+
+
+def _outcomes(targets: dict[int, str], old: list[LegendEntry], legend: Legend) -> list[LegendEntry | None]:
+    """What each class becomes, with None for "unclassified"."""
+    becomes: dict[int, LegendEntry | None] = {label: entry for label, entry in enumerate(old) if label not in targets}
+    new: dict[str | int, list[int]] = {}
+    for label, target in targets.items():
+        if (known := legend.classes.find(target)) != NO_CLASS:
+            becomes[label] = old[known]
+        elif label_key(target) in ("unclassified", label_key(tr("unclassified"))):
+            becomes[label] = None
+        else:
+            code = whole_number(target)
+            new.setdefault(look(label_key(target)) if code is None else code, []).append(label)
+    for key in sorted(new, key=lambda key: isinstance(key, str)):  # the codes that were asked for are taken first
+        taken, members = set(filter(None, becomes.values())), [old[label] for label in new[key]]
+        entry = _new_entry(key if isinstance(key, int) else targets[new[key][0]], members, taken, legend)
+        becomes.update(dict.fromkeys(new[key], entry))
+    return [becomes[label] for label in range(len(old))]
+
+
 def _new_entry(target: str | int, members: list[LegendEntry], taken: set[LegendEntry], legend: Legend) -> LegendEntry:
     """A number is its own code. Otherwise the code, as the colour, is that of the first member that leaves it free."""
-    name, codes, colours = str(target), {entry.code for entry in taken}, {entry.colour for entry in taken}
-    unused = (code for code in count(1) if code not in legend.codes and code not in codes)
-    free = (member.code for member in members if member.code not in codes)
-    code = target if isinstance(target, int) else next(chain(free, unused))
+    codes, colours = {entry.code for entry in taken}, {entry.colour for entry in taken}
+    unused = (code for code in count(1) if code not in legend.classes.codes)
+    offered = chain((member.code for member in members), unused)
+    code = target if isinstance(target, int) else next(code for code in offered if code not in codes)
     if abs(code) > LARGEST_CODE:
         raise InputError("In MERGE, {code} is too large to be the code of a class.", code=code)
-    spare = [member.colour for member in members if member.colour not in colours]
-    return LegendEntry(code, name, name, (spare or class_colours(Classes((name,), (code,)), colours))[0])
+    inherited = [] if _is_bare(legend.classes) else [member.colour for member in members]
+    return LegendEntry(code, str(target), str(target), next((own for own in inherited if own not in colours), ""))
 
 
-def _merger(legend: Legend, becomes: Sequence[LegendEntry | None], feedback: Feedback) -> Merger:
-    entries = sorted(set(filter(None, becomes)))
-    if not entries:
-        raise InputError("MERGE leaves no class in the map.")
+def _is_bare(classes: Classes) -> bool:
+    """Whether they came as codes alone. Their colours then mean nothing, and would make a town blue."""
+    bare = Classes(tuple(map(str, classes.codes)), classes.codes)
+    return classes.titles == bare.titles and class_colours(classes) == class_colours(bare)
+
+
+def _classes(entries: Sequence[LegendEntry]) -> Classes:
+    """Those without a colour get one by their names."""
     codes, names, titles, colours = zip(*entries)
-    merged = _with_classes(legend, Classes(names, codes, titles, colours))
-    labels = [entries.index(entry) if entry else len(entries) for entry in becomes]
-    for label, title in enumerate([*(f"{entry.title} ({entry.code})" for entry in entries), tr("unclassified")]):
-        if members := [own for own, goes_to in zip(legend.classes.titles, labels) if goes_to == label]:
-            feedback.info(f"{listing(members)} → {title}")
-    return Merger(merged, np.array([*labels, len(entries), len(entries) + 1], merged.label_type))
+    lacking = Classes(names, codes).only(np.array([not colour for colour in colours]))
+    fresh = iter(class_colours(lacking, colours))
+    return Classes(names, codes, titles, tuple(colour or next(fresh) for colour in colours))
 
 
 def _with_classes(legend: Legend, classes: Classes) -> Legend:

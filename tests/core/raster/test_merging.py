@@ -45,6 +45,12 @@ def test_a_new_class_whose_place_is_taken_gets_another_and_a_chain_is_noted():
     assert "'oak' takes in other classes, and its own pixels go to 'forest'" in note
 
 
+def test_bare_codes_get_the_customary_colours_of_their_new_names():
+    bare = Legend.of(Classes(("1", "2", "3"), (1, 2, 3)))
+    merged = read_merger("1=town; 2=other; 3=water", bare, Feedback()).legend
+    assert merged.colours == Legend.of(Classes(("town", "other", "water"), (1, 2, 3))).colours != bare.colours
+
+
 @pytest.mark.parametrize(("code", "dtype"), [(254, "uint16"), (255, "uint16"), (311, "uint16"), (-1, "int16")])
 def test_a_new_code_is_never_that_of_no_data(code, dtype):
     merger = read_merger(f"bog={code}", LEGEND, Feedback())
