@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import gaps
+import least_patch
 import limits
 import maps
 import old_maps
@@ -30,6 +31,7 @@ PARTS = {
     "old_maps": old_maps.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
+    "least_patch": least_patch.main,
     "blas": blas.main,
     "live": live.main,
     "toolbox": toolbox.main,
