@@ -14,7 +14,7 @@ class Smooth(Algorithm):
     HELP = """
     Removes stray pixels from a class map with a median or majority filter, removes small patches, and merges classes.
 
-    Classes are merged first, and the least patch comes last. To do only one of these, choose 'No filter'.
+    Classes are merged first, and the least patch comes last. To skip the filter between them, choose 'No filter'.
 
     The filter always gives a class that occurs in its window. No-data and unclassified pixels neither spread nor get
     filled, and the border is kept. Class names and colours carry over.
@@ -35,9 +35,8 @@ class Smooth(Algorithm):
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
         smoothing, min_patch = p.mapping.read_filter(values), values.integer("MIN_PATCH")
-        merge, opened = p.mapping.read_merge(values), 0.1 if min_patch else 0.3
-        classmap = steps.open_classmap(run, feedback.part(0, opened))
-        merger = core.read_merger(merge, classmap.legend, feedback)
+        classmap = steps.open_classmap(run, feedback.part(0, 0.2))
+        merger = core.read_merger(p.mapping.read_merge(values), classmap.legend, feedback)
         path = run.files["OUTPUT"]
-        unclassified = core.smooth_map(classmap, merger, smoothing, min_patch, path, feedback.part(opened, 1))
+        unclassified = core.smooth_map(classmap, merger, smoothing, min_patch, path, feedback.part(0.2, 1))
         run.outputs.set_style("OUTPUT", layers.class_style(merger.legend, bool(unclassified)))

@@ -49,11 +49,12 @@ class Seam:
     def __init__(self, width: int, totals: Sequence[Total]) -> None:
         self._totals, self._columns = totals, np.arange(width)
         self._leaders = self._columns  # for each pixel of the row, the one column that stands for its group
-        self.carried: Sequence[Array] = [np.zeros(width, np.uint8)] * len(totals)
+        self.carried: Sequence[Array] = [np.zeros(width, np.uint8)] * len(totals)  # each total, along the row
         self.onward = self._columns  # for each pixel of the last strip's first row: that column of its group, or -1
 
     def join(self, strip: StripGraph) -> tuple[Ints, list[Array]]:
         """The group of each item, and the totals of each group in this strip and above it."""
+        # What the strips above have joined stays joined, and brings its totals along once.
         apart = strip.top != strip.top[self._leaders]
         links = [(strip.top[apart], strip.top[self._leaders[apart]]), *strip.links]
         groups = components(len(strip.values[0]), *map(np.concatenate, zip(*links)))
@@ -84,6 +85,7 @@ def whole_totals(
             groups, so_far = seam.join(strip)
             waiting.append([groups.astype(np.int32), groups[strip.bottom], *so_far, *strip.cargo])
             tops.append([seam.onward, *(total[groups[strip.top]] for total in so_far)])
+        # On the way up, each seam takes its totals from the one below, unless its group ends between them.
         bottoms.append(row := seam.carried)
         for number in range(len(tops) - 1, 0, -1):
             feedback.check()
