@@ -33,7 +33,7 @@ class Assess(Algorithm):
             p.layer("REFERENCE", tr("Reference data"), optional=True),
             p.field("CLASS_FIELD", tr("Class field"), "REFERENCE"),
             *p.advanced(
-                *p.inputs.label_raster("REFERENCE_RASTER", tr("Or reference data as a raster")),
+                *p.inputs.label_raster("REFERENCE_RASTER", tr("Reference data as a raster (in place of the layer)")),
                 p.explained(
                     p.pairs(
                         "CLASS_MATCHES",

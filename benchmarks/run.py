@@ -9,6 +9,7 @@ from pathlib import Path
 
 import gaps
 import intervals
+import least_patch
 import limits
 import maps
 import old_maps
@@ -32,6 +33,7 @@ PARTS = {
     "intervals": intervals.main,
     "shifts": lambda _: shifts.main(),
     "networks": lambda _: networks.main(),
+    "least_patch": least_patch.main,
     "blas": blas.main,
     "live": live.main,
     "toolbox": toolbox.main,
