@@ -34,6 +34,8 @@ def runs(raster: Path, count: int, folder: Path) -> dict[str, dict[str, Any]]:
         "predicttable": {"MODEL": folder / "fields.pnn", "INPUT": rows, "OUTPUT": table},
         "smooth": {"INPUT": classes, "OUTPUT": folder / "smooth.tif"},
         "assess": {"INPUT": classes, "REFERENCE": points, "CLASS_FIELD": "code", **report},
+        "designsample": {"INPUT": classes, "OUTPUT": table},
+        "change": {"BEFORE": classes, "AFTER": folder / "smooth.tif", "OUTPUT": folder / "change.tif"},
         "comparesigma": samples,
         "explain": {"MODEL": folder / "fields.pnn", "TABLE": rows, **report},
         "suggestsamples": {"MODEL": model, "INPUT": raster, "OUTPUT": table},

@@ -1,32 +1,48 @@
-"""Takes the pictures of docs/tutorial-live.md: `scripts/run python scripts/pictures.py [LANGUAGE FOLDER]`."""
+"""Takes the pictures of the tutorials: `scripts/run python scripts/pictures.py [LANGUAGE FOLDER]`. It needs Chromium."""
 
 from __future__ import annotations
 
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
-from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtWidgets import QDockWidget
+from qgis.core import QgsProject, QgsRasterLayer, QgsVectorLayer
+from qgis.PyQt.QtCore import QPoint, QRect, QSize, Qt
+from qgis.PyQt.QtGui import QPainter
+from qgis.PyQt.QtWidgets import QApplication, QComboBox, QDockWidget
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path += [str(ROOT / "benchmarks"), str(ROOT / "scripts")]
 
-from hands import Hands, in_desktop, pause  # noqa: E402
+from hands import Hands, in_desktop, pause, wait_for  # noqa: E402
 
 LAKE = 750_200, -2_815_500
 
 
-def take(folder: str) -> None:
+def save(path: str, window: Any, *over: Any) -> None:
+    """With other windows that lie over it."""
+    pause(0.5)
+    picture = window.grab()
+    with QPainter(picture) as painter:
+        for other in over:
+            painter.drawPixmap(window.mapFromGlobal(other.mapToGlobal(QPoint())), other.grab())
+    picture.save(path)
+    shrink(path)
+
+
+def shrink(path: str) -> None:
+    Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+
+
+def live(folder: str) -> None:
     desk = Hands()
 
     def picture(name: str) -> None:
         desk.validate()
-        pause(0.5)
-        path = f"{folder}/live_{name}.png"
-        desk.window.grab().save(path)
-        Image.open(path).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
+        save(f"{folder}/live_{name}.png", desk.window)
 
     desk.window.findChild(QDockWidget, "Browser").hide()
     desk.window.resize(1400, 800)
@@ -49,8 +65,67 @@ def take(folder: str) -> None:
     desk.quit()
 
 
+def toolbox(folder: str) -> None:
+    import processing  # which only the desktop has
+
+    desk, project = Hands(), QgsProject.instance()
+
+    def load(name: str) -> Any:
+        path = ROOT / "sample_data" / name
+        return project.addMapLayer((QgsRasterLayer if path.suffix == ".tif" else QgsVectorLayer)(str(path), path.stem))
+
+    def run(name: str, height: int, **parameters: Any) -> dict[str, Any]:
+        """Through its dialog, whose picture is taken first."""
+        dialog = processing.createAlgorithmDialog(f"pnn:{name}", parameters)
+        dialog.show()
+        dialog.resize(900, height)
+        save(f"{folder}/dialog_{name}.png", dialog)
+        dialog.runButton().click()
+        results = wait_for(dialog.results)
+        dialog.close()
+        return results
+
+    def report(name: str, results: dict[str, Any], height: int) -> None:
+        path, page = f"{folder}/report_{name}.png", Path(results["OUTPUT_REPORT"]).as_uri()
+        options = ["--headless", "--no-sandbox", "--hide-scrollbars", f"--window-size=1000,{height}"]
+        subprocess.run(["chromium", *options, f"--screenshot={path}", page], check=True, capture_output=True)
+        shrink(path)
+
+    desk.window.findChild(QDockWidget, "Browser").hide()
+    desk.window.resize(1100, 600)
+    image, points = load("itaipu.tif"), load("itaipu_points.geojson")
+    mapped = run("classify", 640, INPUT=image, SAMPLES=points, CLASS_FIELD="class")
+    report("classify", mapped, 1000)
+    classmap = project.mapLayer(mapped["OUTPUT"]) or desk.iface.activeLayer()
+    sample = project.mapLayer(run("designsample", 480, INPUT=classmap, COUNT=200)["OUTPUT"])
+    for layer in (points, classmap):
+        project.layerTreeRoot().findLayer(layer).setItemVisibilityChecked(False)
+    sample.startEditing()
+    point = sample.getFeature(2)
+    desk.window.findChild(QDockWidget, "ResultsDock").hide()
+    desk.canvas.zoomByFactor(0.3, point.geometry().asPoint())
+    form = desk.iface.getFeatureForm(sample, point)
+    form.setGeometry(QRect(desk.window.mapToGlobal(QPoint(290, 140)), QSize(320, 200)))
+    form.show()
+    pause(2)
+    form.findChild(QComboBox, "class").showPopup()
+    save(f"{folder}/labelling.png", desk.window, form, QApplication.activePopupWidget())
+    form.reject()
+    sample.rollBack()
+    run("smooth", 560, INPUT=classmap, FILTER=2, MIN_PATCH=11)
+    final, reference = desk.iface.activeLayer(), load("itaipu_reference.geojson")
+    report("assess", run("assess", 560, INPUT=final, REFERENCE=reference, CLASS_FIELD="class"), 1300)
+    vipers = {"SAMPLES": load("vipers.csv"), "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
+    model = run("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
+    why = {"MODEL": model, "TABLE": load("vipers_query.csv"), "OUTPUT_REPORT": "TEMPORARY_OUTPUT"}
+    report("explain", processing.run("pnn:explain", why), 900)
+    desk.quit()
+
+
 if __name__ == "__main__":
     language, target = sys.argv[1:] or ("en", str(ROOT / "docs"))
-    with tempfile.TemporaryDirectory(dir=Path.home()) as profile:  # QGIS would mark layers under /tmp as temporary
-        done = in_desktop(f"import pictures; pictures.take({target!r})", Path(profile), language, 120)
-    sys.exit(done.stderr if done.returncode else None)
+    for part in ("toolbox", "live"):
+        with tempfile.TemporaryDirectory(dir=Path.home()) as profile:  # QGIS would mark layers under /tmp as temporary
+            done = in_desktop(f"import pictures; pictures.{part}({target!r})", Path(profile), language, 180)
+        if done.returncode:
+            sys.exit(done.stderr)

@@ -46,8 +46,8 @@ def form_style(sample: ProbabilitySample) -> str:
 
 
 def _rings() -> QgsCategorizedSymbolRenderer:
-    """They leave the pixel in sight, and turn white when the point has its class."""
-    states = [("todo", tr("to label"), "#ff2bd6"), ("done", tr("labelled"), "#ffffff")]
+    """They leave the pixel in sight, and change colour when the point has its class."""
+    states = [("todo", tr("to label"), "#ff2bd6"), ("done", tr("labelled"), "#00e5ff")]
     ring = {"color": "0,0,0,0", "size": "4", "outline_width": "0.5"}
     rows = [
         QgsRendererCategory(state, QgsMarkerSymbol.createSimple(ring | {"outline_color": colour}), title)
