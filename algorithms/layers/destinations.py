@@ -88,7 +88,7 @@ class Destinations:
         if not self._values.given(name):
             return
         table = self._tables.get(name)
-        text = csv_text(table, kept, columns, self._dialect, self._feedback)
+        text = csv_text(table, kept, columns, self.dialect, self._feedback)
         features, layout = as_features(kept, columns, shapes, table, text, feedback or self._feedback.part(0, 0))
         if isinstance(table, DatabaseTable):
             self.staged.defer(partial(replace_table, table, list(features), *layout))
@@ -127,7 +127,7 @@ class Destinations:
             show_anew(Replaced(path, layer, self._styles.get(name)))
 
     @property
-    def _dialect(self) -> Dialect:
+    def dialect(self) -> Dialect:
         """Of the run's CSV files. Whatever reads its input can read these too."""
         return next((vector.dialect for vector in self._vectors.values() if vector.dialect), self._local_dialect)
 
