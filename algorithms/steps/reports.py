@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...core.report.page import Section, write_page
+from ...core.report.page import Section
+from ...core.report.rendering import write_page
 from ...core.report.sensitivity import sensitivity_section
 from ...core.report.training import error_sections, notes_section, result_section, sample_sections
 from .run import Run
@@ -29,4 +30,5 @@ def write_training_report(
 def write_report(run: Run, title: str, sections: Sequence[Section]) -> None:
     if "OUTPUT_REPORT" in run.files:
         subtitle = " · ".join(["PNN Classifier", *run.inputs.titles])
-        write_page(run.files["OUTPUT_REPORT"], title, subtitle, [*sections, notes_section(run.feedback.notes)])
+        sections = [*sections, notes_section(run.feedback.notes)]
+        write_page(run.files["OUTPUT_REPORT"], title, subtitle, sections, run.outputs.dialect)

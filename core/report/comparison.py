@@ -11,7 +11,19 @@ from ..data import Samples
 from ..runtime import tr
 from ..validation.comparison import Comparison, Entry
 from .accuracy import against_baseline, class_cells
-from .page import NOTHING, Bullets, Element, ReportTable, Section, Verdict, number, percent, span
+from .page import (
+    NOTHING,
+    Bullets,
+    Element,
+    ReportTable,
+    Section,
+    Verdict,
+    formatted,
+    number,
+    percent,
+    points_span,
+    span,
+)
 from .training import describe, error_sections, sample_sections
 
 
@@ -38,7 +50,8 @@ def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequen
         tr("Balanced accuracy"),
         tr("Kappa"),
         tr("Unclassified"),
-        tr("Percentage points behind the best (95 % interval)"),
+        tr("Points behind the best"),
+        tr("95 % interval"),
         tr("Seconds to train"),
         tr("Seconds to validate"),
     ]
@@ -70,7 +83,7 @@ def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequen
 
 def _row(comparison: Comparison, entry: Entry) -> list[str]:
     accuracy, (gap, interval) = entry.accuracy, comparison.gap(entry)
-    behind = f"{100 * gap:.1f}" + (f" ({100 * interval[0]:.1f} … {100 * interval[1]:.1f})" if interval else "")
+    behind = [formatted(100 * gap, ".1f"), points_span(interval)]
     return [
         entry.trainer.title,
         percent(accuracy.overall),
@@ -78,9 +91,9 @@ def _row(comparison: Comparison, entry: Entry) -> list[str]:
         percent(accuracy.balanced),
         number(accuracy.kappa, 3),
         percent(accuracy.refused / accuracy.total),
-        NOTHING if entry is comparison.best else behind,
-        f"{entry.training_seconds:.2f}",
-        f"{entry.validation_seconds:.2f}",
+        *([NOTHING] * 2 if entry is comparison.best else behind),
+        formatted(entry.training_seconds, ".2f"),
+        formatted(entry.validation_seconds, ".2f"),
     ]
 
 

@@ -21,7 +21,7 @@ from matplotlib.transforms import Bbox, IdentityTransform
 from ..numerics import Floats
 from .figures import GRID, INK, QUIET, Annotations, Axis, Bars, Dots, Figure, Line, Ribbon, lightness, visible
 from .lettering import FONT_SIZE, LINE_HEIGHT, shortened, text_width
-from .svg import SvgRenderer
+from .svg import HALOED, SvgRenderer
 from .ticks import Ticks, most_ticks, ticks_of
 
 WIDTH = 820  # all lengths are in pixels
@@ -132,7 +132,7 @@ def _annotate(axes: Axes, annotations: Annotations) -> None:
         box = Bbox.from_extents(x - half, y - FONT_SIZE, x + half, y + FONT_SIZE)
         if not box.count_overlaps(taken):
             taken.append(box)
-            axes.text(x, y, text, color=INK, ha="center", va="center", transform=PIXELS, gid="haloed", zorder=4)
+            axes.text(x, y, text, color=INK, ha="center", va="center", transform=PIXELS, gid=HALOED, zorder=4)
 
 
 def _write_captions(axes: Axes, bars: Bars) -> None:

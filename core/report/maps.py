@@ -8,6 +8,8 @@ from ..data import UNCLASSIFIED
 from ..runtime import tr
 from ..validation.coverage import Coverage, MapView
 from .accuracy import class_cells
+from .figures import WIDEST_NAME
+from .lettering import shortened
 from .page import NOTHING, Cell, Element, Pictures, ReportTable, Section, number, percent
 
 
@@ -18,11 +20,17 @@ def map_section(view: MapView) -> Section:
         share = percent(covered.sizes[label] / covered.sizes.sum())
         rows.append([cell, number(covered.pixels[label]), hectares, share])
     blocks: list[Element] = [
-        Pictures([(tr("The class map, after the filter"), view.picture)]),
+        pictures([tr("The class map")], [view]),
         ReportTable([tr("Class"), tr("Pixels"), tr("Area, ha"), tr("Share")], rows),
         tr("Rasters of confidence, probabilities and novelty describe each pixel before the filter."),
     ]
     return Section(tr("The map"), blocks)
+
+
+def pictures(captions: Sequence[str], views: Sequence[MapView]) -> Pictures:
+    cells = map_class_cells([view.coverage for view in views])
+    legend = [(shortened(cell.text, WIDEST_NAME), cell.colour, "bars") for _, cell in cells]
+    return Pictures(list(zip(captions, views)), legend)
 
 
 def map_class_cells(maps: Sequence[Coverage]) -> list[tuple[int, Cell]]:

@@ -1,25 +1,31 @@
-"""A report as data, and its rendering. All text is escaped here, so users' text stays text."""
+"""A report as data: its sections, their blocks, and the numbers in them."""
 
 from __future__ import annotations
 
-import base64
-import io
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from pathlib import Path
 from typing import Union
 
-from .. import report
-from ..numerics import Array
-from ..runtime import language
+from ..validation.coverage import MapView
 from .figures import Figure
 
-NOTHING = "–"
 LONG, WRAPPED = 40, 22  # letters: a cell with more than the first is wrapped, to as few as the second
-UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Numeral(str):
+    """A number or an interval as it is read, which keeps its exact values for the table's CSV file."""
+
+    values: tuple[float, ...]
+
+    def __new__(cls, text: str, *values: float) -> Numeral:
+        numeral = super().__new__(cls, text)
+        numeral.values = values
+        return numeral
+
+
+NOTHING: str = Numeral("–")
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Headline:
-    """Figures in large type: (label, value, small print)."""
+    """Figures in large type, the first largest: (label, value, small print)."""
 
     items: Sequence[tuple[str, str, str]]
 
@@ -59,6 +65,11 @@ class ReportTable:
     rows: Sequence[Sequence[object]]
     over: str = ""  # a heading over all columns but the first
     prose: Sequence[int] = ()  # the columns of words, which are set flush left
+    most: int | None = None  # rows on the page, if not all. Its CSV file has all
+
+    @property
+    def shown(self) -> Sequence[Sequence[object]]:
+        return self.rows[: self.most]
 
     @property
     def crowded(self) -> bool:
@@ -69,7 +80,7 @@ class ReportTable:
     def letters(self) -> int:
         """About how many it needs across, from which a print takes the size of its type."""
         words = [0 if self.crowded else max(map(len, name.split()), default=0) for name in self.header]
-        columns = zip_longest(*self.rows, fillvalue="")
+        columns = zip_longest(*self.shown, fillvalue="")
         cells = [max(len(str(cell)) for cell in column) for column in columns]
         widths = [max(*lengths, 2) for lengths in zip_longest(words, cells, fillvalue=0)]
         return sum(2 + (WRAPPED if width > LONG else width) for width in widths)
@@ -77,9 +88,15 @@ class ReportTable:
 
 @dataclass(frozen=True)
 class Pictures:
-    """Side by side: (caption, rows × columns × RGB)."""
+    """Maps side by side, each with its caption."""
 
-    items: Sequence[tuple[str, Array]]
+    items: Sequence[tuple[str, MapView]]
+    legend: Sequence[tuple[str, str, str]]  # as that of a figure, for their files. On the page a table has the colours
+
+    @property
+    def side(self) -> int:
+        """Of each, in pixels."""
+        return 640 if len(self.items) == 1 else 316
 
 
 Element = Union[str, Verdict, Headline, Bullets, ReportTable, Figure, Pictures]
@@ -92,35 +109,33 @@ class Section:
 
 
 def percent(share: float | None) -> str:
-    return NOTHING if share is None or math.isnan(share) else f"{100 * share:.1f} %"
+    return NOTHING if share is None or math.isnan(share) else Numeral(f"{100 * share:.1f} %", share)
 
 
 def span(interval: tuple[float, float] | None) -> str:
-    return NOTHING if interval is None else f"{100 * interval[0]:.1f}–{100 * interval[1]:.1f} %"
+    return NOTHING if interval is None else Numeral(f"{100 * interval[0]:.1f}–{100 * interval[1]:.1f} %", *interval)
+
+
+def points_span(interval: tuple[float, float] | None) -> str:
+    """Of a difference between shares, in percentage points."""
+    if interval is None:
+        return NOTHING
+    low, high = (100 * end for end in interval)
+    return Numeral(f"{low:.1f} … {high:.1f}", low, high)
 
 
 def number(value: float | None, digits: int = 4) -> str:
     """With so many significant digits, but all those before the decimal point."""
     if value is None or math.isnan(value):
         return NOTHING
-    return f"{value:,.0f}".replace(",", "\u202f") if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
+    is_long = 10 ** (digits - 1) <= abs(value) < 1e12
+    return Numeral(f"{value:,.0f}".replace(",", "\u202f") if is_long else f"{value:.{digits}g}", value)
 
 
-def _as_png(picture: Array) -> str:
-    """In base64. A palette keeps it small."""
-    content = io.BytesIO()
-    report.Image.fromarray(picture).quantize().save(content, "PNG")
-    return base64.b64encode(content.getvalue()).decode()
+def formatted(value: float | None, form: str) -> str:
+    """In a form such as "+.2f"."""
+    return NOTHING if value is None or math.isnan(value) else Numeral(f"{value:{form}}", value)
 
 
-def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section]) -> None:
-    """One file that needs no network and no script."""
-    loader = report.FileSystemLoader(Path(__file__).parent)
-    environment = report.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["png"] = _as_png
-    environment.filters["kind"] = lambda block: type(block).__name__
-    environment.filters["svg"] = lambda figure, subject: report.as_svg(figure, subject)  # late: it needs matplotlib
-    shown = [section for section in sections if section.blocks]
-    template = environment.get_template("page.html")
-    page = template.render(title=title, subtitle=subtitle, sections=shown, language=language(), long=LONG)
-    path.write_text(UNPRINTABLE.sub("\ufffd", page), encoding="utf-8")
+def plus_minus(margin: float) -> str:
+    return NOTHING if math.isnan(margin) else Numeral(f"± {number(margin)}", margin)

@@ -8,7 +8,7 @@ from ..data import Samples
 from ..runtime import tr
 from ..validation.sensitivity import Ranking, Sensitivity
 from . import figures
-from .page import NOTHING, Element, ReportTable, Section
+from .page import NOTHING, Element, ReportTable, Section, formatted
 
 
 def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
@@ -39,7 +39,7 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
         blocks.append(tr("The figure has the first {count} rows of the table.", count=len(top)))
     rises = leading.errors[top] - leading.baseline
     blocks.append(figures.ranking([names[predictor] for predictor in top], rises, tr("Rise in the error without it")))
-    whole = [cell for ranking in rankings for cell in (NOTHING, f"{ranking.baseline:.4f}", NOTHING)]
+    whole = [cell for ranking in rankings for cell in (NOTHING, formatted(ranking.baseline, ".4f"), NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
     rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]
     return Section(tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows])])
@@ -48,6 +48,6 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
 def _columns(ranking: Ranking) -> list[list[str]]:
     return [
         [str(rank) for rank in ranking.ranks],
-        [f"{error:.4f}" for error in ranking.errors],
-        [NOTHING if np.isnan(ratio) else f"{ratio:.3f}" for ratio in ranking.ratios],
+        [formatted(error, ".4f") for error in ranking.errors],
+        [formatted(ratio, ".3f") for ratio in ranking.ratios],
     ]

@@ -20,6 +20,7 @@ from .lettering import FONT_SIZE, text_width
 COMMANDS = {Path.MOVETO: "M", Path.LINETO: " "}
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 DROPS = {"top": 0.75, "center": 0.35, "baseline": 0}  # from the anchor to the baseline, in font sizes
+HALOED = "haloed"  # the id of a text that must show over marks
 LAYERS = 8  # the dots of one path do not darken each other, so they are dealt into several
 
 
@@ -85,8 +86,8 @@ class SvgRenderer(RendererBase):
         place = f'x="{x:.1f}" y="{y + FONT_SIZE * DROPS[mtext.get_va()]:.1f}" text-anchor="{ANCHORS[mtext.get_ha()]}"'
         if angle:
             place += f' transform="rotate({-angle:g} {_point(x, y)})"'
-        if mtext.get_gid():
-            place += f' class="{mtext.get_gid()}"'
+        if mtext.get_gid() == HALOED:
+            place += ' stroke="#fff" stroke-width="5" stroke-opacity=".9" paint-order="stroke"'
         self._elements.append(f"<text {place} {_paint('fill', gc.get_rgb())}>{escape(mtext.get_text())}</text>")
 
     def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> tuple[float, float, float]:

@@ -27,3 +27,5 @@ class Coverage:
 class MapView:
     coverage: Coverage
     picture: Array  # (rows, columns, 3)
+    metres: tuple[float, float] | None  # its width and height on the ground, at the scale of its centre; if known
+    is_to_scale: bool  # that scale holds all over it

@@ -10,7 +10,7 @@ import numpy as np
 from ...data import Samples, class_colours, subsample
 from ...numerics import Floats, Ints, Scaling
 from ...report.figures import MAIN, MOST_IN_LEGEND, MOST_POINTS, Annotations, Axis, Figure, Mark, cloud, figure_of_rows
-from ...report.page import Element, Headline, ReportTable, Section, percent
+from ...report.page import Element, Headline, ReportTable, Section, formatted, percent
 from ...runtime import Feedback, tr
 from ..perceptron import layout
 from .network import EncoderNetwork
@@ -45,7 +45,7 @@ def meaning_section(network: EncoderNetwork, samples: Samples) -> Section:
     components = np.asarray(network.encoder.predict(samples.values).values)
     predictors, codes = (Scaling.z_score(values)(values) for values in (samples.values, components))
     correlations = predictors.T @ codes / (len(samples) - 1)
-    rows = [[name, *(f"{r:.2f}" for r in row)] for name, row in zip(samples.predictors.names, correlations)]
+    rows = [[name, *(formatted(r, ".2f") for r in row)] for name, row in zip(samples.predictors.names, correlations)]
     table = ReportTable([tr("Predictor"), *map(_title, range(components.shape[1]))], rows)
     reading = tr("The correlation of each predictor with each component.")
     return Section(tr("What the components stand for"), [reading, table])

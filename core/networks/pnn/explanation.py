@@ -13,7 +13,7 @@ from ...model import Model, winners
 from ...model.answers import Queries
 from ...numerics import Floats
 from ...report.accuracy import class_cells
-from ...report.page import Cell, Element, ReportTable, Section, Verdict, number, percent
+from ...report.page import Cell, Element, Numeral, ReportTable, Section, Verdict, number, percent
 from ...runtime import Feedback, InputError, listing, tr
 from .network import PNNNetwork
 
@@ -179,4 +179,4 @@ def _power(logarithm: float) -> str:
     if logarithm > -700:
         return number(math.exp(logarithm), 6)
     exponent, fraction = divmod(logarithm / math.log(10), 1)
-    return f"{10**fraction:.3g}e{exponent:.0f}"
+    return Numeral(f"{10**fraction:.3g}e{exponent:.0f}", 0)

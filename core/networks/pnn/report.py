@@ -10,8 +10,8 @@ from ...data import Column, Samples, float_columns
 from ...numerics import Floats
 from ...report.accuracy import REQUIRED
 from ...report.figures import ACCENT, MOST_BARS, Axis, Dots, Figure, Line, Mark, guide, ranking
-from ...report.maps import area_unit, map_class_cells
-from ...report.page import Element, Pictures, ReportTable, Section, number, percent
+from ...report.maps import area_unit, map_class_cells, pictures
+from ...report.page import Element, ReportTable, Section, number, percent
 from ...runtime import Feedback, tr
 from ...validation.accuracy import Accuracy
 from ...validation.coverage import MapView
@@ -91,7 +91,7 @@ def sigma_sections(
         blocks: list[Element] = [
             tr("Equal accuracy can hide different maps. Compare the areas of the classes that matter to you."),
             ReportTable([tr("Area, {unit}", unit=area_unit(maps[0])), *titles], areas),
-            Pictures([(title, view.picture) for title, view in zip(titles, views)]),
+            pictures(titles, views),
         ]
         sections.append(Section(tr("Maps"), blocks))
     return sections

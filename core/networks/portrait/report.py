@@ -8,7 +8,7 @@ from ...data import Column, Samples, class_colours, float_columns
 from ...numerics import Floats
 from ...report.accuracy import class_cells
 from ...report.figures import GREY, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
-from ...report.page import Element, Headline, ReportTable, Section, number, percent
+from ...report.page import Element, Headline, ReportTable, Section, formatted, number, percent
 from ...runtime import tr
 from ...validation.schemes import Validation
 from . import PortraitNetwork
@@ -63,7 +63,7 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
     titles = [f"{names[place]}: {spans[place]}" if binned else names[place] for place in strongest]
     sides = (weights[strongest] > 0, FAVOURABLE), (weights[strongest] <= 0, CRISIS)
     bars = [Bars(np.flatnonzero(side), weights[strongest][side], colour=colour) for side, colour in sides]
-    rows = [[names[place], spans[place], f"{weights[place]:+.4f}"] for place in used]
+    rows = [[names[place], spans[place], formatted(weights[place], "+.4f")] for place in used]
     meaning = {
         Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
         Encoding.INTERVALS: tr("Each predictor adds the weight of the interval that holds its value."),
