@@ -65,6 +65,7 @@ class Layer:
     crs: QgsCoordinateReferenceSystem
     keys: Sequence[str] = ()  # as those of a `Copy`
     is_text: bool = False  # every cell
+    feature_ids: Sequence[int] = ()  # of the rows, if they are held and have geometries
 
     def columns(self, rows: Sequence[int] | None = None, without: Container[int] = ()) -> Copy:
         """Of these rows or of all, without the columns at these places."""
@@ -144,8 +145,8 @@ class VectorInput:
             given = source.getFeatures(
                 QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
             )
-            pairs = Stream.held(((_cells(feature), feature.geometry()) for feature in self._filled(given)), feedback)
-            rows, geometries = pairs.map(itemgetter(0)), pairs.map(itemgetter(1))
+            parts = Stream.held(((_cells(one), one.geometry(), one.id()) for one in self._filled(given)), feedback)
+            rows, geometries = parts.map(itemgetter(0)), parts.map(itemgetter(1))
         else:
             snapshots = cycle(self._snapshots)
             features = Stream.reread(lambda: self._filled(next(snapshots).getFeatures()), self.title, feedback)
@@ -158,7 +159,8 @@ class VectorInput:
         fields = fields if best is table else None
         best = best.without_summaries(feedback) if self._is_sheet else best
         placed = geometries.between(0, len(best)) if is_spatial else None
-        return Layer(best, fields, placed, kind, crs, () if held else self.key_fields)
+        ids = [part[2] for part in parts] if held and is_spatial else []
+        return Layer(best, fields, placed, kind, crs, () if held else self.key_fields, feature_ids=ids)
 
     def _filled(self, features: Iterator[QgsFeature]) -> Iterator[QgsFeature]:
         if self._is_sheet:
