@@ -19,7 +19,7 @@ def assessment_verdict(assessment: Assessment) -> Verdict:
             "only how well it remembers them. Assess it with points that were not used for training."
         )
         return Verdict(text, "bad")
-    judged = verdict(assessment.accuracy)
+    judged = verdict(assessment.accuracy, "pnn")
     if assessment.strict_accuracy >= REQUIRED or judged.tone == "bad":
         return judged
     text = tr(
