@@ -53,4 +53,4 @@ class Classify(Algorithm):
         area = steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
         if "OUTPUT_REPORT" in run.files:
             view = core.view_map(run.files["OUTPUT"], area, feedback.part(0.93, 0.96))
-            write_pnn_report(run, training, feedback.part(0.96, 1), core.map_section(view))
+            write_pnn_report(run, training, feedback.part(0.96, 1), (view, options))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from qgis.core import QgsProcessingOutputString
 
 from .. import core
@@ -60,8 +62,12 @@ class CompareModels(Algorithm):
         trainers = core.rivals(scheme.seed, favourable)
         comparison = core.compare(trainers, samples, scheme, values.switch("BALANCED"), feedback.part(0.05, 0.98))
         feedback.info(core.ranking_verdict(comparison).text)
-        steps.write_model(run, comparison.best.model, comparison.best.validation, len(samples))
+        steps.write_model(run, comparison.best.trainer, comparison.best.model, comparison.best.validation, len(samples))
         run.results["BEST_NETWORK"] = core.kind_of(comparison.best.trainer)
         run.outputs.write_table("OUTPUT", core.comparison_columns(comparison))
         sections = core.comparison_sections(comparison, samples, scheme.grades(samples.classes, feedback))
-        steps.write_report(run, tr("Comparison of the networks"), sections)
+        methods = [
+            *steps.data_methods(run, replace(data, samples=samples)),
+            *core.comparison_methods(comparison, samples),
+        ]
+        steps.write_report(run, tr("Comparison of the networks"), sections, [*methods, steps.seed_method(run)])

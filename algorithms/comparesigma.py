@@ -70,21 +70,26 @@ class CompareSigma(Algorithm):
         if data.reader and not reader:
             feedback.note("No maps are made, because some of the predictors are fields.")
         paths, accuracies, views = _map_paths(run, sigmas) if reader else {}, [], []
+        options = core.MapOptions(p.mapping.read_filter(values), mask=data.mask, crop=values.switch("CROP_TO_MASK"))
         for sigma, part in feedback.part(0.15, 1).each(sigmas):
             model = core.train(trainers[sigma], samples, part.part(0, 0.05))
             validation = core.validate(trainers[sigma], samples, model.network, scheme, part.part(0.05, 0.2))
             accuracies.append(validation.accuracy if validation else None)
             if reader:
-                options = core.MapOptions(
-                    p.mapping.read_filter(values), mask=data.mask, crop=values.switch("CROP_TO_MASK")
-                )
                 summary = core.map_raster(model, reader, paths[sigma], {}, options, part.part(0.2, 0.9))
                 run.outputs.set_style(paths[sigma].name, layers.class_style(summary.legend, False))
                 views.append(core.view_map(paths[sigma], summary.area, part.part(0.9, 1), among=len(sigmas)))
         ranked = ((accuracy.overall, sigma) for accuracy, sigma in zip(accuracies, sigmas) if accuracy)
         run.results["BEST_SIGMA"] = max(ranked, default=(0, None))[1]
         run.outputs.write_table("OUTPUT", pnn.sigma_columns(sigmas, accuracies, views))
-        steps.write_report(run, tr("Comparison of σ"), pnn.sigma_sections(sigmas, accuracies, views))
+        methods = [
+            *steps.data_methods(run, data),
+            *pnn.sigma_methods(trainer, sigmas, samples),
+            *(core.validation_methods(validation) if validation else []),
+            *([*core.map_methods(options), tr("The accuracies are those before any filter.")] if reader else []),
+            steps.seed_method(run),
+        ]
+        steps.write_report(run, tr("Comparison of σ"), pnn.sigma_sections(sigmas, accuracies, views, samples), methods)
 
 
 def _map_paths(run: steps.Run, sigmas: list[float]) -> dict[float, Path]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from qgis.core import QgsProcessingOutputNumber, QgsProcessingOutputString, QgsProcessingParameterPoint
 
 from .. import core
@@ -52,27 +54,39 @@ class Explain(Algorithm):
             raise InputError("Only the answers of a PNN can be explained, and this model is of another kind.")
         if values.given("POINT") == values.given("TABLE") or (values.given("POINT") and not values.given("INPUT")):
             raise InputError("Give either a raster and a point, or a table and a row.")
-        query = _pixel(run, model) if values.given("POINT") else _row(run, model)
+        if values.given("POINT"):
+            reader = steps.open_for_model(run, model)
+            model = replace(model, predictors=reader.captioned(model.predictors))
+            query, asked = _pixel(run, model, reader)
+        else:
+            query, asked = _row(run, model)
         explanation = pnn.Explanation.of(network, query)
         for name, probability in zip(model.classes.titles, explanation.probabilities):
             run.feedback.info(f"{name}: {probability:.6g}")
         run.results.update(
             PREDICTED=model.classes.names[explanation.label], CONFIDENCE=float(explanation.probabilities.max())
         )
-        steps.write_report(run, tr("Why this class?"), pnn.explanation_sections(model, explanation))
+        steps.write_report(run, tr("Why this class?"), pnn.explanation_sections(model, explanation, asked))
 
 
-def _pixel(run: steps.Run, model: core.Model) -> core.Queries:
-    reader = steps.open_for_model(run, model)
+def _pixel(run: steps.Run, model: core.Model, reader: core.PredictorReader) -> tuple[core.Queries, str]:
     point = run.values.read("Point", "POINT", layers.grid_crs(reader.grid))
-    return core.query_at(model, reader, (point.x(), point.y()), run.feedback)
+    asked = tr("The query is the pixel at x = {x:.9g}, y = {y:.9g}.", x=point.x(), y=point.y())
+    return core.query_at(model, reader, (point.x(), point.y()), run.feedback), asked
 
 
-def _row(run: steps.Run, model: core.Model) -> core.Queries:
+def _row(run: steps.Run, model: core.Model) -> tuple[core.Queries, str]:
     row, match = run.values.integer("ROW"), p.models.read_match(run.values)
     layer, queries = steps.read_queries(run, model, "TABLE", "INPUT", CoordinateFields(), run.feedback, match)
     if row > len(layer.table):
         raise InputError(
             "'{name}' has no row {row}: it has {count}.", name=layer.table.title, row=row, count=len(layer.table)
         )
-    return queries[row - 1 : row]
+    named = steps.name_rows(run, "TABLE", layer, model.predictors.titles)
+    asked = tr(
+        "The query is a row of '{table}' ({id}: {name}).",
+        table=layer.table.title,
+        id=named.title,
+        name=named.names[row - 1],
+    )
+    return queries[row - 1 : row], asked

@@ -82,4 +82,5 @@ class Reduce(Algorithm):
             if classifies:
                 steps.write_training_report(run, training, [meaning], [plots])
             else:
-                steps.write_report(run, trainer.title, [plots, meaning, *core.sample_sections(data.samples)])
+                sections = [plots, meaning, *core.sample_sections(data.samples)]
+                steps.write_report(run, trainer.title, sections, steps.training_methods(run, training))

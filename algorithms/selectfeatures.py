@@ -68,7 +68,7 @@ class SelectFeatures(Algorithm):
             run.tell(core.selection_verdict(*accuracies))
         selection, predictors = training.network, data.samples.predictors
         selected = predictors.only(selection.search.mask)
-        feedback.info(tr("Selected predictors: {names}.", names=listing(selected.names, 100)))
+        feedback.info(tr("Selected predictors: {names}.", names=listing(selected.captions, 100)))
         run.results.update(
             SELECTED_BANDS=_band_numbers(data.reader, selected, feedback) if data.reader else "",
             SELECTED_FIELDS=";".join(dict.fromkeys(selected.fields)),
@@ -80,7 +80,7 @@ class SelectFeatures(Algorithm):
 
 def _band_numbers(reader: core.PredictorReader, selected: core.Predictors, feedback: Feedback) -> str:
     """As BANDS takes them. It can neither switch off all of the first raster, nor any band of an additional one."""
-    titles = core.band_titles(reader.names)
+    titles = core.band_captions(reader.bands)
     first = {place: number for place, (file, number) in enumerate(reader.bands) if file is reader.files[0]}
     numbers = [first[place] for place in dict.fromkeys(selected.bands) if place in first]
     unwanted = [title for place, title in enumerate(titles) if place not in first and place not in selected.bands]

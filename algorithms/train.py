@@ -60,10 +60,15 @@ def train_pnn(run: steps.Run, data: steps.TrainingData, filter: core.Filter, fee
     return training
 
 
-def write_pnn_report(run: steps.Run, training: steps.Training, feedback: Feedback, *first: core.Section) -> None:
+def write_pnn_report(
+    run: steps.Run,
+    training: steps.Training,
+    feedback: Feedback,
+    mapped: tuple[core.MapView, core.MapOptions] | None = None,
+) -> None:
     if "OUTPUT_REPORT" in run.files:
         sections = pnn.kernel_sections(
             cast("pnn.PNNTrainer", training.trainer), training.network, training.samples, feedback
         )
         scene = pnn.scene_section(training.network, training.samples)
-        steps.write_training_report(run, training, [scene, *sections], first)
+        steps.write_training_report(run, training, [scene, *sections], mapped=mapped)

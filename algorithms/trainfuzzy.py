@@ -109,7 +109,8 @@ class TrainFuzzy(Algorithm):
         errors = fuzzy.errors_section(
             model, samples, training.validation.accuracy if training.validation else None, test
         )
-        steps.write_training_report(run, training, [errors, *fuzzy.rule_sections(network, model, trainer, samples)])
+        rules = fuzzy.rule_sections(network, model, trainer, samples, steps.name_sample_rows(run, data))
+        steps.write_training_report(run, training, [errors, *rules])
 
 
 def _read_trainer(values: p.Values, base: fuzzy.Base | None) -> fuzzy.FuzzyTrainer:

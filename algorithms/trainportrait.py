@@ -113,7 +113,7 @@ class TrainPortrait(Algorithm):
             steps.write_samples(run, "OUTPUT_INDEX", data, portrait.index_columns(network, samples))
         sections = [
             portrait.weights_section(network, samples, trainer.stepwise),
-            portrait.dropped_section(network, samples),
+            portrait.dropped_section(network, samples, steps.name_sample_rows(run, data)),
         ]
         if stations:
             run.outputs.write_table("OUTPUT_PROFILE", portrait.profile_columns(network, samples, stations))

@@ -94,5 +94,6 @@ class TrainRBF(Algorithm):
         steps.set_errors(run, training.validation)
         run.outputs.write_table("OUTPUT_UNITS", rbf.unit_columns(network, data.samples))
         if "OUTPUT_REPORT" in run.files:
-            sections = rbf.network_sections(trainer, network, training.model.classes, data.samples, training.validation)
+            classes, named = training.model.classes, steps.name_sample_rows(run, data)
+            sections = rbf.network_sections(trainer, network, classes, data.samples, training.validation, named)
             steps.write_training_report(run, training, sections)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .data.field_values import predictor_values
     from .data.geometry import Part
     from .data.long_form import gather
-    from .data.predictors import Predictors, band_titles
+    from .data.predictors import Predictors
     from .data.samples import Task
     from .model.answers import Queries, Rejection, answer_columns
     from .model.file import load_model
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .model.priors import read_priors
     from .numerics.arrays import Floats
     from .raster.assessment import assess, disagreement_legend
+    from .raster.captions import band_captions
     from .raster.classmap import Legend
     from .raster.coverage import view_map
     from .raster.filters import Filter
@@ -43,12 +44,14 @@ if TYPE_CHECKING:
     from .raster.training import raster_samples
     from .raster.vicinity import with_vicinity
     from .report.assessment import assessment_sections, assessment_verdict
-    from .report.comparison import comparison_sections, ranking_verdict
+    from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
     from .report.maps import map_section
     from .report.page import Section, Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
+    from .report.training_methods import map_methods, validation_methods
     from .validation.comparison import compare
+    from .validation.coverage import MapView
     from .validation.independent import accuracy_on_test
     from .validation.schemes import Scheme, validate
     from .validation.selection import SelectingTrainer, beside_all_predictors

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem
 
 from ... import core
 from ...core.data import Column, ready_to_train, require_size
 from ...core.data.fields import plain_predictors
 from ...core.data.labels import Labels
+from ...core.data.row_names import RowNames, names_of_rows
 from ...core.data.settings import SampleSettings, ValidationKind
 from ...core.data.table_samples import Ready, SampleSet, nothing_to_classify_by, table_samples
 from ...core.raster.label_draw import CLASS_FIELD, GROUP_FIELD, LabelDraw
@@ -75,6 +77,22 @@ def _under_label_raster(run: Run, settings: SampleSettings, feedback: Feedback, 
     made = core.raster_samples(labels, reader, mask, settings, ready, feedback.part(0.5, 0.8))
     samples = draw.weighted(draw.with_codes(made.samples), reader, feedback.part(0.8, 1))
     return TrainingData(samples, made.rows, made.offered, settings, points_layer(labels.table, crs), reader, mask, crs)
+
+
+def name_rows(run: Run, name: str, layer: Layer, taken: Sequence[str]) -> RowNames:
+    """Of the `layer` that was read from this parameter. The columns `taken` are no ids."""
+    return names_of_rows(layer.table, taken, run.inputs.vectors[name].key_fields, layer.feature_ids)
+
+
+def name_sample_rows(run: Run, data: TrainingData) -> RowNames:
+    """A raster of labels has no rows that the user could see, so its pixels go by their places."""
+    if "SAMPLES" in run.inputs.vectors:
+        settings = data.settings
+        taken = [settings.class_field, *settings.coordinates.names, *settings.targets, *data.offered.fields]
+        return name_rows(run, "SAMPLES", data.layer, taken)
+    xy = np.zeros((len(data.layer.table), 2))
+    xy[data.samples.rows] = data.samples.xy
+    return RowNames("x y", [f"{x:.9g} {y:.9g}" for x, y in xy.tolist()])
 
 
 def write_samples(run: Run, name: str, data: TrainingData, added: Sequence[Column]) -> Geometries | None:

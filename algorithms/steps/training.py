@@ -9,11 +9,13 @@ from typing import Any
 from ...core.data import Samples, Task
 from ...core.model import Model, Trainer, train
 from ...core.model.file import save_model
-from ...core.report.accuracy import verdict
+from ...core.model.kinds import kind_of
+from ...core.report.accuracy import class_warnings, verdict
 from ...core.report.regression import verdicts
 from ...core.runtime import Feedback, tr
 from ...core.validation.accuracy import Accuracy
 from ...core.validation.schemes import Scheme, Validation, validate
+from ...core.validation.selection import SelectingTrainer
 from ...core.validation.sensitivity import Sensitivity, sensitivity
 from ...core.validation.tables import validated_columns
 from .. import parameters as p
@@ -24,12 +26,20 @@ from .samples import TrainingData, write_samples
 
 @dataclass(frozen=True)
 class Training:
-    samples: Samples
+    data: TrainingData
     trainer: Trainer
     model: Model
     scheme: Scheme
     validation: Validation | None
     sensitivity: Sensitivity | None = None
+
+    @property
+    def samples(self) -> Samples:
+        return self.data.samples
+
+    @property
+    def kind(self) -> str:
+        return _kind(self.trainer)
 
     @property
     def network(self) -> Any:
@@ -49,23 +59,30 @@ def train_and_validate(
     if validates:
         feedback.info(tr("Validating…"))
         validation = validate(trainer, samples, model.network, scheme, feedback.part(trained, split))
-    write_model(run, model, validation, len(samples))
+    write_model(run, trainer, model, validation, len(samples))
     if run.values.given("OUTPUT_SAMPLES"):
         _write_validated(run, data, model, validation)
-    training = Training(samples, trainer, model, scheme, validation)
+    training = Training(data, trainer, model, scheme, validation)
     if split == 1:
         return training
     feedback.info(tr("Measuring the sensitivity to each predictor…"))
     return replace(training, sensitivity=sensitivity(trainer, samples, model.network, scheme, feedback.part(split, 1)))
 
 
-def write_model(run: Run, model: Model, validation: Validation | None, sample_count: int) -> None:
+def write_model(run: Run, trainer: Trainer, model: Model, validation: Validation | None, sample_count: int) -> None:
     """With its accuracy."""
     set_accuracy(run, validation.accuracy if validation else None, sample_count)
     if validation and validation.accuracy:
-        run.tell(verdict(validation.accuracy))
+        run.tell(verdict(validation.accuracy, _kind(trainer)))
+        for warning in class_warnings(validation.accuracy, model.classes.titles):
+            run.tell(warning)
     if "OUTPUT_MODEL" in run.files:
         save_model(model, run.files["OUTPUT_MODEL"])
+
+
+def _kind(trainer: Trainer) -> str:
+    """Of the network that answers."""
+    return kind_of(trainer.classifier if isinstance(trainer, SelectingTrainer) else trainer)
 
 
 def _wants_sensitivity(run: Run, samples: Samples) -> bool:

@@ -82,7 +82,7 @@ def levels_of(
     keys = content_keys(others, samples.labels) if others.size else np.zeros(len(samples), np.uint64)
     terms: dict[int, Terms] = {}
     for place, named in names.items():
-        column, title = samples.values[:, place], samples.predictors.titles[place]
+        column, title = samples.values[:, place], samples.predictors.source_captions[place]
         codes = _in_order(column, keys)
         feedback.tally(
             "The rarest categories of '{name}' were taken as missing, to keep to {limit}: {count}.",
@@ -92,7 +92,7 @@ def levels_of(
         )
         levels = [(named.get(code) or tidy(code), code) for code in codes[:MOST_LEVELS]]
         terms[place] = [(Term.of_level(level, code if are_codes else None), code) for level, code in levels]
-    shown = listing((samples.predictors.titles[place] for place in sorted(terms)), 20)
+    shown = listing((samples.predictors.source_captions[place] for place in sorted(terms)), 20)
     feedback.note("Taken as categories: {names}. CATEGORICAL settles which numbers are codes.", names=shown)
     return terms
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,8 @@ class Predictors:
     verbatim: bool = False  # the bands are read as stored: a palette's indices, and finer rasters without averaging
     terms: tuple[Term, ...] = ()  # if none is given, all are plain numbers
     filler: Filler | None = None  # without one, a row needs all its values
+    # What the user knows the bands by, if their raster is at hand. Never saved: a file's name may be a place.
+    band_captions: Mapping[int, str] = field(default_factory=dict, compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "terms", self.terms or (Term(),) * len(self))
@@ -54,7 +56,18 @@ class Predictors:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """As tables and parameters have them."""
         return tuple(term.named(title) for term, title in zip(self.terms, self.titles))
+
+    @cached_property
+    def source_captions(self) -> tuple[str, ...]:
+        """The `titles` as reports and messages show them."""
+        return (*(self.band_captions.get(band, title) for band, title in zip(self.bands, self.titles)), *self.fields)
+
+    @cached_property
+    def captions(self) -> tuple[str, ...]:
+        """The `names` as reports and messages show them."""
+        return tuple(term.named(caption) for term, caption in zip(self.terms, self.source_captions))
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:

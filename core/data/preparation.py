@@ -20,13 +20,13 @@ def ready_to_train(samples: Samples, feedback: Feedback) -> Samples:
     """Without empty classes, useless predictors and gaps; or the reason why they cannot serve."""
     samples = with_classes_to_learn(samples, feedback)
     require_size(len(samples), len(samples.predictors))
-    names, known = samples.predictors.names, np.count_nonzero(~np.isnan(samples.values), axis=0)
+    names, known = samples.predictors.captions, np.count_nonzero(~np.isnan(samples.values), axis=0)
     varies, is_common = np.fmin.reduce(samples.values) < np.fmax.reduce(samples.values), known >= SELDOM * known.max()
     if not (varies & is_common).any():
         raise InputError("Every predictor has one value in all samples, so there is nothing to learn from.")
     note_constant(list(compress(names, is_common & ~varies)), feedback)
     if not is_common.all():
-        seldom = listing(dict.fromkeys(compress(samples.predictors.titles, ~is_common)), 20)
+        seldom = listing(dict.fromkeys(compress(samples.predictors.source_captions, ~is_common)), 20)
         feedback.note("Predictors left out because most samples lack them: {names}.", names=seldom)
     samples = samples.only_predictors(varies & is_common).shuffled()
     return with_classes_to_learn(filled(with_filler(samples), feedback), feedback)
@@ -47,7 +47,7 @@ def filled(samples: Samples, feedback: Feedback) -> Samples:
     feedback.tally(
         "Samples whose missing values were filled from their other values: {count}. The gaps are in {names}.",
         gaps.any(axis=1).sum(),
-        names=listing(dict.fromkeys(compress(samples.predictors.titles, gaps.any(axis=0)))),
+        names=listing(dict.fromkeys(compress(samples.predictors.source_captions, gaps.any(axis=0)))),
     )
     return replace(samples, values=done.values, lost=done.lost)[done.valid]
 

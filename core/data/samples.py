@@ -57,6 +57,7 @@ class Samples:
     lent: Bools | None = None  # (n, m) the gaps of each one's twin; none if it has no twin
     by_twin: Bools | None = None  # (n,) the check asks the twin
     areas: Floats | None = None  # (n,) the pixels that each stands for, if they were drawn from a whole map
+    left_out: tuple[str, ...] = ()  # the titles of the classes that were labelled, and have no usable sample
 
     @classmethod
     def labelled(cls, values: Floats, labels: Ints, classes: Classes, predictors: Predictors, groups: Ints) -> Samples:

@@ -49,7 +49,7 @@ def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedba
         samples = replace(samples, xy=xy[samples.rows])[np.isfinite(xy[samples.rows].sum(axis=1))]
     samples = with_codes(samples, {}, range(len(samples.predictors)), settings, feedback)
     samples = ready(capped(samples, settings.cap, settings.seed, feedback), feedback)
-    return SampleSet(finished(samples, labels, settings, feedback), rows, rows.predictors, settings)
+    return SampleSet(finished(samples, rows, labels, settings, feedback), rows, rows.predictors, settings)
 
 
 def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
@@ -92,11 +92,13 @@ def nothing_to_classify_by() -> InputError:
     return InputError("There is nothing to classify by. Choose a raster (INPUT) or numeric fields (FIELDS).")
 
 
-def finished(samples: Samples, labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
-    """With the layer's names and colours for the classes, and with the buffer."""
+def finished(samples: Samples, rows: Samples, labels: Labels, settings: SampleSettings, feedback: Feedback) -> Samples:
+    """With the layer's names and colours for the classes, those of the `rows` that were lost, and the buffer."""
     if samples.task is Task.CLASSIFY:
         refuse_ids(samples.labels, samples.groups, settings.class_field)
-        samples = replace(samples, classes=labels.legend.applied_to(samples.classes))
+        labelled, kept = labels.legend.applied_to(rows.classes), set(map(label_key, samples.classes.names))
+        left_out = tuple(title for name, title in zip(labelled.names, labelled.titles) if label_key(name) not in kept)
+        samples = replace(samples, classes=labels.legend.applied_to(samples.classes), left_out=left_out)
     if settings.validation is ValidationKind.BUFFERED:
         if samples.xy is None or not settings.buffer > 0:
             raise InputError("Validation with a buffer needs a distance in metres (BUFFER).")

@@ -11,13 +11,16 @@ from ..data.categories import is_named, require_named, with_codes
 from ..data.settings import SampleSettings
 from ..data.terms import CodeNames
 from ..runtime import Feedback
+from .captions import band_captions
 from .reader import PredictorReader
 
 
 def coded_bands(reader: PredictorReader, bands: Sequence[int], settings: SampleSettings) -> dict[int, CodeNames]:
     """Those that are known to, with the names of their codes. It must be settled before they are read."""
     titles = band_titles(reader.names)
-    aliases = [[title, *_aliases(reader, place)] for place, title in enumerate(titles)]
+    aliases = [
+        [*names, *_aliases(reader, place)] for place, names in enumerate(zip(titles, band_captions(reader.bands)))
+    ]
     require_named(settings.categorical, list(chain(*aliases, settings.fields)), [*titles, *settings.fields])
     return {
         band: reader.take_as_codes(band)

@@ -18,6 +18,7 @@ from ..data.band_files import distinguishing_words
 from ..data.terms import CodeNames, level_key
 from ..numerics import Array, Bools, Ints, Scaling
 from ..runtime import Feedback, InputError, tr
+from .captions import band_captions
 from .collars import Collar, find_collars, near, zero_fill
 from .outside import Outside
 from .probe import Probe
@@ -123,6 +124,12 @@ class PredictorReader(Stack):
     def find(self, predictors: Predictors) -> list[int]:
         """The band that holds each of a model's predictors."""
         return predictors.find_in_raster(self.names, self.file_words)
+
+    def captioned(self, predictors: Predictors) -> Predictors:
+        """A model's predictors, with what their bands are called here."""
+        captions = band_captions(self.bands)
+        found = zip(predictors.bands, self.find(predictors))
+        return replace(predictors, band_captions={band: captions[place] for band, place in found})
 
     @cached_property
     def scenes(self) -> list[list[int]]:

@@ -8,9 +8,10 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..data import Part, band_titles, note_cap, note_constant, require_size, spread
+from ..data import Part, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
 from ..runtime import Feedback, InputError, listing, tr
+from .captions import band_captions
 from .footprints import Footprints, Pins, locate
 from .stack import Block, Stack
 
@@ -59,7 +60,7 @@ class Sampler:
                 break
         if not touched:
             raise self.all_outside()
-        seen, titles = low <= high, band_titles([file.names[band] for file, band in self.stack.bands])
+        seen, titles = low <= high, band_captions(self.stack.bands)
         alive = [band for band, kept in zip(bands, seen) if kept]
         for file in {self.stack.bands[band][0]: None for band in bands}:
             if all(self.stack.bands[band][0] is not file for band in alive):

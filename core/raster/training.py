@@ -17,6 +17,7 @@ from ..numerics import Ints
 from ..runtime import Feedback, InputError
 from ..validation.matching import matched
 from .band_codes import coded_bands, with_band_codes
+from .captions import band_captions
 from .collars import Collar
 from .footprints import digest_of_places
 from .gap_counts import gaps_by_raster, listed
@@ -68,7 +69,7 @@ def raster_samples(
         used = list(dict.fromkeys(samples.predictors.bands)) if known else bands
         samples = matched_to_map(samples, reader, used, mask, feedback.part(0.8, 1))
     offered = rows.predictors.with_bands(bands, reader.names)
-    return SampleSet(finished(samples, labels, settings, feedback), rows, offered, settings)
+    return SampleSet(finished(samples, rows, labels, settings, feedback), rows, offered, settings)
 
 
 def sample_raster(
@@ -100,7 +101,8 @@ def sample_raster(
     samples = rows[owners[pixels.parts]]
     values, xy = np.hstack([pixels.values, samples.values]), reader.grid.centres(pixels.numbers)
     predictors = rows.predictors.with_bands(bands, reader.names)
-    predictors = replace(predictors, nodata=reader.nodata, file_words=reader.file_words)
+    captions = dict(enumerate(band_captions(reader.bands)))
+    predictors = replace(predictors, nodata=reader.nodata, file_words=reader.file_words, band_captions=captions)
     scene = None if len(rows.predictors) else reader.probed(bands)[1]
     unlabelled = None if scene is None else scene[scene.usable()].with_gaps()
     by_raster = gaps_by_raster(reader, bands, np.isnan(pixels.values))

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from ..data import Classes, class_colours
-from ..runtime import tr
+from ..numerics import Array, Ints
+from ..runtime import listing, tr
 from ..validation.accuracy import Accuracy, Census
-from .page import Cell, Element, Headline, ReportTable, Verdict, number, percent, span
+from ..validation.coverage import Coverage
+from .page import MOST_ROWS, Cell, Element, Headline, ReportTable, Verdict, formatted, number, percent, span
 
 REQUIRED = 0.90  # what Korosov and Marfitsyna ask for before a map is interpreted
 LARGEST_MATRIX = 60
@@ -31,10 +35,33 @@ def against_baseline(accuracy: Accuracy) -> Verdict | None:
     return Verdict(text, "bad")
 
 
-def verdict(accuracy: Accuracy) -> Verdict:
+def verdict(accuracy: Accuracy, network: str) -> Verdict:
+    """`network` is the kind that gave the answers, such as "pnn"; empty if that is not known."""
     if unbeaten := against_baseline(accuracy):
         advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or predictors.")
         return Verdict(f"{unbeaten.text} {advice}", unbeaten.tone)
+    judged = _against_required(accuracy) if network == "pnn" else _above_baseline(accuracy)
+    loses_a_class = (accuracy.producers == 0).any()
+    return replace(judged, tone="doubt") if judged.tone == "good" and loses_a_class else judged
+
+
+def _above_baseline(accuracy: Accuracy) -> Verdict:
+    """No figure is enough for every use, so it is judged by how many of a guess's errors it avoids."""
+    beats = tr(
+        "The accuracy of {found} beats always answering the largest class, which gives {baseline}.",
+        found=f"{accuracy.overall:.3f}",
+        baseline=f"{accuracy.baseline:.3f}",
+    )
+    interval = accuracy.interval()
+    if not isinstance(accuracy, Census) and (interval is None or interval[0] <= accuracy.baseline):
+        return Verdict(beats + " " + tr("With so few observations that may be chance."), "doubt")
+    if 1 - accuracy.overall > (1 - accuracy.baseline) / 2:
+        weak = tr("But over half as many errors remain. The confusion matrix shows which classes are mixed up.")
+        return Verdict(f"{beats} {weak}", "doubt")
+    return Verdict(beats + " " + tr("See in the accuracy by class whether that is enough for your purpose."), "good")
+
+
+def _against_required(accuracy: Accuracy) -> Verdict:
     digits = 4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3
     interval, shown = accuracy.interval(), f"{accuracy.overall:.{digits}f}"
     if accuracy.overall < REQUIRED:
@@ -59,6 +86,36 @@ def verdict(accuracy: Accuracy) -> Verdict:
     return Verdict(reached, "good")
 
 
+def unvalidated() -> Verdict:
+    unknown = tr(
+        "The accuracy is unknown: nothing could be validated. That needs samples from at least two separate "
+        "places, and for every class."
+    )
+    return Verdict(unknown, "bad")
+
+
+def class_warnings(
+    accuracy: Accuracy | None, titles: Sequence[str], left_out: Sequence[str] = (), mapped: Coverage | None = None
+) -> list[Verdict]:
+    """What one figure for all classes hides. `titles` are of the accuracy's classes, `left_out` of the others."""
+    found = np.empty(0) if accuracy is None else accuracy.producers
+    absent = () if mapped is None else compress(mapped.classes.titles, mapped.pixels == 0)
+    findings = [
+        (tr("Classes left out of training, as they have no usable sample"), left_out),
+        (tr("Classes that were never found"), compress(titles, found == 0)),
+        (tr("Classes that are absent from the map"), absent),
+        (tr("Classes that could not be checked, and are not in the accuracy"), compress(titles, np.isnan(found))),
+    ]
+    return [Verdict(f"{text}: {listed}.", "doubt") for text, names in findings if (listed := listing(names, 20))]
+
+
+def mistakes(predicted: Array, truth: Ints) -> str:
+    """Of answers that were not held out. As a count, since a share would pass for the accuracy."""
+    return tr(
+        "Samples not classified correctly: {count} of {total}.", count=(predicted != truth).sum(), total=len(truth)
+    )
+
+
 def headline(accuracy: Accuracy) -> Headline:
     interval, observations = span(accuracy.interval()), len(np.unique(accuracy.groups))
     spread = tr("95 % interval: {span}", span=interval)
@@ -76,9 +133,24 @@ def headline(accuracy: Accuracy) -> Headline:
 
 
 def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Element]:
-    """The matrix, with predicted classes in rows."""
-    if len(classes) > LARGEST_MATRIX:
-        return [tr("With more than {limit} classes the matrix is not drawn.", limit=LARGEST_MATRIX)]
+    if len(classes) <= LARGEST_MATRIX:
+        return [confusion_matrix(accuracy, classes)]
+    answers = [*classes, Cell(tr("unclassified"))]
+    pairs = sorted(
+        np.argwhere(accuracy.matrix).tolist(), key=lambda at: (at[0] == at[1], -accuracy.matrix[at[0], at[1]])
+    )
+    rows = [[classes[true], answers[predicted], accuracy.matrix[predicted, true]] for predicted, true in pairs]
+    return [
+        tr(
+            "With more than {limit} classes the matrix is a list, with the commonest errors first.",
+            limit=LARGEST_MATRIX,
+        ),
+        ReportTable([tr("True class"), tr("Predicted class"), tr("Samples")], rows, prose=(1,), most=MOST_ROWS),
+    ]
+
+
+def confusion_matrix(accuracy: Accuracy, classes: Sequence[Cell]) -> ReportTable:
+    """With predicted classes in rows."""
     matrix, totals = accuracy.matrix, accuracy.matrix.sum(axis=0)
     headings = [*classes, *([Cell(tr("unclassified"))] if accuracy.refused else [])]
 
@@ -91,12 +163,19 @@ def confusion(accuracy: Accuracy, classes: Sequence[Cell]) -> list[Element]:
         for row, heading in enumerate(headings)
     ]
     header = [tr("Predicted class ↓"), *(cell.text for cell in classes), tr("Total")]
-    return [ReportTable(header, [*rows, [tr("Total"), *totals, accuracy.total]], over=tr("True class →"))]
+    return ReportTable(header, [*rows, [tr("Total"), *totals, accuracy.total]], over=tr("True class →"))
 
 
 def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Element]:
     """`grades` are the ranks of ordered classes."""
-    header = [tr("Class"), tr("Producer's accuracy"), tr("95 % interval"), tr("User's accuracy"), tr("95 % interval")]
+    header = [
+        tr("Class"),
+        tr("Producer's accuracy"),
+        tr("95 % interval"),
+        tr("User's accuracy"),
+        tr("95 % interval"),
+        "F1",
+    ]
     rows: list[list[object]] = [
         [
             cell,
@@ -104,6 +183,7 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
             span(accuracy.interval(accuracy.truth == label)),
             percent(accuracy.users[label]),
             span(accuracy.interval(accuracy.predicted == label)),
+            formatted(accuracy.f1[label], ".3f"),
         ]
         for label, cell in enumerate(classes)
     ]
@@ -111,7 +191,7 @@ def by_class(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] 
         header, rows = [header[0], *header[1::2]], [[row[0], *row[1::2]] for row in rows]
     meaning = tr(
         "Producer's accuracy is the share of a true class that was found. "
-        "User's accuracy is the share of a predicted class that is right."
+        "User's accuracy is the share of a predicted class that is right. F1 is their harmonic mean."
     )
     blocks: list[Element] = [meaning]
     if grades:

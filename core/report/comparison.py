@@ -8,9 +8,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..data import Samples
+from ..raster.filters import Filter
 from ..runtime import tr
 from ..validation.comparison import Comparison, Entry
-from .accuracy import against_baseline, class_cells
+from .accuracy import against_baseline, class_cells, class_warnings
+from .methods import cite
 from .page import (
     NOTHING,
     Bullets,
@@ -25,6 +27,7 @@ from .page import (
     span,
 )
 from .training import describe, error_sections, sample_sections
+from .training_methods import account_of, result_methods, scoring_method
 
 
 def ranking_verdict(comparison: Comparison) -> Verdict:
@@ -50,23 +53,23 @@ def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequen
         tr("Balanced accuracy"),
         tr("Kappa"),
         tr("Unclassified"),
-        tr("Points behind the best"),
+        tr("Percentage points behind the best"),
         tr("95 % interval"),
         tr("Seconds to train"),
         tr("Seconds to validate"),
     ]
     rows = [_row(comparison, entry) for entry in comparison.entries]
     guess = [tr("Always the largest class"), percent(comparison.best.accuracy.baseline), NOTHING]
-    guess += [percent(1 / np.count_nonzero(comparison.best.accuracy.matrix.sum(axis=0))), "0"]
+    guess += [percent(1 / np.count_nonzero(comparison.best.accuracy.matrix.sum(axis=0))), number(0)]
     rows.append([*guess, *[NOTHING] * (len(header) - len(guess))])
     rows += [[failure.trainer.title, *[NOTHING] * (len(header) - 1)] for failure in comparison.failures]
     result: list[Element] = [
         ranking_verdict(comparison),
+        *class_warnings(comparison.best.accuracy, samples.classes.titles, samples.left_out),
         ReportTable(header, rows),
         tr(
             "All networks had their default settings, and the same samples held out. An unclassified sample counts as "
-            "wrong. The PNN treats all classes as equally likely, which favours its balanced accuracy over its overall "
-            "one. The best was picked by this validation, so its own figure is a little optimistic."
+            "wrong. The best was picked by this validation, so its own figure is a little optimistic."
         ),
         describe(comparison.best.validation),
     ]
@@ -79,6 +82,26 @@ def comparison_sections(comparison: Comparison, samples: Samples, grades: Sequen
         *(replace(section, title=f"{comparison.best.trainer.title}: {section.title}") for section in errors),
         *sample_sections(samples),
     ]
+
+
+def comparison_methods(comparison: Comparison, samples: Samples) -> list[str]:
+    best, entries = comparison.best, comparison.entries
+    accounts = [account_of(entry.trainer, entry.model.network, samples) for entry in entries]
+    names = [
+        entry.trainer.title + (f" ({cite(*account.works)})" if account.works else "")
+        for entry, account in zip(entries, accounts)
+    ]
+    compared = tr(
+        "These networks were compared, with their default settings and the same samples held out: {names}.",
+        names=", ".join(names),
+    )
+    scoring = [scoring_method(Filter()), tr("Those of the others were not filtered.")] if samples.vicinity else []
+    chosen = (
+        tr("The one with the best balanced accuracy was kept.")
+        if comparison.balanced
+        else tr("The one with the best overall accuracy was kept.")
+    )
+    return [compared, *scoring, chosen, *accounts[0].training, *result_methods(best.validation, accounts[0])]
 
 
 def _row(comparison: Comparison, entry: Entry) -> list[str]:

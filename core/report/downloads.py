@@ -29,7 +29,7 @@ def as_csv(table: ReportTable, dialect: Dialect) -> str:
     """With all its rows. Numbers are not rounded, shares run from 0 to 1, and an interval takes two columns."""
     rows = [[_fields(cell, dialect) for cell in row] for row in table.rows]
     corner = " / ".join(filter(None, [table.header[0], table.over]))
-    columns = []
+    columns: list[tuple[str, ...]] = []
     for name, *cells in zip_longest([corner, *table.header[1:]], *rows, fillvalue=""):
         is_interval = any(len(fields) > 1 for fields in cells)
         names = [tr("{name}, from", name=name), tr("{name}, to", name=name)] if is_interval else [str(name)]

@@ -18,6 +18,7 @@ Numbers = Union[Array, Sequence[float]]
 MAIN, SECOND, ACCENT = PALETTE[0], PALETTE[1], PALETTE[3]
 INK, QUIET, GREY, GRID = "#1d2428", "#47535a", "#7b878e", "#e3e8eb"
 MOST_POINTS = 3000  # in a figure; more would only hide each other
+FEW_POINTS = 150
 MOST_BARS = 25  # in a ranking
 MOST_IN_LEGEND = 40  # more colours cannot be told apart
 WIDEST_NAME = 600  # pixels, in a legend
@@ -120,8 +121,8 @@ def guide(x: Numbers, y: Numbers, name: str = "") -> Line:
 
 
 def cloud(x: Numbers, y: Numbers, name: str = "", colour: str = MAIN) -> Dots:
-    """Samples, which show through each other."""
-    return Dots(x, y, name, colour, size=5, opacity=0.6)
+    """Samples, which show through each other. A few are drawn larger."""
+    return Dots(x, y, name, colour, size=5 if len(x) > FEW_POINTS else 8, opacity=0.6)
 
 
 def figure_of_rows(marks: Sequence[Mark], x: Axis, names: Sequence[str], row: float = ROW) -> Figure:

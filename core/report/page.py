@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from functools import cached_property
+from itertools import accumulate, groupby
 from typing import Union
 
 from ..validation.coverage import MapView
 from .figures import Figure
 
 LONG, WRAPPED = 40, 22  # letters: a cell with more than the first is wrapped, to as few as the second
+UPRIGHT = 18  # letters in a line of an upright heading
+WIDEST = 130  # letters across a printed page, in type that can still be read
+MOST_ROWS = 60  # of a table that may have hundreds
 
 
 class Numeral(str):
@@ -36,7 +40,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Headline:
-    """Figures in large type, the first largest: (label, value, small print)."""
+    """Figures in large type, of which the first on a page is the largest: (label, value, small print)."""
 
     items: Sequence[tuple[str, str, str]]
 
@@ -44,6 +48,13 @@ class Headline:
 @dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A paragraph to copy, which one click selects."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -71,19 +82,41 @@ class ReportTable:
     def shown(self) -> Sequence[Sequence[object]]:
         return self.rows[: self.most]
 
-    @property
+    @cached_property
     def crowded(self) -> bool:
         """Whether it is a matrix of so many columns that their names are set upright."""
         return bool(self.over) and len(self.header) > 12 and max(map(len, self.header[1:-1])) > 3
 
+    @cached_property
+    def _widths(self) -> list[int]:
+        """About how many letters each column needs across."""
+        widths = []
+        for place, name in enumerate(self.header):
+            cells = [row[place] for row in self.shown if place < len(row)]
+            heading = WRAPPED if len(name) > LONG else max(map(len, name.split()), default=0)
+            if self.crowded and place:
+                heading = 2 * math.ceil(len(name) / UPRIGHT)
+            widths.append(2 + max(2, heading, *map(_letters, cells)))
+        return widths
+
+    def letters(self, columns: Sequence[int]) -> int:
+        """About how many these need across, from which a print takes the size of its type."""
+        return sum(self._widths[column] for column in columns)
+
     @property
-    def letters(self) -> int:
-        """About how many it needs across, from which a print takes the size of its type."""
-        words = [0 if self.crowded else max(map(len, name.split()), default=0) for name in self.header]
-        columns = zip_longest(*self.shown, fillvalue="")
-        cells = [max(len(str(cell)) for cell in column) for column in columns]
-        widths = [max(*lengths, 2) for lengths in zip_longest(words, cells, fillvalue=0)]
-        return sum(2 + (WRAPPED if width > LONG else width) for width in widths)
+    def panels(self) -> list[list[int]]:
+        """The columns of each part of a table that is too wide for a page. Each part has the rows' headings."""
+        first, *others = self._widths
+        share = sum(others) / math.ceil(sum(others) / (WIDEST - first) or 1)
+        parts = groupby(enumerate(accumulate(others), 1), lambda end: (end[1] - 1) // share)
+        return [[0, *(column for column, _ in part)] for _, part in parts] or [[0]]
+
+
+def _letters(cell: object) -> int:
+    length = len(str(cell))
+    if isinstance(cell, Cell) and cell.colour:
+        return 2 + (WRAPPED if length > LONG else length)
+    return min(length, WRAPPED) if length > LONG or " " in str(cell) else length
 
 
 @dataclass(frozen=True)
@@ -99,7 +132,7 @@ class Pictures:
         return 640 if len(self.items) == 1 else 316
 
 
-Element = Union[str, Verdict, Headline, Bullets, ReportTable, Figure, Pictures]
+Element = Union[str, Verdict, Headline, Bullets, Quotation, ReportTable, Figure, Pictures]
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,12 @@ def _verdict(name: str, r2: float, rmse: float) -> Verdict:
     return Verdict(explained, "good" if r2 >= GOOD_R2 else "doubt")
 
 
+def fit_table(errors: Errors, names: Sequence[str]) -> ReportTable:
+    """Of samples that were not held out. It has no R², which would pass for that of the validation."""
+    rows = zip(names, map(number, errors.rmse), map(number, errors.mae), map(percent, errors.relative))
+    return ReportTable([tr("Target"), tr("RMSE"), tr("MAE"), tr("Mean relative error")], list(rows))
+
+
 def error_figures(errors: Errors, names: Sequence[str]) -> Element:
     """In large type for one target, and as a table for several."""
     titles = [tr("RMSE"), tr("MAE"), "R²", tr("Mean relative error")]

@@ -10,15 +10,14 @@ from ..validation.accuracy import Accuracy
 from ..validation.genetic import Search
 from ..validation.selection import Selection
 from .figures import Axis, Figure, Line, guide
-from .page import Element, Headline, ReportTable, Section, Verdict, number, percent
+from .page import MOST_ROWS, Element, Headline, ReportTable, Section, Verdict, number, points_span
 
 
 def selection_verdict(selecting: Accuracy, with_all: Accuracy) -> Verdict:
     lead, interval = selecting.lead_over(with_all)
     compared = tr(
-        "On held-out samples the accuracy is {selected} with selection, and {whole} with all predictors.",
-        selected=percent(selecting.overall),
-        whole=percent(with_all.overall),
+        "Against all predictors, selection changes the held-out accuracy by {lead:+.1f} percentage points.",
+        lead=100 * lead,
     )
     if interval is None or interval[0] <= 0 <= interval[1]:
         return Verdict(compared + " " + tr("These samples are too few to tell which is better."), "doubt")
@@ -35,13 +34,11 @@ def selected_section(
     numbers = [(tr("Predictors selected"), number(int(mask.sum())), tr("of {count}", count=len(mask)))]
     blocks: list[Element] = []
     if accuracies:
-        selecting, with_all = accuracies
-        blocks.append(selection_verdict(selecting, with_all))
-        numbers += [
-            (tr("Accuracy with selection"), percent(selecting.overall), tr("on held-out samples")),
-            (tr("Accuracy with all predictors"), percent(with_all.overall), tr("on the same samples and folds")),
-        ]
-    selected = tr("Selected predictors: {names}.", names=", ".join(predictors.only(mask).names))
+        lead, interval = accuracies[0].lead_over(accuracies[1])
+        blocks.append(selection_verdict(*accuracies))
+        spread = tr("95 % interval: {span}", span=points_span(interval))
+        numbers.append((tr("Gain, percentage points"), f"{100 * lead:+.1f}", spread))
+    selected = tr("Selected predictors: {names}.", names=", ".join(predictors.only(mask).captions))
     advice = tr(
         "For the accuracy, the selection was made anew without the held-out samples. Quote that one: a later "
         "validation of these predictors on these samples flatters."
@@ -50,10 +47,13 @@ def selected_section(
 
 
 def search_sections(selection: Selection, predictors: Predictors) -> list[Section]:
-    mask = [[name, int(kept)] for name, kept in zip(predictors.names, selection.search.mask)]
+    mask = selection.search.mask
+    rows = [[predictors.captions[place], int(mask[place])] for place in np.argsort(~mask, kind="stable")]
     return [
         Section(tr("The search"), _history(selection.search)),
-        Section(tr("All predictors"), [ReportTable([tr("Predictor"), tr("Selected (1) or not (0)")], mask)]),
+        Section(
+            tr("All predictors"), [ReportTable([tr("Predictor"), tr("Selected (1) or not (0)")], rows, most=MOST_ROWS)]
+        ),
     ]
 
 

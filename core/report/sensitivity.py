@@ -8,11 +8,11 @@ from ..data import Samples
 from ..runtime import tr
 from ..validation.sensitivity import Ranking, Sensitivity
 from . import figures
-from .page import NOTHING, Element, ReportTable, Section, formatted
+from .page import MOST_ROWS, NOTHING, Element, ReportTable, Section, formatted
 
 
 def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
-    names, leading = samples.predictors.names, sensitivity.control or sensitivity.training
+    names, leading = samples.predictors.captions, sensitivity.control or sensitivity.training
     order = np.argsort(leading.ranks, kind="stable")
     header = [tr("Predictor"), tr("Rank, training"), tr("δ, training"), tr("η, training")]
     rankings = [sensitivity.training]
@@ -42,7 +42,9 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
     whole = [cell for ranking in rankings for cell in (NOTHING, formatted(ranking.baseline, ".4f"), NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
     rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]
-    return Section(tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows])])
+    return Section(
+        tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows], most=MOST_ROWS)]
+    )
 
 
 def _columns(ranking: Ranking) -> list[list[str]]:

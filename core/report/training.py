@@ -6,27 +6,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..data import NO_CLASS, Holdout, Samples, Task, observation_counts
-from ..data.settings import ValidationKind
+from ..data import NO_CLASS, Samples, Task, observation_counts
 from ..runtime import tr
 from ..validation.accuracy import Calibration
-from ..validation.schemes import Scheme, Validation
+from ..validation.schemes import Validation
 from . import regression
-from .accuracy import by_class, class_cells, confusion, headline, verdict
+from .accuracy import by_class, class_cells, confusion, headline, unvalidated, verdict
 from .figures import Axis, Dots, Figure, Line, guide
 from .page import Bullets, Element, ReportTable, Section, Verdict, number, percent
 from .profiles import class_profiles
+from .training_methods import validation_methods
+
+MOST_PREDICTORS = 15  # on the page
 
 
-def result_section(validation: Validation | None) -> Section:
+def result_section(validation: Validation | None, network: str, warnings: Sequence[Verdict]) -> Section:
+    """`network` is its kind, and `warnings` are about single classes."""
     if validation is None:
-        unknown = tr(
-            "The accuracy is unknown: nothing could be validated. That needs samples from at least two separate "
-            "places, and for every class."
-        )
-        return Section(tr("Result"), [Verdict(unknown, "bad")])
-    if validation.accuracy:
-        blocks: list[Element] = [verdict(validation.accuracy), headline(validation.accuracy), describe(validation)]
+        return Section(tr("Result"), [unvalidated(), *warnings])
+    if accuracy := validation.accuracy:
+        blocks: list[Element] = [verdict(accuracy, network), headline(accuracy), *warnings, describe(validation)]
     elif validation.errors:
         names = validation.samples.target_names
         blocks = [*regression.verdicts(validation.errors, names), regression.error_figures(validation.errors, names)]
@@ -37,6 +36,7 @@ def result_section(validation: Validation | None) -> Section:
         draws = np.array(validation.draws)
         figures_of_draws = [draws.min(), draws.mean(), draws.max(), draws.std(ddof=min(1, len(draws) - 1))]
         header = [tr("Draws"), tr("Lowest"), tr("Mean"), tr("Highest"), tr("Standard deviation")]
+        blocks.append(tr("The accuracy above pools all draws. From one draw to another it varies as follows."))
         blocks.append(ReportTable(header, [[len(draws), *map(percent, figures_of_draws)]]))
     return Section(tr("Result"), blocks)
 
@@ -53,44 +53,11 @@ def _without_labels(validation: Validation) -> list[Element]:
 
 
 def describe(validation: Validation) -> str:
-    method = _method(validation.scheme, validation.samples.validation_holdout)
-    if validation.samples.matched:
-        method += " " + tr(
-            "The samples lie in clusters, so near ones were held out together, to keep them as far from the rest as "
-            "the raster's pixels are (Milà et al. 2022). The intervals count each cluster as one observation."
-        )
-    if validation.samples.areas is not None:
-        method += " " + tr(
-            "The labels are a whole map, so each sample counts as much as the area that it stands for. The confusion "
-            "matrix counts samples."
-        )
     scope = tr(
         "An observation is a table row, a point, a whole line, polygon or patch, or a whole group. "
-        "The figures describe places like the labelled ones, before any filter or rejection."
+        "The figures describe places like the labelled ones."
     )
-    return f"{method} {scope}"
-
-
-def _method(scheme: Scheme, holdout: Holdout) -> str:
-    if scheme.kind is ValidationKind.BUFFERED:
-        return tr(
-            "Leave-one-out with a buffer: each sample was predicted without its own "
-            "observation and without any sample within {metres} m.",
-            metres=number(None if holdout.radii is None else holdout.radii.max()),
-        )
-    if scheme.kind is ValidationKind.K_FOLD:
-        return tr(
-            "The observations were dealt into {count} folds, and each fold was "
-            "predicted by a model trained on the others.",
-            count=scheme.folds,
-        )
-    if scheme.kind is ValidationKind.RESAMPLING:
-        return tr(
-            "Repeated resampling: {size} observations were drawn at random, time and "
-            "again, and leave-one-out was run within each draw.",
-            size=scheme.draw_size,
-        )
-    return tr("Leave-one-out: each observation was predicted without its own samples.")
+    return " ".join([*validation_methods(validation), scope])
 
 
 def error_sections(validation: Validation | None, grades: Sequence[int] = ()) -> list[Section]:
@@ -140,15 +107,26 @@ def _calibration_figure(calibration: Calibration) -> Figure:
 
 
 def sample_sections(samples: Samples) -> list[Section]:
-    count, names = len(samples.predictors), ", ".join(samples.predictors.names)
-    summary = tr("Samples: {samples}. Predictors ({count}): {names}.", samples=len(samples), count=count, names=names)
-    blocks: list[Element] = [summary]
+    blocks: list[Element] = [
+        tr("Samples: {samples}; predictors: {count}.", samples=len(samples), count=len(samples.predictors))
+    ]
     if samples.task is Task.CLASSIFY:
         observations = observation_counts(samples.labels, samples.groups, len(samples.classes))
         rows = list(zip(class_cells(samples.classes), samples.classes.codes, samples.class_sizes, observations))
         blocks.append(ReportTable([tr("Class"), tr("Code"), tr("Samples"), tr("Observations")], rows))
+    blocks.append(_predictors(samples))
     title = tr("Spectral profiles") if samples.predictors.bands else tr("Class profiles")
     return [Section(tr("Samples"), blocks), Section(title, class_profiles(samples))]
+
+
+def _predictors(samples: Samples) -> ReportTable:
+    predictors, values = samples.predictors, samples.values
+    names = {tr("Predictor"): predictors.captions}
+    if predictors.captions != predictors.names:
+        names[tr("Its name in tables")] = predictors.names
+    figures = [map(number, column) for column in (values.min(axis=0), values.mean(axis=0), values.max(axis=0))]
+    header, rows = [*names, tr("Lowest"), tr("Mean"), tr("Highest")], list(zip(*names.values(), *figures))
+    return ReportTable(header, rows, prose=range(1, len(names)), most=MOST_PREDICTORS)
 
 
 def notes_section(notes: Sequence[str]) -> Section:

@@ -104,6 +104,12 @@ class Accuracy:
         """Of each predicted class, the share that is right."""
         return ratio(self.sizes.diagonal(), self.sizes[:-1].sum(axis=1))
 
+    @cached_property
+    def f1(self) -> Floats:
+        """Of each class, the harmonic mean of these two. It is 0 if never found, and NaN without true samples."""
+        true = self.sizes.sum(axis=0)
+        return ratio(2 * self.sizes.diagonal(), (true + self.sizes[:-1].sum(axis=1)) * (true > 0))
+
     def gross_errors(self, grades: Array) -> tuple[Floats, float]:
         """For ordered classes, the share wrong by two or more grades: of each predicted class, and of all."""
         gross = (self.matrix[:-1] * (np.abs(grades[:, None] - grades) >= 2)).sum(axis=1)

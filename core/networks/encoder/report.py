@@ -7,10 +7,22 @@ from itertools import combinations
 
 import numpy as np
 
-from ...data import Samples, class_colours, subsample
+from ...data import PALETTE, Samples, class_colours, subsample
 from ...numerics import Floats, Ints, Scaling
-from ...report.figures import MAIN, MOST_IN_LEGEND, MOST_POINTS, Annotations, Axis, Figure, Mark, cloud, figure_of_rows
+from ...report.figures import (
+    MAIN,
+    MOST_BARS,
+    MOST_IN_LEGEND,
+    MOST_POINTS,
+    Annotations,
+    Axis,
+    Figure,
+    Mark,
+    cloud,
+    figure_of_rows,
+)
 from ...report.page import Element, Headline, ReportTable, Section, formatted, percent
+from ...report.profiles import prototype_figures
 from ...runtime import Feedback, tr
 from ..perceptron import layout
 from .network import EncoderNetwork
@@ -45,10 +57,14 @@ def meaning_section(network: EncoderNetwork, samples: Samples) -> Section:
     components = np.asarray(network.encoder.predict(samples.values).values)
     predictors, codes = (Scaling.z_score(values)(values) for values in (samples.values, components))
     correlations = predictors.T @ codes / (len(samples) - 1)
-    rows = [[name, *(formatted(r, ".2f") for r in row)] for name, row in zip(samples.predictors.names, correlations)]
-    table = ReportTable([tr("Predictor"), *map(_title, range(components.shape[1]))], rows)
-    reading = tr("The correlation of each predictor with each component.")
-    return Section(tr("What the components stand for"), [reading, table])
+    names, titles = samples.predictors.captions, list(map(_title, range(components.shape[1])))
+    blocks: list[Element] = [tr("The correlation of each predictor with each component.")]
+    if len(names) > MOST_BARS:  # too many to read in a table
+        drawn, legend = correlations.T[:MOST_PLOTTED], list(zip(titles, PALETTE))
+        blocks += prototype_figures(drawn, np.ones(len(drawn), int), legend, samples.values, names, tr("Correlation"))
+    rows = [[name, *(formatted(r, ".2f") for r in row)] for name, row in zip(names, correlations)]
+    table = ReportTable([tr("Predictor"), *titles], rows, most=MOST_BARS)
+    return Section(tr("What the components stand for"), [*blocks, table])
 
 
 def _title(component: int) -> str:

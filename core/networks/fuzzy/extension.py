@@ -71,6 +71,8 @@ class Base:
         if not self.network.named and samples.task is Task.CLASSIFY:
             raise InputError("The model was trained without labels. Leave the class field (CLASS_FIELD) empty.")
         new, predictors = samples.predictors, self.model.predictors
+        if new.band_names == predictors.band_names:
+            predictors = replace(predictors, band_captions=new.band_captions)
         sources = list(map(name_key, new.titles))
         if missing := [title for title in dict.fromkeys(predictors.titles) if name_key(title) not in sources]:
             raise InputError(

@@ -10,19 +10,20 @@ from itertools import cycle, islice
 import numpy as np
 
 from ...data import NO_CLASS, PALETTE, Samples, Task, class_colours
+from ...data.row_names import RowNames
 from ...model import Model
 from ...numerics import Ints, Scaling
 from ...report.accuracy import class_cells
 from ...report.figures import INK, MOST_IN_LEGEND, ROW, Axis, Bars, Dots, Figure, figure_of_rows
-from ...report.page import Element, ReportTable, Section, number, percent
-from ...report.profiles import MOST_PROFILES, profile_figures
-from ...runtime import listing, tr
+from ...report.page import MOST_ROWS, Element, ReportTable, Section, number
+from ...report.profiles import MOST_PROFILES, prototype_figures
+from ...runtime import tr
 from ...validation.accuracy import Accuracy
 from ...validation.independent import accuracy_on
 from . import FuzzyNetwork, FuzzyTrainer, wording
 from .rules import HIGH, LOW, Rule
 
-MOST_RULES, MOST_CONDITIONS, MOST_ROWS = 300, 44, 200
+MOST_RULES, MOST_CONDITIONS = 300, 44
 MOST_LETTERS = 600  # of a premise, which may have a condition for each of hundreds of predictors
 
 
@@ -35,26 +36,28 @@ def errors_section(model: Model, samples: Samples, control: Accuracy | None, tes
         answered, right, refused = accuracy.matrix[:NO_CLASS], accuracy.matrix.diagonal(), accuracy.matrix[NO_CLASS]
         first_kind, second_kind = answered.sum(axis=0) - right, answered.sum(axis=1) - right
         counts = np.array([accuracy.matrix.sum(axis=0), right, first_kind, second_kind, refused])
-        rows.append([title, tr("all"), *counts.sum(axis=1), percent(accuracy.overall)])
-        for cell, of_class, share in zip(class_cells(model.classes), counts.T, accuracy.producers):
-            rows.append(["", cell, *of_class, percent(share)])
+        rows.append([title, tr("all"), *counts.sum(axis=1)])
+        rows += [[title, cell, *of_class] for cell, of_class in zip(class_cells(model.classes), counts.T)]
     header = [tr("Set"), tr("Class"), tr("Rows"), tr("Correct"), tr("First kind"), tr("Second kind")]
     blocks: list[Element] = [
         tr(
             "An error of the first kind is a row of the class that was given to another. One of the second kind is a "
-            "row of another class that was given to this one. The control set is the rows held out in validation."
+            "row of another class that was given to this one. The control set is the rows held out in validation, "
+            "and gives the accuracy at the top. The rules were grown from the training set, so its counts flatter."
         ),
-        ReportTable([*header, tr("Unclassified"), tr("Share correct")], rows, prose=(1,)),
+        ReportTable([*header, tr("Unclassified")], rows, prose=(1,)),
     ]
     return Section(tr("Errors of both kinds"), blocks if sets else [])
 
 
-def rule_sections(network: FuzzyNetwork, model: Model, trainer: FuzzyTrainer, samples: Samples) -> list[Section]:
+def rule_sections(
+    network: FuzzyNetwork, model: Model, trainer: FuzzyTrainer, samples: Samples, named: RowNames
+) -> list[Section]:
     return [
         Section(tr("Rules"), _rules(network, model)),
         Section(tr("Terms of the rules"), _terms(network, model)),
         Section(tr("Prototypes"), _prototypes(network, model)),
-        Section(tr("Unclassified rows"), _unclassified(unclassified_rows(network, samples))),
+        Section(tr("Unclassified rows"), _unclassified(unclassified_rows(network, samples), named)),
         Section(tr("Settings"), _settings(network, trainer.settled(samples))),
     ]
 
@@ -132,7 +135,7 @@ def _legend(network: FuzzyNetwork, model: Model, rules: Iterable[Rule]) -> list[
 
 
 def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
-    names = model.predictors.names
+    names = model.predictors.captions
     shown = [
         (key, network.numbered[key], condition)
         for key in _upper_rules(network, max(len(network.rules), 12))
@@ -163,7 +166,7 @@ def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
 
 
 def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
-    names, scaling = model.predictors.names, Scaling.min_max(model.novelty.samples)
+    names, scaling = model.predictors.captions, Scaling.min_max(model.novelty.samples)
     titles = [
         f"{place} {model.classes.titles[rule.label]}" if network.named else str(place)
         for place, rule in enumerate(network.rules, 1)
@@ -172,8 +175,9 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
     colours = [class_colours(model.classes)[rule.label] for rule in network.rules]
     if len(set(colours)) < len(colours) or len(model.classes) > len(PALETTE):  # they could not be told apart
         colours = list(islice(cycle(PALETTE), len(colours)))
-    drawn = scaling(prototypes[:MOST_PROFILES])[:, None]
-    plots = profile_figures(drawn, list(zip(titles, colours)), names, tr("Share of the range"))
+    drawn, legend, unit = scaling(prototypes[:MOST_PROFILES]), list(zip(titles, colours)), tr("Share of the range")
+    sizes = np.array([rule.size for rule in network.rules[:MOST_PROFILES]])
+    plots = prototype_figures(drawn, sizes, legend, model.novelty.samples, names, unit)
     if len(drawn) < len(prototypes):
         plots.insert(0, tr("Only the first {count} rules are drawn.", count=len(drawn)))
     telling = np.argsort(-np.ptp(scaling(prototypes), axis=0), kind="stable")[:15]
@@ -185,15 +189,14 @@ def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
     ]
 
 
-def _unclassified(rows: Ints) -> list[Element]:
+def _unclassified(rows: Ints, named: RowNames) -> list[Element]:
     if not len(rows):
         return [tr("Every training sample has a class.")]
-    text = tr(
-        "Training samples that no top rule accepts (the R-set): {count}. They come from the rows {rows}.",
-        count=len(rows),
-        rows=listing(np.unique(rows) + 1, MOST_ROWS).replace("'", ""),
-    )
-    return [text]
+    counts = [[named.names[row], count] for row, count in zip(*np.unique(rows, return_counts=True))]
+    return [
+        tr("Training samples that no top rule accepts (the R-set): {count}.", count=len(rows)),
+        ReportTable([named.title, tr("Samples")], counts, most=MOST_ROWS),
+    ]
 
 
 def _settings(network: FuzzyNetwork, trainer: FuzzyTrainer) -> list[Element]:

@@ -41,8 +41,8 @@ def premise(rule: Rule, predictors: Predictors) -> str:
 def _clause(condition: Condition, predictors: Predictors) -> str:
     place, (start, stop) = condition.predictor, condition.span
     if predictors.kinds[place] == CATEGORY and None in (start, stop):
-        return f"{predictors.titles[place]} {'≠' if start is None else '='} {predictors.terms[place].level}"
-    name = predictors.names[place]
+        return f"{predictors.source_captions[place]} {'≠' if start is None else '='} {predictors.terms[place].level}"
+    name = predictors.captions[place]
     return tr("{predictor} is {terms} ({span})", predictor=name, terms=terms(condition), span=span(condition))
 
 

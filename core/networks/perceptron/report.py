@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...data import Samples, Task
-from ...report.accuracy import class_cells, confusion
+from ...numerics import Floats
+from ...report.accuracy import LARGEST_MATRIX, class_cells, confusion, confusion_matrix, mistakes
 from ...report.figures import ACCENT, SECOND, Axis, Dots, Figure, Line, Mark
 from ...report.page import NOTHING, Cell, Element, ReportTable, Section, number, percent
-from ...report.regression import error_figures
+from ...report.regression import fit_table
 from ...runtime import tr
 from ...validation.accuracy import Accuracy, grades_of
 from ...validation.regression import Errors
@@ -23,9 +24,10 @@ from .trainer import PerceptronTrainer, Trial
 
 def perceptron_sections(trainer: PerceptronTrainer, trial: Trial, samples: Samples, ordered: bool) -> list[Section]:
     sections = [Section(tr("The network"), _network(trainer, trial, samples))]
+    flattering = tr("These samples took part in the training, so this flatters the network.")
     for title, rows in ((tr("Training set"), ~trial.control), (tr("Control set"), trial.control)):
         if rows.any():
-            sections.append(Section(title, _agreement(trial.network, samples[rows], ordered)))
+            sections.append(Section(title, [flattering, *_agreement(trial.network, samples[rows], ordered)]))
     return sections
 
 
@@ -34,26 +36,35 @@ def layout(layers: DenseLayers) -> str:
     return " → ".join(map(str, [layers[0].weights.shape[1], *(len(layer.biases) for layer in layers)]))
 
 
+def activations(layers: DenseLayers) -> str:
+    """Of the hidden ones."""
+    return ", ".join(Activation(layer.activation).title for layer in layers[:-1]) or NOTHING
+
+
+def refusal_band(trainer: PerceptronTrainer, samples: Samples) -> list[str]:
+    if trainer.reject == trainer.accept:
+        return []
+    band = tr(
+        "A sample is left unclassified if its probability of '{name}' is from {reject} up to {accept}.",
+        name=samples.classes.titles[1],
+        reject=number(trainer.reject),
+        accept=number(trainer.accept),
+    )
+    return [band]
+
+
 def _network(trainer: PerceptronTrainer, trial: Trial, samples: Samples) -> list[Element]:
     layers = trial.network.layers
     settings = [
         [tr("Inputs and neurons"), layout(layers)],
-        [tr("Hidden layers"), ", ".join(Activation(layer.activation).title for layer in layers[:-1]) or NOTHING],
+        [tr("Hidden layers"), activations(layers)],
         [tr("Weights and thresholds"), number(len(flattened(layers)))],
         [tr("Criterion"), (trainer.criterion if samples.task is Task.CLASSIFY else Criterion.SQUARED_ERROR).title],
         [tr("Method"), trial.run.method.title],
         [tr("Weight decay"), number(trial.run.decay)],
         *([[tr("Priors"), trainer.priors.title]] if samples.classes else []),
     ]
-    blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
-    if trainer.reject < trainer.accept:
-        band = tr(
-            "A sample is left unclassified if its probability of '{name}' is from {reject} up to {accept}.",
-            name=samples.classes.titles[1],
-            reject=number(trainer.reject),
-            accept=number(trainer.accept),
-        )
-        blocks.append(band)
+    blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings), *refusal_band(trainer, samples)]
     if trial.control.any():
         sets = tr(
             "The curves and the two sets below describe a network that learned from {training} samples and was "
@@ -82,17 +93,21 @@ def _descent(run: Descent) -> Figure:
 def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> list[Element]:
     answer = network.predict(samples.values)
     if samples.task is Task.REGRESS and answer.values is not None:
-        return [error_figures(Errors.of(samples.targets, answer.values), samples.target_names)]
+        return [fit_table(Errors.of(samples.targets, answer.values), samples.target_names)]
     accuracy = Accuracy(samples.labels, np.asarray(answer.labels), samples.groups, len(samples.classes))
-    return contingency(accuracy, class_cells(samples.classes), grades_of(samples.classes.codes) if ordered else ())
+    grades = grades_of(samples.classes.codes) if ordered else ()
+    return [mistakes(accuracy.predicted, accuracy.truth), *contingency(accuracy, class_cells(samples.classes), grades)]
 
 
 def contingency(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[int] = ()) -> list[Element]:
-    """The confusion matrix with the published shares: of each true class below, and of each predicted one beside."""
-    [table] = confusion(accuracy, classes)
-    if not isinstance(table, ReportTable):
-        return [table]
-    beside = {tr("Correct"): (accuracy.users, accuracy.overall)}
+    """The confusion matrix with the published shares: of each true class below, and of each predicted one beside.
+
+    The share of all is left out, as it would pass for the network's accuracy.
+    """
+    if len(classes) > LARGEST_MATRIX:
+        return confusion(accuracy, classes)
+    table = confusion_matrix(accuracy, classes)
+    beside: dict[str, tuple[Floats, float | None]] = {tr("Correct"): (accuracy.users, None)}
     if grades:
         beside[tr("Wrong by two or more grades")] = accuracy.gross_errors(np.array(grades))
     rows = [list(row) for row in table.rows]
@@ -100,5 +115,5 @@ def contingency(accuracy: Accuracy, classes: Sequence[Cell], grades: Sequence[in
         cells = [*map(percent, shares), *([NOTHING] if accuracy.refused else []), percent(overall)]
         for row, cell in zip(rows, cells):
             row.append(cell)
-    rows.append([tr("Correct"), *map(percent, accuracy.producers), percent(accuracy.overall), *[""] * len(beside)])
+    rows.append([tr("Correct"), *map(percent, accuracy.producers), *[""] * (1 + len(beside))])
     return [ReportTable([*table.header, *beside], rows, table.over)]

@@ -51,7 +51,7 @@ class Schedule:
 
     def trial(self, objective: Objective, control: Bools, feedback: Feedback) -> Descent:
         """The best run on the samples that are not in `control`, as judged on those that are."""
-        method = self._method(objective)
+        method = self.method_for(objective)
         if not control.any():
             decay = UNTRIED_DECAY * min(len(objective) / 100, 1) if self.decay is None else self.decay
             return _descend(replace(objective, decay=decay), None, method, self.steps, feedback)
@@ -77,7 +77,7 @@ class Schedule:
         steps = self.steps if self.decay is None else max(run.step, 1)
         return _descend(replace(objective, decay=run.decay), None, run.method, steps, feedback.part(0.75, 1)).layers
 
-    def _method(self, objective: Objective) -> Method:
+    def method_for(self, objective: Objective) -> Method:
         weights = len(flattened(objective.start))
         if weights > MOST_WEIGHTS:
             raise InputError(

@@ -74,6 +74,9 @@ class PerceptronTrainer(Trainer):
         run = self._schedule.trial(self._objective(samples), control, feedback)
         return Trial(self._network(samples, run.layers), run, control)
 
+    def method_for(self, samples: Samples) -> Method:
+        return self._schedule.method_for(self._objective(samples))
+
     @property
     def _schedule(self) -> Schedule:
         return Schedule(self.method, self.steps, self.decay)

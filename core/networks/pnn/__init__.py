@@ -7,6 +7,7 @@ from ...runtime.late import late_imports
 if TYPE_CHECKING:
     from .explanation import Explanation, explanation_sections
     from .given import trainer_for
+    from .methods import sigma_methods
     from .network import PNNNetwork
     from .report import kernel_sections, sigma_columns, sigma_sections
     from .revision import with_exemplars

@@ -59,13 +59,14 @@ class Explanation:
         return int((self.distance_sums / self.sizes).argmin())
 
 
-def explanation_sections(model: Model, explanation: Explanation) -> list[Section]:
+def explanation_sections(model: Model, explanation: Explanation, asked: str) -> list[Section]:
+    """`asked` says what the query is."""
     network, query = explanation.network, explanation.asked.values[0]
     cells, scaled = class_cells(model.classes), network.scaling(query)
-    columns = zip(model.predictors.names, query, scaled)
+    columns = zip(model.predictors.captions, query, scaled)
     inputs = [[name, number(value, 6), number(scaled_value, 6)] for name, value, scaled_value in columns]
     return [
-        Section(tr("Result"), [_verdict(model, explanation), *_gaps(model, explanation.asked)]),
+        Section(tr("Result"), [_verdict(model, explanation), asked, *_gaps(model, explanation.asked)]),
         Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
         Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
         Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
@@ -76,7 +77,7 @@ def explanation_sections(model: Model, explanation: Explanation) -> list[Section
 
 
 def _gaps(model: Model, asked: Queries) -> list[Element]:
-    filled = listing(dict.fromkeys(compress(model.predictors.titles, asked.missing[0])), 20)
+    filled = listing(dict.fromkeys(compress(model.predictors.source_captions, asked.missing[0])), 20)
     reading = tr(
         "These were missing, and were filled from the other values: {names}. That takes a share of {lost} of what "
         "the predictors tell, so the answer is less sure than the layers below make it.",
@@ -151,7 +152,7 @@ def _distance_sums(cells: list[Cell], explanation: Explanation) -> list[Element]
 
 
 def _patterns(model: Model, network: PNNNetwork, scaled: Floats, explanation: Explanation) -> list[Element]:
-    shown = model.predictors.names if len(scaled) <= MOST_DIFFERENCES else ()
+    shown = model.predictors.captions if len(scaled) <= MOST_DIFFERENCES else ()
     cells = class_cells(model.classes)
     rows = [
         [

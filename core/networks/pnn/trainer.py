@@ -68,7 +68,7 @@ class PNNTrainer(Trainer):
         taught = self._taught(samples)
         shape, sigma = self._kernel(scaling(taught.values), taught, feedback.part(0, 0.7))
         order = np.lexsort((*samples.values.T, samples.labels))  # the order of sampling could betray places
-        priors = priors_of_samples(self._prior_rule, self.class_priors, samples.class_sizes)
+        priors = priors_of_samples(self.prior_rule, self.class_priors, samples.class_sizes)
         network = PNNNetwork(scaling, shape, sigma, samples.values[order], samples.labels[order], priors)
         if not self.learns_shape or samples.unlabelled is None:
             return network
@@ -133,10 +133,10 @@ class PNNTrainer(Trainer):
         """Those that searches go by. None if they follow the sizes of the classes, whatever is held out."""
         if self.priors is Priors.PROPORTIONAL:
             return None
-        return priors_of_samples(self._prior_rule, self.class_priors, samples.class_sizes)
+        return priors_of_samples(self.prior_rule, self.class_priors, samples.class_sizes)
 
     @property
-    def _prior_rule(self) -> Priors:
+    def prior_rule(self) -> Priors:
         """The published network has equal priors."""
         return Priors.EQUAL if self.priors is Priors.AUTOMATIC and not self.learns_shape else self.priors
 

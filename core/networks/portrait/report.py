@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from ...data import Column, Samples, class_colours, float_columns
+from ...data.row_names import RowNames
 from ...numerics import Floats
 from ...report.accuracy import class_cells
 from ...report.figures import GREY, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
-from ...report.page import Element, Headline, ReportTable, Section, formatted, number, percent
+from ...report.page import MOST_ROWS, Element, Headline, ReportTable, Section, formatted, number
 from ...runtime import tr
 from ...validation.schemes import Validation
 from . import PortraitNetwork
@@ -16,7 +17,7 @@ from .profile import Profile, Stations
 from .settings import Encoding
 from .sides import SIDES
 
-MOST_BARS, MOST_ROWS = 30, 500
+MOST_BARS = 30
 CRISIS, FAVOURABLE = SIDES.colours
 
 
@@ -33,17 +34,18 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
         Bars(middles, heights, title, colour, thickness=width, upright=True, opacity=0.65)
         for heights, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
     ]
+    wrong, of_all = network.predict(samples.values).labels != samples.labels, tr("of {count}", count=len(samples))
     headline = [
-        (tr("Training accuracy"), percent(training_accuracy(network, samples)), tr("on its own samples")),
         (tr("Gap"), number(network.plane.gap, 3), tr("between the two sides")),
-        (tr("Samples dropped"), number(int(dropped.sum())), percent(dropped.mean())),
+        (tr("Samples dropped"), number(int(dropped.sum())), of_all),
+        (tr("Training samples on the wrong side"), number(np.count_nonzero(wrong)), of_all),
     ]
     blocks: list[Element] = [
         Headline(headline),
         tr(
             "The index of well-being is the distance from the plane, and is positive for '{name}'. With many "
-            "predictors the training accuracy is near 100 % whatever the labels: compare sets of predictors by the "
-            "validated accuracy at the top.",
+            "predictors a plane separates its own samples whatever their labels: compare sets of predictors by the "
+            "accuracy at the top.",
             name=samples.classes.titles[network.favourable],
         ),
         Figure(bars, Axis(tr("Index of well-being")), Axis(tr("Samples"), whole=True), height=220),
@@ -54,7 +56,7 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
 def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) -> Section:
     coordinates, weights = network.coordinates, network.plane.portrait
     encoding = Encoding(coordinates.encoding)
-    names = [samples.predictors.names[predictor] for predictor in coordinates.predictors]
+    names = [samples.predictors.captions[predictor] for predictor in coordinates.predictors]
     spans = [_span(encoding, *bounds) for bounds in coordinates.bounds()]
     used = np.flatnonzero(np.isin(coordinates.predictors, coordinates.predictors[weights != 0]))
     strongest = used[np.argsort(-np.abs(weights[used]), kind="stable")[:MOST_BARS]]
@@ -63,7 +65,8 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
     titles = [f"{names[place]}: {spans[place]}" if binned else names[place] for place in strongest]
     sides = (weights[strongest] > 0, FAVOURABLE), (weights[strongest] <= 0, CRISIS)
     bars = [Bars(np.flatnonzero(side), weights[strongest][side], colour=colour) for side, colour in sides]
-    rows = [[names[place], spans[place], formatted(weights[place], "+.4f")] for place in used]
+    listed = used if len(used) <= MOST_ROWS else used[np.argsort(-np.abs(weights[used]), kind="stable")]
+    rows = [[names[place], spans[place], formatted(weights[place], "+.4f")] for place in listed]
     meaning = {
         Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
         Encoding.INTERVALS: tr("Each predictor adds the weight of the interval that holds its value."),
@@ -76,7 +79,7 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
             meaning=meaning,
         ),
         figure_of_rows(bars, Axis(tr("The strongest weights")), titles),
-        ReportTable([tr("Predictor"), tr("Values"), tr("Weight")], rows),
+        ReportTable([tr("Predictor"), tr("Values"), tr("Weight")], rows, most=MOST_ROWS),
     ]
     if stepwise:
         kept = list(dict.fromkeys(names[place] for place in used))
@@ -98,22 +101,22 @@ def _span(encoding: Encoding, low: float, high: float) -> str:
     return f"> {number(low)}" if np.isnan(high) else f"{number(low)} … {number(high)}"
 
 
-def dropped_section(network: PortraitNetwork, samples: Samples) -> Section:
+def dropped_section(network: PortraitNetwork, samples: Samples, named: RowNames) -> Section:
     dropped = samples[network.dropped(samples)]
     if not len(dropped):
         return Section(tr("Dropped samples"), [tr("None: the classes separate as they are.")])
     index, cells = network.index(dropped.values), class_cells(samples.classes)
-    worst = np.argsort(np.where(dropped.labels == network.favourable, index, -index), kind="stable")[:MOST_ROWS]
-    rows = [[dropped.rows[sample] + 1, cells[dropped.labels[sample]], number(index[sample], 3)] for sample in worst]
+    worst = np.argsort(np.where(dropped.labels == network.favourable, index, -index), kind="stable")
+    rows = [
+        [named.names[dropped.rows[sample]], cells[dropped.labels[sample]], number(index[sample], 3)] for sample in worst
+    ]
     blocks: list[Element] = [
         tr(
             "These obstruct the separation, the worst first. Check their labels and values. "
-            "Rows count from 1 below the header; a polygon appears once for each dropped pixel."
+            "A polygon appears once for each dropped pixel."
         ),
-        ReportTable([tr("Row"), tr("Class"), tr("Index of well-being")], rows, prose=(1,)),
+        ReportTable([named.title, tr("Class"), tr("Index of well-being")], rows, prose=(1,), most=MOST_ROWS),
     ]
-    if len(dropped) > MOST_ROWS:
-        blocks.append(tr("Only the first {count} are shown. OUTPUT_INDEX marks them all.", count=MOST_ROWS))
     return Section(tr("Dropped samples"), blocks)
 
 
@@ -145,7 +148,7 @@ def grades_section(
     if validation and validation.held_out.values is not None:
         errors[tr("Control")] = validation.held_out.values[:, 1] - grades[validation.rows]
     known = {name: np.abs(error[~np.isnan(error)]) for name, error in errors.items() if not np.isnan(error).all()}
-    rows = [[name, *(percent(hit.mean()) for hit in (miss == 0, miss == 1, miss > 1))] for name, miss in known.items()]
+    rows = [[name, *(hit.sum() for hit in (miss == 0, miss == 1, miss > 1))] for name, miss in known.items()]
     along = np.linspace(index.min(), index.max(), 400)
     graded = np.flatnonzero(~np.isnan(grades))
     some, omissions = thinned(len(graded))

@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from ...data import Classes, Column, Samples, Task, float_columns
+from ...data.row_names import RowNames
 from ...model.settings import ScalingRule
 from ...numerics import Floats
-from ...report.accuracy import class_cells
+from ...report.accuracy import class_cells, mistakes
 from ...report.figures import ACCENT, Axis, Figure, Line, cloud
-from ...report.page import Element, ReportTable, Section, number, percent
+from ...report.page import MOST_ROWS, Element, ReportTable, Section, number, percent
 from ...report.profiles import class_profiles
-from ...report.regression import MOST_PLOTS, drawn_part, error_figures
+from ...report.regression import MOST_PLOTS, drawn_part, fit_table
 from ...runtime import Feedback, tr
 from ...validation.regression import Errors
 from ...validation.schemes import Validation
 from . import RBFNetwork, RBFTrainer
 
-MOST_ROWS = 60
 MOST_COLUMNS = 12
 DIGITS = 6
 
 
 def network_sections(
-    trainer: RBFTrainer, network: RBFNetwork, classes: Classes, samples: Samples, validation: Validation | None
+    trainer: RBFTrainer,
+    network: RBFNetwork,
+    classes: Classes,
+    samples: Samples,
+    validation: Validation | None,
+    named: RowNames,
 ) -> list[Section]:
     """`classes` are the model's: the samples' own, or its clusters."""
     clusters = samples.task is Task.CLUSTER
@@ -34,7 +40,7 @@ def network_sections(
         Section(tr("Extrapolation"), _extrapolation(validation)),
         Section(tr("The network"), [_settings(trainer, network, clusters)]),
         Section(tr("Units"), _units(network, samples, () if clusters else network.targets or classes.titles)),
-        Section(tr("Design matrix"), [] if clusters else _design(network, samples)),
+        Section(tr("Design matrix"), [] if clusters else _design(network, samples, named)),
     ]
 
 
@@ -43,12 +49,11 @@ def _fit(network: RBFNetwork, classes: Classes, samples: Samples) -> Section:
     flattering = tr("The network learned from these samples, so this flatters it.")
     if samples.task is Task.REGRESS:
         errors = Errors(samples.targets, network.approximate(samples.values))
-        return Section(title, [flattering, error_figures(errors, network.targets), *_curves(network, samples, errors)])
+        return Section(title, [flattering, fit_table(errors, network.targets), *_curves(network, samples, errors)])
     labels = np.asarray(network.predict_pixels(samples.values, False, Feedback()).labels)
     if samples.task is Task.CLUSTER:
         return Section(tr("Clusters"), _clusters(replace(samples, labels=labels, classes=classes)))
-    share = percent(float(np.mean(labels == samples.labels)))
-    return Section(title, [tr("Classified correctly: {share}.", share=share) + " " + flattering])
+    return Section(title, [f"{mistakes(labels, samples.labels)} {flattering}"])
 
 
 def _clusters(samples: Samples) -> list[Element]:
@@ -71,7 +76,7 @@ def _curves(network: RBFNetwork, samples: Samples, errors: Errors) -> list[Eleme
     for place, name in enumerate(network.targets[:MOST_PLOTS]):
         points = cloud(samples.values[some, 0], errors.observed[some, place], tr("samples"))
         curve = Line(grid[:, 0], curves[:, place], tr("fitted curve"), ACCENT)
-        plots.append(Figure([points, curve], Axis(samples.predictors.names[0]), Axis(name)))
+        plots.append(Figure([points, curve], Axis(samples.predictors.captions[0]), Axis(name)))
     return plots
 
 
@@ -106,30 +111,34 @@ def _settings(trainer: RBFTrainer, network: RBFNetwork, clusters: bool) -> Repor
 
 
 def _units(network: RBFNetwork, samples: Samples, outputs: tuple[str, ...]) -> list[Element]:
-    names = samples.predictors.names
+    names = samples.predictors.captions
     weight_titles = [tr("Weight for {name}", name=name) for name in outputs[:MOST_COLUMNS]]
     header = [tr("Unit"), tr("Radius"), "α", *weight_titles, *names[:MOST_COLUMNS]]
     weights = network.weights[:, : min(len(outputs), MOST_COLUMNS)]
-    cells = np.column_stack([network.radii, network.alpha, weights, network.centres[:, :MOST_COLUMNS]])
+    # Scaling and back leaves 1e-18 where a taxon is absent.
+    centres = network.centres * (np.abs(network.centres) > 1e-12 * (network.high - network.low))
+    cells = np.column_stack([network.radii, network.alpha, weights, centres[:, :MOST_COLUMNS]])
     reading = tr("Radii are in scaled units. The last columns give each centre, in the predictors' units.")
     blocks: list[Element] = [reading]
-    if len(cells) > MOST_ROWS or max(len(names), len(outputs)) > MOST_COLUMNS:
+    if max(len(names), len(outputs)) > MOST_COLUMNS:
         blocks.append(tr("The table is cut short. The output OUTPUT_UNITS has all of it."))
-    return [*blocks, ReportTable(header, _numbered(cells[:MOST_ROWS], DIGITS))]
+    return [*blocks, ReportTable(header, _rows(range(1, len(cells) + 1), cells, DIGITS), most=MOST_ROWS)]
 
 
-def _design(network: RBFNetwork, samples: Samples) -> list[Element]:
-    design = network.design(samples.values[:MOST_ROWS])[:, :MOST_COLUMNS]
+def _design(network: RBFNetwork, samples: Samples, named: RowNames) -> list[Element]:
+    first = samples.in_given_order()[:MOST_ROWS]
+    design = network.design(samples.values[first])[:, :MOST_COLUMNS]
     blocks: list[Element] = [tr("How active each unit is for each sample, from 0 to 1.")]
     if design.shape != (len(samples), len(network.radii)):
         design = design[:MOST_COLUMNS]
         blocks.append(tr("Only the first samples and units are shown."))
-    header = [tr("Sample"), *map(str, range(1, design.shape[1] + 1))]
-    return [*blocks, ReportTable(header, _numbered(design.round(4), 4), over=tr("Unit"))]
+    header = [named.title, *map(str, range(1, design.shape[1] + 1))]
+    rows = _rows((named.names[row] for row in samples.rows[first]), design.round(4), 4)
+    return [*blocks, ReportTable(header, rows, over=tr("Unit"))]
 
 
-def _numbered(cells: Floats, digits: int) -> list[list[object]]:
-    return [[place, *(number(cell, digits) for cell in row)] for place, row in enumerate(cells, 1)]
+def _rows(names: Iterable[object], cells: Floats, digits: int) -> list[list[object]]:
+    return [[name, *(number(cell, digits) for cell in row)] for name, row in zip(names, cells)]
 
 
 def unit_columns(network: RBFNetwork, samples: Samples) -> list[Column]:

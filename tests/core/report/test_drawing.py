@@ -160,9 +160,9 @@ def test_matplotlib_is_imported_for_the_first_figure_and_pyplot_never(tmp_path):
     (tmp_path / "matplotlibrc").write_text("backend: module://missing\ntext.usetex: True\n")
     code = (
         "import sys, pathlib\n"
-        "from pnn_classifier.core.report import figures, page\n"
+        "from pnn_classifier.core.report import figures, page, rendering\n"
         "for block in ('words', figures.ranking(['a'], [1], 'b')):\n"
-        "    page.write_page(pathlib.Path('r.html'), '', '', [page.Section('', [block])])\n"
+        "    rendering.write_page(pathlib.Path('r.html'), '', '', [page.Section('', [block])], None)\n"
         "    print('matplotlib' in sys.modules, 'matplotlib.pyplot' in sys.modules)"
     )
     env = {**os.environ, "MATPLOTLIBRC": str(tmp_path)}

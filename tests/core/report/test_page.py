@@ -61,9 +61,12 @@ def test_a_single_predictor_shows_its_range(page_of):
     assert np.ptp(np.array(ribbon.split(), float).reshape(-1, 2), axis=0).min() > 50
 
 
-def test_a_matrix_of_many_classes_has_upright_names_and_prints_smaller(page_of):
+def test_a_matrix_of_many_classes_has_upright_names_and_is_cut_into_parts_that_fit_a_page(page_of):
     def matrix(classes):
         return ReportTable(["", *["mixed forest"] * classes, "all"], [["a", *[10] * classes, 100]], over="true")
 
     assert 'class="upright"' in page_of(matrix(30)) and 'class="upright"' not in page_of(matrix(5))
-    assert matrix(60).letters > 1.8 * matrix(30).letters
+    wide = matrix(60)
+    assert [column for columns in wide.panels for column in columns[1:]] == list(range(1, 62))
+    assert all(columns[0] == 0 and wide.letters(columns) < 135 for columns in wide.panels)
+    assert (page_of(wide).count("<table"), page_of(matrix(5)).count("<table")) == (3, 1)

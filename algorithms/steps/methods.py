@@ -1,0 +1,66 @@
+"""What a methods paragraph says of a run's inputs."""
+
+from __future__ import annotations
+
+import numpy as np
+from qgis.core import QgsCoordinateReferenceSystem, QgsUnitTypes
+
+from ...core.raster.grid import Grid
+from ...core.report.training_methods import sample_methods
+from ...core.runtime import listing, tr
+from ..layers.geometry import grid_crs
+from .run import Run
+from .samples import TrainingData
+
+
+def data_methods(run: Run, data: TrainingData) -> list[str]:
+    """The rasters, the labels, and the samples that came of them."""
+    predictors, settings, table = data.samples.predictors, data.settings, data.layer.table.title
+    sentences = []
+    if data.reader and predictors.bands:
+        bands = sorted(set(data.reader.find(predictors.at(range(len(predictors.bands))))))
+        names = listing(dict.fromkeys(data.reader.bands[band][0].title for band in bands), 12)
+        sentences.append(tr("Bands of {names} served as predictors ({count} in all).", count=len(bands), names=names))
+        sentences.append(grid_method(data.reader.grid))
+    if predictors.fields:
+        sentences.append(
+            tr(
+                "Fields of '{name}' served as predictors ({count} in all).",
+                count=len(set(predictors.fields)),
+                name=table,
+            )
+        )
+    if "SAMPLES_RASTER" in run.inputs.rasters:
+        sentences.append(tr("Labelled pixels were drawn from the raster '{name}'.", name=table))
+    elif answers := list(filter(None, [settings.class_field, *settings.targets])):
+        sentences.append(
+            tr("The model was trained on the values of {fields} in '{name}'.", fields=listing(answers), name=table)
+        )
+    else:
+        sentences.append(tr("The samples, from '{name}', had no labels.", name=table))
+    if settings.group_field and "SAMPLES" in run.inputs.vectors:
+        sentences.append(tr("Samples with one value of '{name}' were one observation.", name=settings.group_field))
+    return [*sentences, *sample_methods(data)]
+
+
+def grid_method(grid: Grid) -> str:
+    """Its size and its CRS."""
+    size, t = f"{grid.width} × {grid.height}", grid.transform
+    if not grid.crs:
+        return tr("The grid had {size} pixels, and no CRS.", size=size)
+    crs = grid_crs(grid)
+    sides = (
+        np.format_float_positional(side, 4, fractional=False, trim="-") for side in np.hypot([t.a, t.b], [t.d, t.e])
+    )
+    pixel = f"{' × '.join(sides)} {QgsUnitTypes.toAbbreviatedString(crs.mapUnits())}"
+    return tr("The grid had {size} pixels of {pixel}, in the CRS {crs}.", size=size, pixel=pixel, crs=_crs_name(crs))
+
+
+def _crs_name(crs: QgsCoordinateReferenceSystem) -> str:
+    """One that no authority lists, such as the user's own, is spelled out."""
+    is_listed = crs.authid() and not crs.authid().startswith("USER:")
+    return f"{crs.description()} ({crs.authid()})" if is_listed else f"'{crs.toProj() or crs.toWkt()}'"
+
+
+def seed_method(run: Run) -> str:
+    return tr("The random seed was {seed}.", seed=run.values.integer("SEED"))
