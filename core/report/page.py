@@ -13,7 +13,7 @@ from ..validation.coverage import MapView
 from .figures import Figure
 
 LONG, WRAPPED = 40, 22  # letters: a cell with more than the first is wrapped, to as few as the second
-UPRIGHT = 18  # letters in a line of an upright heading
+UPRIGHT = 22  # letters in a line of an upright heading
 WIDEST = 130  # letters across a printed page, in type that can still be read
 MOST_ROWS = 60  # of a table that may have hundreds
 
