@@ -86,7 +86,7 @@ class CompareSigma(Algorithm):
             *steps.data_methods(run, data),
             *pnn.sigma_methods(trainer, sigmas, samples),
             *(core.validation_methods(validation) if validation else []),
-            *([*core.map_methods(options), tr("The accuracies are those before any filter.")] if reader else []),
+            *([core.scoring_method(None), *core.map_methods(options)] if reader else []),
             steps.seed_method(run),
         ]
         steps.write_report(run, tr("Comparison of σ"), pnn.sigma_sections(sigmas, accuracies, views, samples), methods)

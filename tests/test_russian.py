@@ -14,6 +14,7 @@ import pytest
 from babel.messages.pofile import read_po
 
 from pnn_classifier.algorithms.provider import algorithms
+from pnn_classifier.core.report.methods import WORKS
 from pnn_classifier.core.runtime import InputError
 from pnn_classifier.core.runtime.i18n import use_language
 
@@ -121,8 +122,11 @@ def test_qgis_process_in_a_russian_profile_gives_a_russian_log_and_report(scene)
     page = report.read_text(encoding="utf-8")
     assert '<html lang="ru">' in page and "Матрица ошибок" in page
     prose = html.unescape(re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", page))
+    for work in WORKS:
+        prose = prose.replace(work.reference, "").replace(work.citation, "")
     users = {*scene.names, "blue", "red", "nir", "swir", "scene", "tif", "points", "geojson"}
-    assert set(re.findall("[A-Za-z]{2,}", prose)) - users == {"PNN", "Classifier"}
+    names = {"PNN", "Classifier", "QGIS", "CSV", "SVG", "EM", "EPSG", "WGS", "UTM", "zone"}
+    assert set(re.findall("[A-Za-z]{2,}", prose)) - users == names
 
 
 def test_a_map_made_in_russian_is_the_same_file_and_is_assessed_in_english(scene):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem, QgsUnitTypes
 
+from ...core.data.cells import name_key
 from ...core.raster.grid import Grid
 from ...core.report.training_methods import sample_methods
 from ...core.runtime import listing, tr
@@ -15,21 +16,16 @@ from .samples import TrainingData
 
 def data_methods(run: Run, data: TrainingData) -> list[str]:
     """The rasters, the labels, and the samples that came of them."""
-    predictors, settings, table = data.samples.predictors, data.settings, data.layer.table.title
-    sentences = []
-    if data.reader and predictors.bands:
-        bands = sorted(set(data.reader.find(predictors.at(range(len(predictors.bands))))))
+    offered, settings, table = data.offered, data.settings, data.layer.table.title
+    # By their titles, since the samples of an extended model have its bands, and not the raster's.
+    used, sentences = set(map(name_key, data.samples.predictors.titles)), []
+    bands = [band for band, title in zip(offered.bands, offered.titles) if name_key(title) in used]
+    if data.reader and bands:
         names = listing(dict.fromkeys(data.reader.bands[band][0].title for band in bands), 12)
         sentences.append(tr("Bands of {names} served as predictors ({count} in all).", count=len(bands), names=names))
         sentences.append(grid_method(data.reader.grid))
-    if predictors.fields:
-        sentences.append(
-            tr(
-                "Fields of '{name}' served as predictors ({count} in all).",
-                count=len(set(predictors.fields)),
-                name=table,
-            )
-        )
+    if count := len(used.intersection(map(name_key, offered.fields))):
+        sentences.append(tr("Fields of '{name}' served as predictors ({count} in all).", count=count, name=table))
     if "SAMPLES_RASTER" in run.inputs.rasters:
         sentences.append(tr("Labelled pixels were drawn from the raster '{name}'.", name=table))
     elif answers := list(filter(None, [settings.class_field, *settings.targets])):

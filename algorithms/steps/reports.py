@@ -51,8 +51,9 @@ def training_methods(run: Run, training: Training, options: MapOptions | None = 
     """With the `options` of its map, if one was made."""
     samples, account = training.samples, account_of(training.trainer, training.network, training.samples)
     sentences = [*data_methods(run, training.data), *account.training, *result_methods(training.validation, account)]
-    if training.validation and samples.vicinity:
-        sentences.append(scoring_method(options.filter if options else Filter()))
+    if training.validation and (samples.vicinity or options):
+        smoothing = options.filter if options else Filter()
+        sentences.append(scoring_method(smoothing if samples.vicinity else None))
     if options:
         sentences += map_methods(options, [samples.classes.titles[label] for label in training.network.thin])
     return [*sentences, seed_method(run)]

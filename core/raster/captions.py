@@ -33,4 +33,4 @@ def _by_file(file: Raster, band: int, name: str) -> str:
     title = PurePath(title).stem if title == own else title
     if name:
         return f"{title}: {name}"
-    return title if is_alone else tr("{file} band {number}", file=title, number=band).strip()
+    return title if is_alone and title else tr("{file} band {number}", file=title, number=band).strip()

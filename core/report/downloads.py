@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
 from collections.abc import Sequence
 from html import escape
@@ -28,12 +29,14 @@ SYMBOLS = {
 def as_csv(table: ReportTable, dialect: Dialect) -> str:
     """With all its rows. Numbers are not rounded, shares run from 0 to 1, and an interval takes two columns."""
     rows = [[_fields(cell, dialect) for cell in row] for row in table.rows]
-    corner = " / ".join(filter(None, [table.header[0], table.over]))
+    names = [" / ".join(filter(None, [table.header[0], table.over])), *table.header[1:]]
+    # A heading that comes twice, as that of an interval does, belongs to the column before it.
+    names = [f"{before}: {name}" if names.count(name) > 1 else name for before, name in zip(["", *names], names)]
     columns: list[tuple[str, ...]] = []
-    for name, *cells in zip_longest([corner, *table.header[1:]], *rows, fillvalue=""):
+    for name, *cells in zip_longest(names, *rows, fillvalue=""):
         is_interval = any(len(fields) > 1 for fields in cells)
-        names = [tr("{name}, from", name=name), tr("{name}, to", name=name)] if is_interval else [str(name)]
-        columns += zip_longest(map(as_spreadsheet_text, names), *cells, fillvalue="")
+        headings = [tr("{name}, from", name=name), tr("{name}, to", name=name)] if is_interval else [str(name)]
+        columns += zip_longest(map(as_spreadsheet_text, headings), *cells, fillvalue="")
     text = io.StringIO()
     csv.writer(text, delimiter=dialect.separator).writerows(zip(*columns))
     # Excel knows UTF-8 only by its byte-order mark.
@@ -43,7 +46,7 @@ def as_csv(table: ReportTable, dialect: Dialect) -> str:
 def _fields(cell: object, dialect: Dialect) -> list[str]:
     shown = cell.text if isinstance(cell, Cell) else cell
     if isinstance(shown, Numeral):
-        return list(map(dialect.number, shown.values))
+        return ["" if math.isnan(value) else dialect.number(value) for value in shown.values]
     return [as_spreadsheet_text(str(shown).strip())]
 
 

@@ -206,7 +206,10 @@ def filter_name(smoothing: Filter) -> str:
     }[smoothing.kind]
 
 
-def scoring_method(smoothing: Filter) -> str:
+def scoring_method(smoothing: Filter | None) -> str:
+    """None if the held-out samples were answered without their neighbours."""
+    if smoothing is None:
+        return tr("The accuracy was measured before any filter.")
     return tr("The PNN's held-out answers were scored as on a map with {filter}.", filter=filter_name(smoothing))
 
 

@@ -39,7 +39,7 @@ def test_a_selection_that_loses_accuracy_says_so(tmp_path):
     }
     selected = run("selectfeatures", log, **inputs, PENALTY=0.03, POPULATION=20, OUTPUT_REPORT=tmp_path / "r.html")
     whole = run("validate", **inputs, VALIDATION=ValidationKind.K_FOLD.value)
-    figures = f"{100 * selected['ACCURACY']:.1f} % with selection, and {100 * whole['ACCURACY']:.1f} % with all"
+    figures = f"by {100 * (selected['ACCURACY'] - whole['ACCURACY']):+.1f} percentage points"
     for text in (log.text, (tmp_path / "r.html").read_text(encoding="utf-8")):
         assert figures in text and "does harm" in text
 

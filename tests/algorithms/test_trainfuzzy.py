@@ -30,7 +30,7 @@ def test_the_worked_example_comes_out_as_text_tables_and_a_report(worked, tmp_pa
     assert (conditions["terms"], conditions["to"][:2]) == (["low", "low", "high", "high"], ["0.25", "0.25"])
     assert read_table(outputs["OUTPUT_MEMBERS"])["predicted"] == ["1", "2", "1", "2", "unclassified", "1", "2"]
     page = outputs["OUTPUT_REPORT"].read_text(encoding="utf-8")
-    assert "come from the rows 5." in page
+    assert "(the R-set): 1." in page and "<tr><th>5</th><td>1</td></tr>" in page.replace("\n", "")
     assert "<b>" not in page and page.count("<svg") == 3
 
 

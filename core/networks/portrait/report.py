@@ -9,7 +9,7 @@ from ...data.row_names import RowNames
 from ...numerics import Floats
 from ...report.accuracy import class_cells
 from ...report.figures import GREY, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
-from ...report.page import MOST_ROWS, Element, Headline, ReportTable, Section, formatted, number
+from ...report.page import MOST_ROWS, Element, Headline, Numeral, ReportTable, Section, formatted, number
 from ...runtime import tr
 from ...validation.schemes import Validation
 from . import PortraitNetwork
@@ -38,7 +38,7 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
     headline = [
         (tr("Gap"), number(network.plane.gap, 3), tr("between the two sides")),
         (tr("Samples dropped"), number(int(dropped.sum())), of_all),
-        (tr("Training samples on the wrong side"), number(np.count_nonzero(wrong)), of_all),
+        (tr("Training samples on the wrong side"), number(int(np.sum(wrong))), of_all),
     ]
     blocks: list[Element] = [
         Headline(headline),
@@ -96,9 +96,14 @@ def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) 
 def _span(encoding: Encoding, low: float, high: float) -> str:
     if encoding is Encoding.PRESENCE:
         return tr("present")
-    if np.isnan(low):
-        return f"≤ {number(high)}"
-    return f"> {number(low)}" if np.isnan(high) else f"{number(low)} … {number(high)}"
+    text = (
+        f"≤ {number(high)}"
+        if np.isnan(low)
+        else f"> {number(low)}"
+        if np.isnan(high)
+        else f"{number(low)} … {number(high)}"
+    )
+    return Numeral(text, low, high)
 
 
 def dropped_section(network: PortraitNetwork, samples: Samples, named: RowNames) -> Section:

@@ -75,7 +75,7 @@ def test_the_accuracy_is_that_of_the_new_map_though_the_cap_favours_rare_classes
     truly = (read_raster(outputs["OUTPUT"]) == land.truth)[land.valid].mean()
     unweighted = np.mean(np.array(read_table(outputs["OUTPUT_SAMPLES"])["status"]) == "right")
     assert abs(results["ACCURACY"] - truly) < 0.04 < abs(unweighted - truly)
-    assert "counts as much as the area" in report.read_text(encoding="utf-8")
+    assert "as much as the area" in report.read_text(encoding="utf-8")
 
 
 @needs_data

@@ -72,7 +72,14 @@ def test_every_report_has_its_methods_and_a_file_for_each_table_and_figure(scene
 def test_the_methods_follow_the_settings(scene):
     given = {"SIGMA": 0.5, "PRIORS": 2, "CLASS_PRIORS": "field=2; forest=1; water=1", "MIN_CONFIDENCE": 0.6}
     report = Report(scene.folder, "classify", **scene.inputs, **given, FILTER=1, FILTER_SIZE=5, VALIDATION=4)
-    facts = ["σ = 0.5 (given)", "'field' 0.5, 'forest' 0.25", "below 0.6", "5 × 5 majority", "plain leave-one-out"]
+    facts = [
+        "σ = 0.5 (given)",
+        "'field' 0.5, 'forest' 0.25",
+        "below 0.6",
+        "5 × 5 majority",
+        "plain leave-one-out",
+        "before any filter",
+    ]
     methods = report.section("Methods")
     assert [fact for fact in facts if fact not in methods] == []
     assert not any(words in methods for words in ("Saerens", "learned", "scored as on a map"))
@@ -96,6 +103,7 @@ def test_a_table_is_saved_with_exact_numbers_in_the_dialect_of_the_input(tmp_pat
     first, second = report.table("accuracy-by-class.csv", ";")
     assert (first["Class"], first["Producer's accuracy"], first["F1"]) == ("'=a", "0,666666666666667", "0,8")
     assert float(second["F1"].replace(",", ".")) == pytest.approx(8 / 9)
+    assert second["Producer's accuracy: 95 % interval, to"] == first["User's accuracy: 95 % interval, to"] == "1"
 
 
 def test_lost_and_unchecked_classes_stand_beside_the_headline(scene):

@@ -25,9 +25,9 @@ def page_of(tmp_path):
 
 
 def samples_of(classes, predictors):
-    """The later classes are the larger."""
+    """Like spectra. The later classes are the larger."""
     labels = np.repeat(np.arange(classes), 3 + np.arange(classes) // 10)
-    values = np.random.default_rng(0).normal(size=(len(labels), predictors))
+    values = np.random.default_rng(0).normal(size=(len(labels), predictors)).cumsum(axis=1)
     named = Classes(tuple(f"class {label}" for label in range(classes)), tuple(range(classes)))
     fields = Predictors(fields=tuple(f"band {band}" for band in range(predictors)))
     return Samples.labelled(values, labels, named, fields, np.arange(len(labels)))
@@ -69,4 +69,4 @@ def test_a_matrix_of_many_classes_has_upright_names_and_is_cut_into_parts_that_f
     wide = matrix(60)
     assert [column for columns in wide.panels for column in columns[1:]] == list(range(1, 62))
     assert all(columns[0] == 0 and wide.letters(columns) < 135 for columns in wide.panels)
-    assert (page_of(wide).count("<table"), page_of(matrix(5)).count("<table")) == (3, 1)
+    assert (page_of(wide).count("<table"), page_of(matrix(5)).count("<table")) == (2, 1)

@@ -245,7 +245,7 @@ def published_table(counts, grades=()):
 def test_the_two_class_table_counts_refusals_against_the_actual_class():
     rows = published_table([[34, 4], [2, 58], [1, 1]])
     assert rows[2][0].text == "unclassified"
-    assert rows[-1][1:4] == ["91.9 %", "92.1 %", "92.0 %"]
+    assert rows[-1][1:4] == ["91.9 %", "92.1 %", ""]
 
 
 @needs_data
@@ -256,7 +256,8 @@ def test_the_table_of_grades_gives_the_published_shares(part):
     rows = published_table(table["rows_predicted_columns_actual"], [2, 3, 4, 5, 6])[:-1]
     for column, name in ((-2, "correct_pct"), (-1, "off_by_two_pct")):
         expected = [*table[f"{name}_by_predicted"], table[name]]
-        assert [row[column] for row in rows] == [percent(share / 100) for share in expected]
+        shown = len(rows) - (name == "correct_pct")  # the share of all would pass for the accuracy
+        assert [row[column] for row in rows[:shown]] == [percent(share / 100) for share in expected[:shown]]
 
 
 def test_a_model_file_of_version_1_keeps_its_answers():
