@@ -124,7 +124,7 @@ def test_qgis_process_in_a_russian_profile_gives_a_russian_log_and_report(scene)
     prose = html.unescape(re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", page))
     for work in WORKS:
         prose = prose.replace(work.reference, "").replace(work.citation, "")
-    users = {*scene.names, "blue", "red", "nir", "swir", "scene", "tif", "points", "geojson"}
+    users = {*scene.names, "blue", "red", "nir", "swir", "scene", "tif", "points", "geojson", "cover"}
     names = {"PNN", "Classifier", "QGIS", "CSV", "SVG", "EM", "EPSG", "WGS", "UTM", "zone"}
     assert set(re.findall("[A-Za-z]{2,}", prose)) - users == names
 

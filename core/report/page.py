@@ -11,8 +11,10 @@ from typing import Union
 
 from ..validation.coverage import MapView
 from .figures import Figure
+from .lettering import text_width
 
 LONG, WRAPPED = 40, 22  # letters: a cell with more than the first is wrapped, to as few as the second
+BOLD = 1.1  # times as wide
 UPRIGHT = 22  # letters in a line of an upright heading
 WIDEST = 130  # letters across a printed page, in type that can still be read
 MOST_ROWS = 60  # of a table that may have hundreds
@@ -93,7 +95,7 @@ class ReportTable:
         widths = []
         for place, name in enumerate(self.header):
             cells = [row[place] for row in self.shown if place < len(row)]
-            heading = WRAPPED if len(name) > LONG else max(map(len, name.split()), default=0)
+            heading = WRAPPED if len(name) > LONG else max(map(_bold_letters, name.split()), default=0)
             if self.crowded and place:
                 heading = 2 * math.ceil(len(name) / UPRIGHT)
             widths.append(2 + max(2, heading, *map(_letters, cells)))
@@ -110,6 +112,10 @@ class ReportTable:
         share = sum(others) / math.ceil(sum(others) / (WIDEST - first) or 1)
         parts = groupby(enumerate(accumulate(others), 1), lambda end: (end[1] - 1) // share)
         return [[0, *(column for column, _ in part)] for _, part in parts] or [[0]]
+
+
+def _bold_letters(word: str) -> int:
+    return math.ceil(BOLD * text_width(word) / text_width("0"))
 
 
 def _letters(cell: object) -> int:

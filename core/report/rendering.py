@@ -60,4 +60,6 @@ def _file_name(subject: str, extension: str, taken: Counter[tuple[str, str]]) ->
 def _omission(table: ReportTable) -> str:
     if len(table.shown) == len(table.rows):
         return ""
-    return tr("Rows shown: {count} of {total}. The CSV file has all.", count=len(table.shown), total=len(table.rows))
+    return tr(
+        "Rows shown: {count} of {total}. The CSV file has all rows.", count=len(table.shown), total=len(table.rows)
+    )

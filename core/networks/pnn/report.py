@@ -28,7 +28,7 @@ def kernel_sections(trainer: PNNTrainer, network: PNNNetwork, samples: Samples, 
         [tr("σ, in scaled units"), number(network.sigma)],
         [tr("Rule for σ"), trainer.sigma_rule.title if trainer.sigma is None else tr("given")],
         [tr("Scaling"), trainer.scaling.title],
-        [tr("Priors"), trainer.priors.title],
+        [tr("Priors"), trainer.prior_rule.title],
     ]
     blocks: list[Element] = [ReportTable([tr("Setting"), tr("Value")], settings)]
     curve = trainer.curve(samples, network, feedback)

@@ -28,6 +28,8 @@ def training_accuracy(network: PortraitNetwork, samples: Samples) -> float:
 def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
     index, dropped = network.index(samples.values), network.dropped(samples)
     edges = np.histogram_bin_edges(np.clip(index, *np.quantile(index, [0.005, 0.995])), 30)
+    # One edge lies on the plane, or the sides would seem to overlap there.
+    edges = np.append(edges, 2 * edges[-1] - edges[-2]) - edges[0] % (edges[1] - edges[0])
     counts = [np.histogram(np.clip(index[samples.labels == label], edges[0], edges[-1]), edges)[0] for label in (0, 1)]
     middles, width = (edges[1:] + edges[:-1]) / 2, edges[1] - edges[0]
     bars = [

@@ -21,6 +21,7 @@ from ...validation.regression import Errors
 from ...validation.schemes import Validation
 from . import RBFNetwork, RBFTrainer
 
+MOST_UNITS_SHOWN = 20
 MOST_COLUMNS = 12
 DIGITS = 6
 
@@ -122,7 +123,7 @@ def _units(network: RBFNetwork, samples: Samples, outputs: tuple[str, ...]) -> l
     blocks: list[Element] = [reading]
     if max(len(names), len(outputs)) > MOST_COLUMNS:
         blocks.append(tr("The table is cut short. The output OUTPUT_UNITS has all of it."))
-    return [*blocks, ReportTable(header, _rows(range(1, len(cells) + 1), cells, DIGITS), most=MOST_ROWS)]
+    return [*blocks, ReportTable(header, _rows(range(1, len(cells) + 1), cells, DIGITS), most=MOST_UNITS_SHOWN)]
 
 
 def _design(network: RBFNetwork, samples: Samples, named: RowNames) -> list[Element]:

@@ -199,6 +199,21 @@ def test_a_feature_goes_by_its_id_also_if_others_are_filtered_out(tmp_path):
     assert [row["Feature id"] for row in report.table("dropped-samples.csv")] == ["7"]
 
 
+def test_a_pixel_of_a_raster_of_labels_goes_by_its_place(scene):
+    labels = write_raster(scene.folder / "labels.tif", scene.truth.astype("uint8"))
+    report = Report(scene.folder, "trainrbf", INPUT=scene.raster, SAMPLES_RASTER=labels, MAX_SAMPLES=10)
+    x, y = np.array([row["x y / Unit"].split() for row in report.table("design-matrix.csv")], float).T
+    assert (x % 10 == 5).all() and (abs(x - 500_300) < 300).all() and (abs(y - 5_999_800) < 200).all()
+
+
+def test_the_report_of_an_extended_model_names_the_new_raster(scene):
+    unnamed, model = write_raster(scene.folder / "may.tif", scene.bands), scene.folder / "m.pnn"
+    run("trainfuzzy", **{**scene.inputs, "INPUT": unnamed}, OUTPUT_MODEL=model)
+    later = write_raster(scene.folder / "june.tif", scene.bands)
+    report = Report(scene.folder, "trainfuzzy", **{**scene.inputs, "INPUT": later}, MODEL=model)
+    assert "june band" in report.section("Rules") and "extended an earlier model" in report.section("Methods")
+
+
 def test_of_many_taxa_the_profiles_name_those_that_tell_the_classes_apart(tmp_path):
     counts = np.random.default_rng(0).poisson(0.2, (160, 60))
     counts[[17, 140], :30] += 3
