@@ -69,4 +69,8 @@ class Assess(Algorithm):
             run.outputs.set_style("OUTPUT_DISAGREEMENT", style)
         if values.given("OUTPUT_AREAS"):
             run.outputs.write_table("OUTPUT_AREAS", core.area_columns(assessment, feedback))
-        steps.write_report(run, tr("Assessment of a map"), core.assessment_sections(assessment))
+        if "OUTPUT_REPORT" in run.files:
+            titles = dict(zip(("mapped", "reference"), run.inputs.titles))
+            compared = tr("The map '{mapped}' was compared with the reference data '{reference}'.", **titles)
+            methods = [compared, steps.grid_method(classmap.stack.grid), *core.assessment_methods(assessment)]
+            steps.write_report(run, tr("Assessment of a map"), core.assessment_sections(assessment), methods)

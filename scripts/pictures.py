@@ -1,4 +1,7 @@
-"""Takes the pictures of the tutorials: `scripts/run python scripts/pictures.py [LANGUAGE FOLDER]`. It needs Chromium."""
+"""Takes the pictures of the tutorials: `scripts/run python scripts/pictures.py [LANGUAGE FOLDER]`.
+
+Those of reports need Chromium.
+"""
 
 from __future__ import annotations
 

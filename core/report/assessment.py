@@ -8,9 +8,10 @@ from ..data import UNCLASSIFIED
 from ..runtime import tr
 from ..validation.areas import Z95
 from ..validation.assessment import Assessment
-from .accuracy import REQUIRED, by_class, class_cells, confusion, headline, verdict
+from .accuracy import REQUIRED, by_class, class_cells, class_warnings, confusion, headline, verdict
 from .maps import area_unit
-from .page import Cell, Element, ReportTable, Section, Verdict, number, percent
+from .methods import OLOFSSON, STEHMAN, ZOU, cite
+from .page import Cell, Element, ReportTable, Section, Verdict, between, number, percent, span
 
 
 def assessment_verdict(assessment: Assessment) -> Verdict:
@@ -20,8 +21,8 @@ def assessment_verdict(assessment: Assessment) -> Verdict:
             "only how well it remembers them. Assess it with points that were not used for training."
         )
         return Verdict(text, "bad")
-    judged = verdict(assessment.accuracy)
-    if assessment.strict_accuracy >= REQUIRED or judged.tone == "bad":
+    judged = verdict(assessment.accuracy, assessment.network)
+    if assessment.network != "pnn" or assessment.strict_accuracy >= REQUIRED or judged.tone == "bad":
         return judged
     text = tr(
         "The accuracy is {found} where the map has a class. With its unclassified part as errors it is "
@@ -35,8 +36,15 @@ def assessment_verdict(assessment: Assessment) -> Verdict:
 def assessment_sections(assessment: Assessment) -> list[Section]:
     cells = class_cells(assessment.coverage.classes)
     cells += [Cell(name) for name in assessment.names[len(cells) :]]
-    result: list[Element] = [assessment_verdict(assessment), headline(assessment.accuracy)]
-    if assessment.weighted:
+    warnings = class_warnings(assessment.accuracy, assessment.names, mapped=assessment.coverage)
+    result: list[Element] = [assessment_verdict(assessment), headline(assessment.accuracy), *warnings]
+    if assessment.is_designed:
+        designed = tr(
+            "The points are a designed sample. All accuracies are weighted by the areas of its strata, and the "
+            "confusion matrix counts points."
+        )
+        result.append(designed)
+    elif assessment.weighted:
         weighted = tr(
             "All accuracies are weighted by the areas of the map's classes (Olofsson et al. 2014), and the "
             "confusion matrix counts points. They hold only if the points were placed at random, over the map or "
@@ -63,9 +71,9 @@ def assessment_sections(assessment: Assessment) -> list[Section]:
         ]
     return [
         Section(tr("Result"), result),
+        Section(tr("Areas"), _areas(assessment, cells)),
         Section(tr("Confusion matrix"), confusion(assessment.accuracy, cells)),
         Section(tr("Accuracy by class"), by_class(assessment.accuracy, cells)),
-        Section(tr("Areas"), _areas(assessment, cells)),
     ]
 
 
@@ -80,7 +88,7 @@ def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
     elif estimate:
         header += [tr("Estimated, {unit}", unit=unit), tr("95 % interval"), tr("Standard error")]
         for row, area, margin, low, high in zip(rows, *astuple(estimate)):
-            row += [number(area), f"{number(low)}–{number(high)}", number(margin / Z95)]
+            row += [number(area), between(low, high), number(margin / Z95)]
         reading = tr(
             "The estimates correct the mapped areas for the map's errors. The intervals allow for a class to hide "
             "where no point found it, so they are not symmetric."
@@ -90,7 +98,57 @@ def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
     elif assessment.weighted:
         reading = tr("Areas cannot be corrected for the map's errors, because a stratum has no reference point.")
     else:
-        reading = tr("To correct these areas for the map's errors, assess it with randomly placed points.")
+        reading = tr("To correct these areas for the map's errors, assess it with points from pnn:designsample.")
     if assessment.mapped[-1]:
         rows.append([Cell(tr("unclassified"), UNCLASSIFIED), number(assessment.mapped[-1])])
     return [ReportTable(header, rows), reading]
+
+
+def assessment_methods(assessment: Assessment) -> list[str]:
+    """The reference, the estimators and the result."""
+    accuracy, strata = assessment.accuracy, assessment.strata
+    if assessment.is_training_data:
+        return [tr("The reference data were the samples that the map was trained on, so no accuracy was estimated.")]
+    if strata:
+        sampled = strata.points[strata.points > 0]
+        sizes = {"count": sampled.sum(), "strata": len(sampled), "least": sampled.min(), "most": sampled.max()}
+        design = tr(
+            "The {count} labelled points were a stratified random sample, with {least} to {most} in each of {strata} "
+            "strata, which were the classes of the map that it was drawn from. Accuracies and areas were estimated "
+            "with the areas of the strata as weights ({works}).",
+            works=cite(OLOFSSON, STEHMAN),
+            **sizes,
+        )
+        assumed = tr(
+            "The {count} points were taken to be a random sample within each of {strata} map classes, which had "
+            "{least} to {most} of them. Accuracies and areas were estimated with the classes' areas as weights "
+            "({works}).",
+            works=cite(OLOFSSON),
+            **sizes,
+        )
+        sentences = [design if assessment.is_designed else assumed]
+    elif assessment.is_census:
+        sentences = [tr("The reference covered the map, and {count} pixels were compared.", count=accuracy.total)]
+    else:
+        sentences = [
+            tr(
+                "The {count} pixels of the reference were no probability sample. The interval allows for those of "
+                "one polygon or patch to err together.",
+                count=accuracy.total,
+            )
+        ]
+    if assessment.unclassified.any():
+        sentences.append(tr("The accuracy is that of the classified part of the map."))
+    figures = {"share": percent(accuracy.overall), "kappa": number(accuracy.kappa, 3)}
+    if interval := accuracy.interval():
+        found = tr(
+            "The overall accuracy was {share} (95 % interval: {span}; kappa: {kappa}).", span=span(interval), **figures
+        )
+    else:
+        found = tr("The overall accuracy was {share} (kappa: {kappa}).", **figures)
+    areas = tr(
+        "The 95 % intervals of the areas combine the Jeffreys intervals of the strata by the method of variance "
+        "estimates recovery ({works}).",
+        works=cite(ZOU),
+    )
+    return [*sentences, found, areas] if strata and assessment.estimate else [*sentences, found]

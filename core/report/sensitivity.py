@@ -8,11 +8,11 @@ from ..data import Samples
 from ..runtime import tr
 from ..validation.sensitivity import Ranking, Sensitivity
 from . import figures
-from .page import NOTHING, Element, ReportTable, Section
+from .page import MOST_ROWS, NOTHING, Element, ReportTable, Section, formatted
 
 
 def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
-    names, leading = samples.predictors.names, sensitivity.control or sensitivity.training
+    names, leading = samples.predictors.captions, sensitivity.control or sensitivity.training
     order = np.argsort(leading.ranks, kind="stable")
     header = [tr("Predictor"), tr("Rank, training"), tr("δ, training"), tr("η, training")]
     rankings = [sensitivity.training]
@@ -39,15 +39,17 @@ def sensitivity_section(sensitivity: Sensitivity, samples: Samples) -> Section:
         blocks.append(tr("The figure has the first {count} rows of the table.", count=len(top)))
     rises = leading.errors[top] - leading.baseline
     blocks.append(figures.ranking([names[predictor] for predictor in top], rises, tr("Rise in the error without it")))
-    whole = [cell for ranking in rankings for cell in (NOTHING, f"{ranking.baseline:.4f}", NOTHING)]
+    whole = [cell for ranking in rankings for cell in (NOTHING, formatted(ranking.baseline, ".4f"), NOTHING)]
     columns = [column for ranking in rankings for column in _columns(ranking)]
     rows = [[names[predictor], *(column[predictor] for column in columns)] for predictor in order]
-    return Section(tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows])])
+    return Section(
+        tr("Sensitivity"), [*blocks, ReportTable(header, [[tr("With all predictors"), *whole], *rows], most=MOST_ROWS)]
+    )
 
 
 def _columns(ranking: Ranking) -> list[list[str]]:
     return [
         [str(rank) for rank in ranking.ranks],
-        [f"{error:.4f}" for error in ranking.errors],
-        [NOTHING if np.isnan(ratio) else f"{ratio:.3f}" for ratio in ranking.ratios],
+        [formatted(error, ".4f") for error in ranking.errors],
+        [formatted(ratio, ".3f") for ratio in ranking.ratios],
     ]

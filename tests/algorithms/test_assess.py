@@ -7,7 +7,7 @@ from pnn_classifier.core.data.geometry import Part
 from pnn_classifier.core.raster.footprints import digest_of_places
 from pnn_classifier.core.raster.grid import Grid
 from pnn_classifier.core.raster.libraries.interface import Transform
-from pnn_classifier.core.raster.settings import TRAINING_TAG
+from pnn_classifier.core.raster.settings import NETWORK_TAG, TRAINING_TAG
 
 from running import Log, read_table, refusal, run
 from support import TRANSFORM, box, on_each_library, point, read_raster, write_layer, write_raster, write_table
@@ -66,8 +66,13 @@ def test_another_tools_code_for_unclassified_is_reported_apart(scene, code):
     results, areas, log, _ = assessed(scene, np.where(np.arange(60) < 10, code, scene.truth))
     assert (results["ACCURACY"], results["SAMPLE_COUNT"], results["WEIGHTED_ACCURACY"]) == (1, 30, pytest.approx(5 / 6))
     assert f"reported apart: '{code}'. Reference samples on them: 6" in log
-    assert "it is 0.833, which does not reach 0.90" in log
+    assert "make the accuracy 0.833" in log and "0.90" not in log
     assert (areas["class"], areas["mapped_ha"]) == (["1", "2", "3", "unclassified"], [4, 8, 8, 4])
+
+
+def test_the_authors_figure_is_asked_of_a_pnns_map_with_its_unclassified_part(scene):
+    _, _, log, _ = assessed(scene, np.where(np.arange(60) < 10, 0, scene.truth), **{NETWORK_TAG: "pnn"})
+    assert "it is 0.833, which does not reach 0.90" in log
 
 
 def test_a_map_class_that_the_reference_lacks_counts_as_errors(scene):
@@ -84,13 +89,13 @@ def test_zero_is_a_class_against_points_of_presence_alone(scene):
 def test_a_map_class_without_points_is_not_vouched_for(scene):
     results, _, log, page = assessed(scene, scene.truth, [(row, column) for row in range(40) for column in (5, 25)])
     assert (results["ACCURACY"], results["WEIGHTED_ACCURACY"]) == (1, None)
-    assert "these map classes: '3'" in log and "may still be lower" in log
+    assert "these map classes: '3'" in log and "could not be checked" in page
     assert "63.6–100.0 %" in page  # two thirds of Wilson's for 80 of 80
 
 
 def test_the_training_points_are_not_passed_off_as_an_assessment(scene):
     parts = [Part(0, tuple(np.add(point(*cell)["coordinates"], 2))) for cell in scene.cells[::-1] * 2]
-    tags = {TRAINING_TAG: digest_of_places(parts, Grid(60, 40, Transform(*TRANSFORM[:6]), ""))}
+    tags = {NETWORK_TAG: "pnn", TRAINING_TAG: digest_of_places(parts, Grid(60, 40, Transform(*TRANSFORM[:6]), ""))}
     results, areas, log, page = assessed(scene, scene.truth, **tags)
     assert (results["WEIGHTED_ACCURACY"], areas["estimated_ha"]) == (None, [None] * 3)
     assert all("no assessment" in text and "0.90" not in text for text in (log, page))

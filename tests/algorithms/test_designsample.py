@@ -115,6 +115,14 @@ def test_the_sample_gives_the_same_areas_with_a_later_map(classmap, tmp_path, na
     assert all(low < true < high for low, true, high in zip(first["low_ha"], second["mapped_ha"], first["high_ha"]))
 
 
+def test_the_report_tells_the_design_and_cites_its_methods(classmap, tmp_path):
+    inputs = {"INPUT": classmap, "REFERENCE": label(design(classmap), CODES), "CLASS_FIELD": "class"}
+    run("assess", **inputs, OUTPUT_REPORT=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    told = ("500 labelled points", "50 to 343 in each of 3 strata", "EPSG:32633", "Stehman S. V. (2014)", "Zou, Huang")
+    assert [words for words in told if words not in page] == []
+
+
 def test_the_example_of_stehman(tmp_path):
     mapped = "AAAAAAABBB" + "ABBBBBBBBB" + "BBCCCCCCBB" + "D" * 10
     truth = "AAAAACBABC" + "ABBBBBAABB" + "CCCCCDDBBA" + "DDDDDDDCCB"
