@@ -94,18 +94,18 @@ def toolbox(folder: str) -> None:
         subprocess.run(["chromium", *options, f"--screenshot={path}", page], check=True, capture_output=True)
         shrink(path)
 
-    desk.window.findChild(QDockWidget, "Browser").hide()
     desk.window.resize(1100, 600)
     image, points = load("itaipu.tif"), load("itaipu_points.geojson")
     mapped = run("classify", 640, INPUT=image, SAMPLES=points, CLASS_FIELD="class")
-    report("classify", mapped, 1000)
+    report("classify", mapped, 1060)
     classmap = project.mapLayer(mapped["OUTPUT"]) or desk.iface.activeLayer()
     sample = project.mapLayer(run("designsample", 480, INPUT=classmap, COUNT=200)["OUTPUT"])
     for layer in (points, classmap):
         project.layerTreeRoot().findLayer(layer).setItemVisibilityChecked(False)
     sample.startEditing()
     point = sample.getFeature(2)
-    desk.window.findChild(QDockWidget, "ResultsDock").hide()
+    for dock in desk.window.findChildren(QDockWidget):
+        dock.setVisible(dock.objectName() == "Layers")
     desk.canvas.zoomByFactor(0.3, point.geometry().asPoint())
     form = desk.iface.getFeatureForm(sample, point)
     form.setGeometry(QRect(desk.window.mapToGlobal(QPoint(290, 140)), QSize(320, 200)))
@@ -117,11 +117,11 @@ def toolbox(folder: str) -> None:
     sample.rollBack()
     run("smooth", 560, INPUT=classmap, FILTER=2, MIN_PATCH=11)
     final, reference = desk.iface.activeLayer(), load("itaipu_reference.geojson")
-    report("assess", run("assess", 560, INPUT=final, REFERENCE=reference, CLASS_FIELD="class"), 1300)
+    report("assess", run("assess", 560, INPUT=final, REFERENCE=reference, CLASS_FIELD="class"), 1200)
     vipers = {"SAMPLES": load("vipers.csv"), "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
     model = run("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
     why = {"MODEL": model, "TABLE": load("vipers_query.csv"), "OUTPUT_REPORT": "TEMPORARY_OUTPUT"}
-    report("explain", processing.run("pnn:explain", why), 900)
+    report("explain", processing.run("pnn:explain", why), 1100)
     desk.quit()
 
 
