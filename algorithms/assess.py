@@ -72,5 +72,8 @@ class Assess(Algorithm):
         if "OUTPUT_REPORT" in run.files:
             titles = dict(zip(("mapped", "reference"), run.inputs.titles))
             compared = tr("The map '{mapped}' was compared with the reference data '{reference}'.", **titles)
-            methods = [compared, steps.grid_method(classmap.stack.grid), *core.assessment_methods(assessment)]
+            methods = [compared, steps.grid_method(classmap.stack.grid), *filter(None, [classmap.legend.finishing])]
+            if values.written("CLASS_MATCHES"):
+                methods.append(tr("Reference labels were paired with map classes that are named differently."))
+            methods += core.assessment_methods(assessment)
             steps.write_report(run, tr("Assessment of a map"), core.assessment_sections(assessment), methods)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from .. import core
 from ..core.runtime import tr
 from . import layers, steps
@@ -37,6 +39,8 @@ class Smooth(Algorithm):
         smoothing, min_patch = p.mapping.read_filter(values), values.integer("MIN_PATCH")
         classmap = steps.open_classmap(run, feedback.part(0, 0.2))
         merger = core.read_merger(p.mapping.read_merge(values), classmap.legend, feedback)
-        path = run.files["OUTPUT"]
+        done = core.finishing_methods(merger.legend.classes != classmap.legend.classes, smoothing, min_patch)
+        told = " ".join(filter(None, [classmap.legend.finishing, *done]))
+        merger, path = replace(merger, legend=replace(merger.legend, finishing=told)), run.files["OUTPUT"]
         unclassified = core.smooth_map(classmap, merger, smoothing, min_patch, path, feedback.part(0.2, 1))
         run.outputs.set_style("OUTPUT", layers.class_style(merger.legend, bool(unclassified)))

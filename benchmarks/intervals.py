@@ -43,7 +43,7 @@ def trials(scene: Reference, maps: list[tuple[Path, float]], count: int) -> list
             sample = core.draw_sample(classmaps[0], covered, points, seed, quiet)
             parts = [Part(row, tuple(place)) for row, place in enumerate(sample.xy)]
             labels = np.searchsorted(classes.codes, scene.truth.flat[own.grid.pixel_numbers(sample.xy)])
-            design = Design((*classes.titles, ""), covered.sizes, sample.strata)
+            design = Design((*classes.titles, ""), covered.sizes, sample.strata, sample.xy, np.ones(count, bool))
             labelled = reference.Reference(parts, labels, classes.titles, design=design)
             found = [core.assess(classmap, labelled, None, quiet) for classmap in classmaps]
             estimate, spans = found[0].estimate, [assessment.accuracy.interval() for assessment in found]

@@ -53,7 +53,7 @@ if TYPE_CHECKING:
     from .report.page import Section, Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
-    from .report.training_methods import map_methods, scoring_method, validation_methods
+    from .report.training_methods import finishing_methods, map_methods, scoring_method, validation_methods
     from .validation.comparison import compare
     from .validation.coverage import MapView
     from .validation.design import allocate_count, allocate_precision, expected_margin

@@ -24,6 +24,8 @@ def data_methods(run: Run, data: TrainingData) -> list[str]:
         names = listing(dict.fromkeys(data.reader.bands[band][0].title for band in bands), 12)
         sentences.append(tr("Bands of {names} served as predictors ({count} in all).", count=len(bands), names=names))
         sentences.append(grid_method(data.reader.grid))
+        if data.reader.quality:
+            sentences.append(tr("What a quality band marked as fill, cloud or shadow was left out."))
     if count := len(used.intersection(map(name_key, offered.fields))):
         sentences.append(tr("Fields of '{name}' served as predictors ({count} in all).", count=count, name=table))
     if "SAMPLES_RASTER" in run.inputs.rasters:

@@ -22,7 +22,7 @@ from ..validation.design import Design
 from .classmap import ClassMap, Legend, write_classes
 from .coverage import coverage
 from .reference import Reference
-from .sampling import note_left_out
+from .sampling import blocks_under, note_left_out
 from .settings import CLASSES_TAG
 from .stack import strips
 from .tallies import Tally, tallier_of
@@ -40,7 +40,7 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     blank = _blank_codes(classmap, reference) & (CLASSES_TAG not in classmap.file.tags)
     covered, reference, relabel = _set_apart(blank, coverage(classmap, feedback.part(0, 0.3)), reference)
     tallier, grid = tallier_of(classmap, reference, relabel), classmap.stack.grid
-    verdicts = tallier.verdicts(feedback.part(0.3, 1))
+    verdicts = tallier.verdicts(feedback.part(0.3, 0.9))
     if disagreement:
         write_classes(disagreement, grid, disagreement_legend(), strips(verdicts), grid.window)
     else:
@@ -60,12 +60,13 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     unknown = covered.pixels.sum() - counts.sum() - unclassified.sum()
     if tally.of_points and reference.outside == NO_CLASS:
         if not is_training_data:
-            strata, members = _strata(assessment, tally, reference.design)
+            strata, members = _strata(classmap, assessment, tally, reference.design, feedback.part(0.9, 1))
+            found = _by_stratum(tally, members, strata, count, len(names))
             assessment = replace(
                 assessment,
                 accuracy=WeightedAccuracy(*answers, members[classified], strata),
                 is_designed=reference.design is not None,
-                estimate=AreaEstimate.sampled(_by_stratum(tally, members, strata, count, len(names)), strata),
+                estimate=None if strata.unsampled.any() else AreaEstimate.sampled(found, strata),
             )
     elif unknown <= CENSUS_GAPS * covered.pixels.sum():
         assessment = replace(assessment, accuracy=Census(*answers), estimate=assessment.counted())
@@ -76,14 +77,19 @@ def assess(classmap: ClassMap, reference: Reference, disagreement: Path | None, 
     return assessment
 
 
-def _strata(assessment: Assessment, tally: Tally, design: Design | None) -> tuple[Strata, Ints]:
+def _strata(
+    classmap: ClassMap, assessment: Assessment, tally: Tally, design: Design | None, feedback: Feedback
+) -> tuple[Strata, Ints]:
     """With that of each entry of the tally. Without a design they are the map's classes.
 
     Its unclassified part is then a stratum like any other if it has points, and is left out if not.
     """
     sizes = assessment.coverage.sizes.copy()
     if design:
-        return design.strata_of(sizes.sum()), design.members[tally.groups]
+        stack, on_map = classmap.stack, np.zeros(len(design.xy), bool)
+        for points, block in blocks_under(stack, [0], stack.grid.pixel_numbers(design.xy), feedback):
+            on_map[points] = ~block.missing[:, 0]
+        return design.strata_on(on_map, sizes.sum()), design.members[design.labelled][tally.groups]
     sizes[-1] *= assessment.unclassified.any()
     points = np.bincount(tally.mapped, tally.counts, len(sizes))[: len(sizes)].astype(np.int64)
     return Strata((*assessment.coverage.classes.titles, tr("unclassified")), sizes, points), tally.mapped
@@ -140,7 +146,7 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
             accuracy=f"{assessment.strict_accuracy:.3f}",
         )
     unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + assessment.unclassified == 0)
-    if unmatched.any():
+    if unmatched.any() and not assessment.is_designed:
         feedback.note(
             "Map classes that the reference lacks, on which all samples count as errors: {names}. "
             "If one of them means unclassified, make it the layer's no-data value.",
@@ -153,7 +159,10 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
 def _note_unseen(strata: Strata, is_designed: bool, feedback: Feedback) -> None:
     names, share = listing(compress(strata.names, strata.unsampled)), f"{100 * strata.unseen_share:.3g}"
     if names and is_designed:
-        feedback.note("No point of these strata has a class yet: {names}. Areas need some in each.", names=names)
+        feedback.note(
+            "No point has a class yet where the hidden field 'stratum' is {names}. Areas need some in each stratum.",
+            names=names,
+        )
     if is_designed and strata.unseen_share:
         feedback.note(
             "The labelled points say nothing of {share} % of this map. It is in no estimate, and the intervals of "

@@ -76,9 +76,7 @@ def _colours(before: Ints, after: Ints, colours: list[str]) -> tuple[str, ...]:
 
 def with_all_transitions(titles: Mapping[str, str]) -> dict[str, str]:
     """The titles of a map's classes by their names; for a from-to map, also those of the pairs that it lacks."""
-    if not all(ARROW in name for name in titles):
-        return dict(titles)
-    sides = sorted({side for name in titles for side in name.split(ARROW)})
+    sides = sorted({side for name in titles if ARROW in name for side in name.split(ARROW)})
     return {name: titles.get(name, name) for name in map(ARROW.join, product(sides, sides))} | dict(titles)
 
 
@@ -95,7 +93,7 @@ def map_change(
             name=after.file.title,
         )
         stack.area = stack.grid.window  # to count what it does not cover
-    sides, joint = joint_classes(before.legend.classes, after.legend.classes, matches, feedback)
+    sides, joint, guessed = joint_classes(before.legend.classes, after.legend.classes, matches, feedback)
     count = len(sides) + 2  # with "unclassified" and no-data
     earlier, later = (np.append(own, [count - 2, count - 1]) for own in np.split(joint, [len(before.legend.classes)]))
 
@@ -124,6 +122,11 @@ def map_change(
     found = Transitions(
         sides, first[listed], second[listed], pixels[listed], None if hectares is None else hectares[listed]
     )
+    if guessed and found.changed_share > 0.5:
+        raise InputError(
+            "Matched by their codes, the maps would differ on most of their area, so the codes probably mean other "
+            "classes. Pair all classes in CLASS_MATCHES."
+        )
     if path:
         labels: Array = np.full(count**2, len(known) + 1, found.legend.label_type)
         labels[listed] = np.arange(len(listed)).clip(max=len(known))

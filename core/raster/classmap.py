@@ -20,7 +20,7 @@ from ..runtime import Feedback, InputError, limits, tr
 from . import geotiff
 from .categories import Category, write_categories
 from .grid import Grid
-from .settings import CLASSES_TAG, NETWORK_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
+from .settings import CLASSES_TAG, FINISHING_TAG, NETWORK_TAG, TRAINING_TAG, UNCLASSIFIED_TAG, UNCROPPED_TAG
 from .stack import Block, Stack
 from .window import Window
 
@@ -34,6 +34,7 @@ class Legend:
     digest: str = ""  # of the places that the map was trained on
     uncropped: Window | None = None  # the whole raster, counted from the corner of a map that is a part of it
     network: str = ""  # the kind that made the map
+    finishing: str = ""  # what was done to it since, for a methods paragraph
 
     @classmethod
     def of(cls, classes: Classes) -> Legend:
@@ -67,7 +68,12 @@ class Legend:
         listed = [dict(zip(("code", "name", "title", "colour"), entry)) for entry in classes]
         tags = {CLASSES_TAG: json.dumps(listed, ensure_ascii=False), UNCLASSIFIED_TAG: str(self.unclassified)}
         uncropped = " ".join(map(str, self.uncropped or ()))
-        origin = {TRAINING_TAG: self.digest, NETWORK_TAG: self.network, UNCROPPED_TAG: uncropped}
+        origin = {
+            TRAINING_TAG: self.digest,
+            NETWORK_TAG: self.network,
+            FINISHING_TAG: self.finishing,
+            UNCROPPED_TAG: uncropped,
+        }
         return tags | {name: value for name, value in origin.items() if value}
 
 
@@ -112,8 +118,8 @@ class ClassMap:
         classes = Classes(tuple(names.get(code, str(code)) for code in codes), codes, captions)
         colours = tuple(palette.get(code, default) for code, default in zip(codes, class_colours(classes)))
         legend = self._legend(replace(classes, colours=colours))
-        digest, network = (self.file.tags.get(tag, "") for tag in (TRAINING_TAG, NETWORK_TAG))
-        self.legend = replace(legend, digest=digest, network=network, uncropped=self._uncropped())
+        digest, network, finishing = (self.file.tags.get(tag, "") for tag in (TRAINING_TAG, NETWORK_TAG, FINISHING_TAG))
+        self.legend = replace(legend, digest=digest, network=network, finishing=finishing, uncropped=self._uncropped())
 
     @property
     def whole_grid(self) -> Grid:

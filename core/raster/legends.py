@@ -26,28 +26,44 @@ def namesakes(some: Classes, among: Classes) -> list[int]:
     return [among.find(name) if label == NO_CLASS else label for label, name in zip(found, some.names)]
 
 
-def given_matches(matches: Written, reference: Classes, mapped: Classes) -> dict[int, int]:
-    """The map's label for each label of the reference that CLASS_MATCHES names."""
+def given_matches(matches: Written, reference: Classes, mapped: Classes, feedback: Feedback) -> dict[int, int]:
+    """The map's label for each label of the reference that CLASS_MATCHES names. A rare one may not occur in it."""
+
+    def present(pairs: Pairs) -> Pairs:
+        return [(label, name) for label, name in pairs if reference.find(label) != NO_CLASS]
 
     def fits(pairs: Pairs) -> bool:
-        return all(NO_CLASS not in (reference.find(label), mapped.find(name)) for label, name in pairs)
+        return bool(present(pairs)) and all(mapped.find(name) != NO_CLASS for _, name in pairs)
 
-    pairs = read_pairs(matches, "CLASS_MATCHES", fits)
-    if read_words(matches) and not pairs:
+    written = read_pairs(matches, "CLASS_MATCHES", fits)
+    if read_words(matches) and not written:
         raise InputError("CLASS_MATCHES needs pairs of a reference label and a map class.")
+    pairs = present(written) or written
     labels = [reference.require(label) for label, _ in pairs]
     require_once(pairs, labels, "CLASS_MATCHES")
+    if unused := [pair[0] for pair in written if pair not in pairs]:
+        feedback.note("Labels in CLASS_MATCHES that do not occur, and were not used: {names}.", names=listing(unused))
     return {label: mapped.require(name) for label, (_, name) in zip(labels, pairs)}
 
 
-def joint_classes(earlier: Classes, later: Classes, matches: Written, feedback: Feedback) -> tuple[Classes, Ints]:
-    """The classes of two maps, and the label among them of each earlier class and then of each later one."""
+def joint_classes(earlier: Classes, later: Classes, matches: Written, feedback: Feedback) -> tuple[Classes, Ints, str]:
+    """The classes of two maps; the label among them of each earlier class and then of each later one; and a listing of
+    the pairs that are only a guess."""
     named = bool(titled(earlier).any()), bool(titled(later).any())
     # Legends that share no name share no class, but a map without names can be matched only by its codes.
     found = namesakes(later, earlier) if all(named) else list(map(earlier.find, later.codes))
-    if named[0] != named[1]:
-        feedback.note("Only one of the maps names its classes, so they were matched by their codes.")
-    given, count = given_matches(matches, later, earlier), len(earlier)
+    given, count = given_matches(matches, later, earlier, feedback), len(earlier)
+    guessed = listing(
+        f"{title} = {earlier.titles[match]}"
+        for label, (title, match) in enumerate(zip(later.titles, found))
+        if named[0] != named[1] and match != NO_CLASS and label not in given
+    )
+    if guessed:
+        feedback.note(
+            "Only one of the maps names its classes, so they were matched by their codes: {pairs}. If that is wrong, "
+            "pair them in CLASS_MATCHES.",
+            pairs=guessed,
+        )
     # Counted through both legends, the first class that is the same. A legend may repeat a name.
     same = namesakes(earlier, earlier)
     for label, twin in enumerate(namesakes(later, later)):
@@ -71,4 +87,4 @@ def joint_classes(earlier: Classes, later: Classes, matches: Written, feedback: 
             "named differently, pair them in CLASS_MATCHES.",
             names=listing(titles[label] for label in lone),
         )
-    return Classes(titles, tuple(range(len(titles))), colours=colours), labels
+    return Classes(titles, tuple(range(len(titles))), colours=colours), labels, guessed

@@ -127,7 +127,7 @@ def _classes(entries: Sequence[LegendEntry]) -> Classes:
     """Those without a colour get one by their names."""
     codes, names, titles, colours = zip(*entries)
     lacking = Classes(names, codes).only(np.array([not colour for colour in colours]))
-    fresh = iter(class_colours(lacking, colours))
+    fresh = iter(class_colours(lacking, list(filter(None, colours))))
     return Classes(names, codes, titles, tuple(colour or next(fresh) for colour in colours))
 
 

@@ -13,7 +13,7 @@ from ..data.labels import labels_of
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing
 from ..runtime.lists import Written
-from ..validation.design import NO_STRATUM, Design, read_design
+from ..validation.design import Design, read_design
 from .label_raster import LabelRaster
 from .legends import given_matches, namesakes, titled
 
@@ -44,20 +44,14 @@ def layer_reference(
     matched, names = _matched(reference, list(map(classes.find, reference.names)), classes, matches, feedback)
     if len(strangers := np.flatnonzero(np.isin(labels, np.flatnonzero(matched >= len(classes))))):
         refuse_ids(labels[strangers], strangers, class_field)
-    design = read_design(table, in_hectares, feedback)
-    if design:
-        feedback.tally(
-            "Points left out because they have no stratum, and so were not drawn at random: {count}.",
-            np.count_nonzero(labels[design.members == NO_STRATUM] != NO_CLASS),
-        )
-        labels[design.members == NO_STRATUM] = NO_CLASS
+    design, parts = read_design(table, parts, labels != NO_CLASS, in_hectares, feedback) or (None, parts)
     parts = [part for part in parts if labels[part.row] != NO_CLASS]
     if not parts:
         raise InputError(
             "No feature of '{name}' has both a geometry and a class in '{field}'.", name=table.title, field=class_field
         )
     rows, rest = [part.row for part in parts], classes.require(outside) if outside else NO_CLASS
-    return Reference(parts, matched[labels[rows]], names, rest, design=design and design.only(rows))
+    return Reference(parts, matched[labels[rows]], names, rest, design=design)
 
 
 def raster_reference(
@@ -67,7 +61,7 @@ def raster_reference(
     reference = raster.classes
     by_code, by_name = list(map(classes.find, reference.codes)), namesakes(reference, classes)
     found = by_name if (np.not_equal(by_name, NO_CLASS) & titled(reference)).any() else by_code
-    if found != by_name and titled(classes).any():
+    if found != by_name and (titled(classes).any() or not reference.numeric):
         feedback.note(
             "No class of '{name}' is named as one of the map's, so they were matched by their codes. If that is "
             "wrong, pair them in CLASS_MATCHES.",
@@ -81,7 +75,7 @@ def _matched(
     reference: Classes, found: Sequence[int], classes: Classes, matches: Written, feedback: Feedback
 ) -> tuple[Ints, tuple[str, ...]]:
     """The label of each reference class among the `names` of a Reference, and those. `matches` win over the `found`."""
-    given = given_matches(matches, reference, classes)
+    given = given_matches(matches, reference, classes, feedback)
     matched = np.array([given.get(label, mapped) for label, mapped in enumerate(found)], np.int64)
     unknown = reference.only(matched == NO_CLASS).titles
     if unknown and len(unknown) == len(reference):
@@ -93,7 +87,9 @@ def _matched(
         )
     if unknown:
         feedback.note(
-            "Reference classes that the map lacks, whose samples all count as errors: {names}.", names=listing(unknown)
+            "Reference classes that the map lacks, whose samples all count as errors: {names}. If it has merged or "
+            "renamed them, pair them in CLASS_MATCHES.",
+            names=listing(unknown),
         )
         matched[matched == NO_CLASS] = len(classes) + np.arange(len(unknown))
     return matched, (*classes.titles, *unknown)

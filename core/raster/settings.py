@@ -7,6 +7,7 @@ from ..runtime.choices import Choice
 CLASSES_TAG, UNCLASSIFIED_TAG = "PNN_CLASSES", "PNN_UNCLASSIFIED"
 TRAINING_TAG = "PNN_TRAINING"  # of a class map: the digest of the places that it was trained on
 NETWORK_TAG = "PNN_NETWORK"  # of a class map: the kind of network that made it
+FINISHING_TAG = "PNN_FINISHING"  # of a class map: what was done to it after mapping, as sentences
 UNCROPPED_TAG = "PNN_UNCROPPED"  # of a cropped class map: the window of the whole raster, which those places are of
 ANSWER_TAG = "PNN_ANSWER"  # of confidence, probabilities and novelty
 OUTPUT_TAGS = (CLASSES_TAG, ANSWER_TAG)  # which no image has

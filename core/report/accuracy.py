@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from ..data import Classes, class_colours
-from ..numerics import Array, Ints
+from ..numerics import Array, Bools, Ints
 from ..runtime import listing, tr
 from ..validation.accuracy import Accuracy, Census
 from ..validation.coverage import Coverage
@@ -95,16 +95,26 @@ def unvalidated() -> Verdict:
 
 
 def class_warnings(
-    accuracy: Accuracy | None, titles: Sequence[str], left_out: Sequence[str] = (), mapped: Coverage | None = None
+    accuracy: Accuracy | None,
+    titles: Sequence[str],
+    left_out: Sequence[str] = (),
+    mapped: Coverage | None = None,
+    judged: Bools | bool = False,
 ) -> list[Verdict]:
-    """What one figure for all classes hides. `titles` are of the accuracy's classes, `left_out` of the others."""
+    """What one figure for all classes hides. `titles` are of the accuracy's classes, `left_out` of the others.
+
+    The `judged` ones were checked, even if no sample has them.
+    """
     found = np.empty(0) if accuracy is None else accuracy.producers
     absent = () if mapped is None else compress(mapped.classes.titles, mapped.pixels == 0)
     findings = [
         (tr("Classes left out of training, as they have no usable sample"), left_out),
         (tr("Classes that were never found"), compress(titles, found == 0)),
         (tr("Classes that are absent from the map"), absent),
-        (tr("Classes that could not be checked, as no validated sample has them"), compress(titles, np.isnan(found))),
+        (
+            tr("Classes that could not be checked, as no validated sample has them"),
+            compress(titles, np.isnan(found) & ~np.asarray(judged)),
+        ),
     ]
     return [Verdict(f"{text}: {listed}.", "doubt") for text, names in findings if (listed := listing(names, 20))]
 

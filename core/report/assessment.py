@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import astuple
+from itertools import compress
+
+import numpy as np
 
 from ..data import UNCLASSIFIED
-from ..runtime import tr
-from ..validation.areas import Z95
+from ..runtime import listing, tr
+from ..validation.areas import Z95, WeightedAccuracy
 from ..validation.assessment import Assessment
 from .accuracy import REQUIRED, by_class, class_cells, class_warnings, confusion, headline, verdict
 from .maps import area_unit
@@ -36,7 +39,14 @@ def assessment_verdict(assessment: Assessment) -> Verdict:
 def assessment_sections(assessment: Assessment) -> list[Section]:
     cells = class_cells(assessment.coverage.classes)
     cells += [Cell(name) for name in assessment.names[len(cells) :]]
-    warnings = class_warnings(assessment.accuracy, assessment.names, mapped=assessment.coverage)
+    users = assessment.accuracy.users
+    warnings = class_warnings(
+        assessment.accuracy, assessment.names, mapped=assessment.coverage, judged=~np.isnan(users)
+    )
+    if wrong := listing(compress(assessment.names, users == 0), 20):
+        warnings.append(
+            Verdict(tr("Map classes that were wrong wherever they were checked: {names}.", names=wrong), "doubt")
+        )
     result: list[Element] = [assessment_verdict(assessment), headline(assessment.accuracy), *warnings]
     if assessment.is_designed:
         designed = tr(
@@ -109,13 +119,13 @@ def assessment_methods(assessment: Assessment) -> list[str]:
     accuracy, strata = assessment.accuracy, assessment.strata
     if assessment.is_training_data:
         return [tr("The reference data were the samples that the map was trained on, so no accuracy was estimated.")]
-    if strata:
-        sampled = strata.points[strata.points > 0]
+    if isinstance(accuracy, WeightedAccuracy):
+        sampled = accuracy.points_by_stratum
         sizes = {"count": sampled.sum(), "strata": len(sampled), "least": sampled.min(), "most": sampled.max()}
         design = tr(
-            "The {count} labelled points were a stratified random sample, with {least} to {most} in each of {strata} "
-            "strata, which were the classes of the map that it was drawn from. Accuracies and areas were estimated "
-            "with the areas of the strata as weights ({works}).",
+            "The {count} labelled points on the map were a stratified random sample, with {least} to {most} in "
+            "each of {strata} strata, which were the classes of the map that it was drawn from. Accuracies and "
+            "areas were estimated with the areas of the strata as weights ({works}).",
             works=cite(OLOFSSON, STEHMAN),
             **sizes,
         )

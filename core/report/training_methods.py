@@ -229,10 +229,20 @@ def map_methods(options: MapOptions, thin: Sequence[str] = ()) -> list[str]:
     if thin and options.filter.margin and options.filter.kind is FilterKind.MEDIAN:
         sentences.append(tr("The filter spared the lines of these thin classes: {names}.", names=listing(thin)))
     if options.min_patch > 1:
-        joined = tr(
-            "Patches of under {count} pixels, connected by their sides, then joined their largest neighbour. The "
-            "accuracy is that before this step.",
-            count=options.min_patch,
-        )
-        sentences.append(joined)
+        sentences += [_least_patch(options.min_patch), tr("The accuracy is that before this step.")]
     return sentences
+
+
+def finishing_methods(is_merged: bool, smoothing: Filter, min_patch: int) -> list[str]:
+    """Of what was done to a map that had been made before."""
+    sentences = [tr("The map's classes had been merged or renamed.")] * is_merged
+    if smoothing.margin:
+        sentences.append(tr("The map had been smoothed with {filter}.", filter=filter_name(smoothing)))
+    return [*sentences, _least_patch(min_patch)] if min_patch > 1 else sentences
+
+
+def _least_patch(count: int) -> str:
+    return tr(
+        "Patches of under {count} pixels, connected by their sides, were joined to their largest neighbour.",
+        count=count,
+    )

@@ -23,7 +23,7 @@ class Strata:
 
     names: tuple[str, ...]
     sizes: Floats  # (H,) their areas
-    points: Ints  # (H,) with those on which the assessed map has no class
+    points: Array  # (H,) with those that the assessed map has no class for, in proportion to the labelled ones
     beyond: float = 0.0  # the area of that map which is in no stratum
 
     @cached_property
@@ -54,6 +54,12 @@ class WeightedAccuracy(Accuracy):
         sizes = np.zeros(self.matrix.shape)
         np.add.at(sizes, (self.predicted, self.truth), self._weights * self.strata.area_per_point[self.stratum])
         return sizes
+
+    @property
+    def points_by_stratum(self) -> Ints:
+        """Those that were compared with the map, for the strata that have any."""
+        points: Ints = np.bincount(self.stratum, self._weights).astype(np.int64)
+        return points[points > 0]
 
     def interval(self, among: Bools | None = None) -> Interval | None:
         if among is not None:
@@ -94,15 +100,13 @@ class AreaEstimate:
         return cls(areas, *np.full((3, len(areas)), np.nan))
 
     @classmethod
-    def sampled(cls, counts: Array, strata: Strata) -> AreaEstimate | None:
-        """From the points (H, K) of each stratum and true class; None if a stratum has no point.
+    def sampled(cls, counts: Array, strata: Strata) -> AreaEstimate:
+        """From the points (H, K) of each stratum and true class.
 
         A rare class that hides in a large stratum is often missed by all its points, and the standard error then
         shows nothing of it. So each stratum's share gets Jeffreys's interval, and the distances to its ends are added
         up as standard errors would be (Zou et al. 2009).
         """
-        if strata.unsampled.any():
-            return None
         sampled = strata.points > 0
         counts, points, sizes = counts[sampled], strata.points[sampled, None], strata.sizes[sampled]
         shares = counts / points

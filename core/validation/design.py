@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..data import Table
+from ..data import Part, Table
 from ..data.cells import find_column
-from ..numerics import Floats, Ints
+from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, limits
-from .areas import Z95, Strata
+from .accuracy import ratio
+from .areas import Z95, AreaEstimate, Strata
 
 STRATUM = "stratum"
 LEAST, FEWEST = 50, 2  # points of a rare class: as the paper advises, and to show any variance
-NO_STRATUM = -1
 
 
 def size_field(in_hectares: bool) -> str:
@@ -73,23 +73,37 @@ def expected_margin(points: Ints, sizes: Floats, accuracy: float) -> float:
 
 @dataclass(frozen=True)
 class Design:
-    """As the fields of a sample tell it."""
+    """As the fields of a sample tell it, with all its points."""
 
     names: tuple[str, ...]  # of the strata
     sizes: Floats
     members: Ints  # the stratum of each point
+    xy: Floats  # (points, 2)
+    labelled: Bools
 
-    def only(self, points: Sequence[int]) -> Design:
-        return replace(self, members=self.members[points])
+    def strata_on(self, on_map: Bools, mapped: float) -> Strata:
+        """For a map of this area, which has data at some of the points. The others need no label to add nothing."""
+        drawn, inside, answered = (
+            np.bincount(self.members, kept, len(self.sizes)) for kept in (None, on_map, on_map & self.labelled)
+        )
+        covered = AreaEstimate.sampled(inside[:, None], Strata(self.names, self.sizes * (drawn > 0), drawn))
+        # At twice the interval's reach, chance is ruled out. A map's area also moves a little with its projection.
+        [area], [low], [high] = covered.areas, covered.low, covered.high
+        if 2 * low - area > 1.02 * mapped:
+            raise InputError(
+                "The points stand for {times} times the area of this map. If it is a part of the map that they were "
+                "drawn from, keep the points outside it in the layer. They need no class.",
+                times=f"{area / mapped:.2f}",
+            )
+        beyond = mapped - area if 2 * high - area < 0.999 * mapped else 0
+        points = np.where(inside > 0, ratio(answered * drawn, inside), drawn)
+        return Strata(self.names, self.sizes * (drawn > 0), points, beyond)
 
-    def strata_of(self, mapped: float) -> Strata:
-        """For a map of this area, which may since have grown. Nominal areas are right only to 1 %."""
-        beyond = mapped - self.sizes.sum() if mapped > 1.02 * self.sizes.sum() else 0
-        return Strata(self.names, self.sizes, np.bincount(self.members, minlength=len(self.sizes)), beyond)
 
-
-def read_design(table: Table, in_hectares: bool, feedback: Feedback) -> Design | None:
-    """None if the table is no designed sample."""
+def read_design(
+    table: Table, parts: Sequence[Part], labelled: Bools, in_hectares: bool, feedback: Feedback
+) -> tuple[Design, list[Part]] | None:
+    """With those of the parts that belong to it; None if the table is no designed sample. `labelled` goes by row."""
     field = size_field(in_hectares)
     if find_column(table.names, STRATUM) is None:
         return None
@@ -114,6 +128,10 @@ def read_design(table: Table, in_hectares: bool, feedback: Feedback) -> Design |
             name=table.title,
             field=field,
         )
-    of_rows = np.full(len(table), NO_STRATUM)
-    of_rows[drawn] = members
-    return Design(tuple(names), sizes, of_rows)
+    feedback.tally(
+        "Points left out because they have no stratum, and so were not drawn at random: {count}.",
+        np.count_nonzero(labelled & ~drawn),
+    )
+    parts = [part for part in parts if drawn[part.row]]
+    rows, xy = [part.row for part in parts], np.array([part.point for part in parts]).reshape(-1, 2)
+    return Design(tuple(names), sizes, members[drawn.cumsum()[rows] - 1], xy, labelled[rows]), parts

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import astuple, replace
+from itertools import chain
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .regression import Errors
 from .schemes import Validation
 
 SUSPECT = 0.1  # a held-out probability of the sample's own class below this suggests a wrong label
-AREAS = ["mapped_ha", "estimated_ha", "ci95_ha", "low_ha", "high_ha"]
+AREAS = ["mapped", "estimated", "ci95", "low", "high"]
 FIGURES = ["accuracy", "ci95_low", "ci95_high", "balanced", "kappa", "refused"]  # of each network in a comparison
 FIGURES += ["gap", "gap_low", "gap_high", "train_s", "check_s"]
 
@@ -82,15 +83,13 @@ def comparison_columns(comparison: Comparison) -> list[Column]:
 
 def area_columns(assessment: Assessment, feedback: Feedback) -> list[Column]:
     names = [*assessment.names, *(["unclassified"] if assessment.mapped[-1] else [])]
-    hectares, known, estimate = (
-        np.full((len(names), len(AREAS)), np.nan),
-        slice(len(assessment.names)),
-        assessment.estimate,
-    )
+    sizes = np.full((len(names), len(AREAS)), np.nan)
+    sizes[:, 0] = assessment.mapped[: len(names)]
+    if assessment.estimate:
+        sizes[: len(assessment.names), 1:] = np.transpose(astuple(assessment.estimate))
+    units = {"ha": sizes}
     if assessment.coverage.hectares is None:
         feedback.note("The map has no CRS, so its areas in hectares are unknown.")
-    else:
-        hectares[:, 0] = assessment.mapped[: len(names)]
-        if estimate:
-            hectares[known, 1:] = np.transpose(astuple(estimate))
-    return [Column("class", str, names), *float_columns(AREAS, hectares)]
+        units = {"ha": np.full_like(sizes, np.nan), "px": sizes}
+    columns = (float_columns((f"{name}_{unit}" for name in AREAS), values) for unit, values in units.items())
+    return [Column("class", str, names), *chain(*columns)]

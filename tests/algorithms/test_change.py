@@ -61,7 +61,11 @@ def test_maps_without_names_are_matched_by_their_codes(before, tmp_path):
     bare, log = named(tmp_path / "bare.tif", np.minimum(STRIPES, 2)), Log()
     assert change(bare, named(tmp_path / "other.tif", STRIPES)) == {("1", "1"): 8, ("2", "2"): 8, ("2", "3"): 8}
     assert change(bare, before, log) == {("field", "field"): 8, ("forest", "forest"): 8, ("forest", "water"): 8}
-    assert "matched by their codes" in log.text
+    assert "by their codes: 'field = 1', 'forest = 2'" in log.text
+    shuffled, log = named(tmp_path / "shuffled.tif", STRIPES % 3 + 1), Log()
+    assert "Pair all classes" in refusal("change", BEFORE=before, AFTER=shuffled)
+    assert len(change(before, shuffled, log, CLASS_MATCHES="2=field; 3=forest; 1=water")) == 3
+    assert "differ on 0.0 %" in log.text and "by their codes" not in log.text
 
 
 def test_a_name_that_a_legend_repeats_is_one_class(tmp_path):

@@ -8,7 +8,7 @@ from rasterio.transform import Affine
 from pnn_classifier.algorithms.layers.legend import value_map
 
 from running import Log, in_background, read_table, refusal, run
-from support import TRANSFORM, point, read_raster, write_layer, write_raster
+from support import TRANSFORM, point, read_raster, write_layer, write_raster, write_table
 
 CODES = np.repeat(np.array([10, 20, 30, 255], "uint8"), [150, 47, 3, 10])[None].repeat(100, axis=0)
 
@@ -119,7 +119,13 @@ def test_the_report_tells_the_design_and_cites_its_methods(classmap, tmp_path):
     inputs = {"INPUT": classmap, "REFERENCE": label(design(classmap), CODES), "CLASS_FIELD": "class"}
     run("assess", **inputs, OUTPUT_REPORT=tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    told = ("500 labelled points", "50 to 343 in each of 3 strata", "EPSG:32633", "Stehman S. V. (2014)", "Zou, Huang")
+    told = (
+        "500 labelled points on the map",
+        "50 to 343 in each of 3 strata",
+        "EPSG:32633",
+        "Stehman S. V. (2014)",
+        "Zou, Huang",
+    )
     assert [words for words in told if words not in page] == []
 
 
@@ -140,7 +146,7 @@ def test_a_part_of_the_points_is_a_sample_too(classmap):
     log, sample = Log(), design(classmap)
     assert "a class in 'class'" in refusal("assess", INPUT=classmap, REFERENCE=sample, CLASS_FIELD="class")
     assert assess(classmap, label(sample, CODES, first=2), log)[1]["estimated_ha"] == [None] * 3
-    assert "No point of these strata has a class yet" in log.text
+    assert "No point has a class yet where" in log.text
     assert assess(classmap, label(sample, CODES, first=100))[1]["estimated_ha"] == pytest.approx([150, 47, 3])
 
 
@@ -152,6 +158,39 @@ def test_a_later_map_may_cover_less_or_more(classmap, tmp_path):
     assert areas["estimated_ha"] == pytest.approx([150 * inside[10] / 343, 47 * inside[20] / 107, 3 * inside[30] / 50])
     _, areas = assess(write_raster(tmp_path / "more.tif", np.vstack([CODES, CODES]), nodata=255), sample, log)
     assert "say nothing of 50 % of this map" in log.text and areas["high_ha"][0] > 300
+
+
+def test_a_part_of_the_map_needs_only_its_own_points_labelled_but_all_in_the_layer(classmap, tmp_path):
+    half, points = write_raster(tmp_path / "half.tif", CODES[:50], nodata=255), read_table(design(classmap))
+    inside = np.array(points["y"]) > 5_999_500
+    points["class"] = np.where(inside, under(CODES, points).astype(str), "")
+    _, areas = assess(half, write_table(tmp_path / "own.csv", **points))
+    assert areas == assess(half, label(design(classmap), CODES))[1]
+    clipped = write_table(tmp_path / "clipped.csv", **{name: np.array(cells)[inside] for name, cells in points.items()})
+    assert "2.00 times the area" in refusal("assess", INPUT=half, REFERENCE=clipped, CLASS_FIELD="class")
+
+
+def test_a_small_stratum_whose_points_were_deleted_is_not_passed_over(classmap, tmp_path):
+    points, log = read_table(label(design(classmap), CODES)), Log()
+    kept = {name: np.array(cells)[np.array(points["stratum"]) != 30] for name, cells in points.items()}
+    _, areas = assess(classmap, write_table(tmp_path / "kept.csv", **kept), log)
+    assert "say nothing of 1.5 %" in log.text and areas["high_ha"][2] > 3
+
+
+def test_a_finished_map_is_assessed_with_the_pairs_that_merged_it(classmap, tmp_path):
+    sample, log, pairs = label(design(classmap), np.minimum(CODES, 20)), Log(), "20=open; 30=open"
+    run("smooth", INPUT=classmap, MERGE=pairs, MIN_PATCH=5, OUTPUT=tmp_path / "final.tif")
+    inputs = {"INPUT": tmp_path / "final.tif", "REFERENCE": sample, "CLASS_FIELD": "class", "CLASS_MATCHES": pairs}
+    assert run("assess", log, **inputs, OUTPUT_REPORT=tmp_path / "report.html")["ACCURACY"] == 1
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "were not used: '30'" in log.text
+    assert all(words in page for words in ("merged or renamed", "3 × 3 median", "under 5 pixels", "were paired"))
+
+
+def test_without_a_crs_the_areas_are_in_pixels(tmp_path):
+    classmap = write_raster(tmp_path / "map.tif", CODES, nodata=255, crs=None)
+    _, areas = assess(classmap, label(design(classmap), CODES))
+    assert (areas["estimated_ha"], areas["estimated_px"]) == ([None] * 3, pytest.approx([15_000, 4700, 300]))
 
 
 def test_points_that_were_added_by_hand_are_left_out_and_mixed_samples_are_refused(classmap, tmp_path):

@@ -5,6 +5,8 @@ from qgis.core import QgsPalettedRasterRenderer, QgsRasterLayer
 from qgis.PyQt.QtGui import QColor
 from scipy.ndimage import label, median_filter
 
+from pnn_classifier.core.raster.settings import FINISHING_TAG
+
 from running import Log, refusal, run
 from support import box, on_each_library, read_raster, write_layer, write_raster
 
@@ -45,7 +47,8 @@ def test_smoothing_later_equals_filtering_at_once_and_keeps_the_names(scene):
     raw, later, at_once = map(read_raster, paths)
     assert np.array_equal(later, at_once) and not np.array_equal(raw, later)
     with rasterio.open(paths[1]) as smoothed, rasterio.open(paths[2]) as filtered:
-        assert smoothed.tags() == filtered.tags()
+        tags = smoothed.tags()
+        assert "3 × 3 median" in tags.pop(FINISHING_TAG) and tags == filtered.tags()
 
 
 def test_smoothing_keeps_the_colours_that_the_layer_was_given(tmp_path):
@@ -87,7 +90,7 @@ def test_a_least_patch_later_equals_one_at_once_and_the_map_can_be_assessed(scen
     assert f"least patch: {np.count_nonzero(codes != read_raster(raw))}." in log.text and "patch: 0" not in log.text
     assert log.steps == sorted(log.steps) and legend_of(later) == legend_of(raw)
     with rasterio.open(raw) as before, rasterio.open(later) as after:
-        assert before.tags() == after.tags()
+        assert before.tags().items() < after.tags().items()
     right = np.mean([codes[cell] == scene.truth[cell] for cell in scene.cells])
     assert run("assess", INPUT=later, REFERENCE=scene.points, CLASS_FIELD="cover")["ACCURACY"] == pytest.approx(right)
 

@@ -113,7 +113,7 @@ def test_lost_and_unchecked_classes_stand_beside_the_headline(scene):
     layer = write_layer(scene.folder / "more.geojson", [point(*cell) for cell in cells], cover=labels)
     report = Report(scene.folder, "classify", **{**scene.inputs, "SAMPLES": layer}, SIGMA=1, PRIORS=1)
     result = report.section("Result")
-    for words in ("no usable sample: 'ice'.", "never found: 'marsh'.", "map: 'marsh', 'reed'.", "accuracy: 'reed'."):
+    for words in ("no usable sample: 'ice'.", "never found: 'marsh'.", "map: 'marsh', 'reed'.", "has them: 'reed'."):
         assert words in result
     assert "never found: 'marsh'" in report.log and "verdict good" not in report.page
 
