@@ -39,7 +39,7 @@ class Smooth(Algorithm):
         smoothing, min_patch = p.mapping.read_filter(values), values.integer("MIN_PATCH")
         classmap = steps.open_classmap(run, feedback.part(0, 0.2))
         merger = core.read_merger(p.mapping.read_merge(values), classmap.legend, feedback)
-        done = core.finishing_methods(merger.legend.classes != classmap.legend.classes, smoothing, min_patch)
+        done = core.finishing_methods(merger.relabel is not None, smoothing, min_patch)
         told = " ".join(filter(None, [classmap.legend.finishing, *done]))
         merger, path = replace(merger, legend=replace(merger.legend, finishing=told)), run.files["OUTPUT"]
         unclassified = core.smooth_map(classmap, merger, smoothing, min_patch, path, feedback.part(0.2, 1))

@@ -49,14 +49,15 @@ if TYPE_CHECKING:
     from .raster.vicinity import with_vicinity
     from .report.assessment import assessment_methods, assessment_sections, assessment_verdict
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
+    from .report.map_methods import finishing_methods, map_methods, scoring_method
     from .report.maps import map_section
     from .report.page import Section, Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
-    from .report.training_methods import finishing_methods, map_methods, scoring_method, validation_methods
+    from .report.training_methods import validation_methods
+    from .validation.allocation import allocate_count, allocate_precision, expected_margin
     from .validation.comparison import compare
     from .validation.coverage import MapView
-    from .validation.design import allocate_count, allocate_precision, expected_margin
     from .validation.independent import accuracy_on_test
     from .validation.schemes import Scheme, validate
     from .validation.selection import SelectingTrainer, beside_all_predictors

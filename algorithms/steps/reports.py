@@ -9,13 +9,14 @@ from qgis.core import Qgis
 from ...core.raster.filters import Filter
 from ...core.raster.mapping import MapOptions
 from ...core.report.accuracy import class_warnings
+from ...core.report.map_methods import map_methods, scoring_method
 from ...core.report.maps import map_section
 from ...core.report.methods import methods_section
 from ...core.report.page import Section
 from ...core.report.rendering import write_page
 from ...core.report.sensitivity import sensitivity_section
 from ...core.report.training import error_sections, notes_section, result_section, sample_sections
-from ...core.report.training_methods import account_of, map_methods, result_methods, scoring_method
+from ...core.report.training_methods import account_of, result_methods
 from ...core.validation.coverage import MapView
 from .methods import data_methods, seed_method
 from .run import Run

@@ -12,6 +12,7 @@ from ..raster.filters import Filter
 from ..runtime import tr
 from ..validation.comparison import Comparison, Entry
 from .accuracy import against_baseline, class_cells, class_warnings
+from .map_methods import scoring_method
 from .methods import cite
 from .page import (
     NOTHING,
@@ -27,7 +28,7 @@ from .page import (
     span,
 )
 from .training import describe, error_sections, sample_sections
-from .training_methods import account_of, result_methods, scoring_method
+from .training_methods import account_of, result_methods
 
 
 def ranking_verdict(comparison: Comparison) -> Verdict:

@@ -1,74 +1,25 @@
-"""The design of a stratified sample (Olofsson et al. 2014): its points in each stratum, and the fields that keep it."""
+"""The fields in which a designed sample keeps its strata, and what they say of the map that is assessed."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..data import Part, Table
 from ..data.cells import find_column
 from ..numerics import Bools, Floats, Ints
-from ..runtime import Feedback, InputError, limits
+from ..runtime import Feedback, InputError
 from .accuracy import ratio
-from .areas import Z95, AreaEstimate, Strata
+from .areas import AreaEstimate, Strata
 
 STRATUM = "stratum"
-LEAST, FEWEST = 50, 2  # points of a rare class: as the paper advises, and to show any variance
 
 
 def size_field(in_hectares: bool) -> str:
     """It holds the area of each point's stratum, so that the sample needs nothing of the map that it was drawn from."""
     return "stratum_ha" if in_hectares else "stratum_px"
-
-
-def allocate_count(count: int, least: int | None, sizes: Floats, pixels: Ints, feedback: Feedback) -> Ints:
-    """So many points in proportion to the sizes, except that each stratum has the `least`, or all its pixels."""
-    if count > pixels.sum():
-        feedback.tally("The map has fewer pixels than the points that were asked for: {count}.", pixels.sum())
-        return pixels
-    points: Ints = np.minimum(least or _affordable(count, sizes, pixels), pixels)
-    if points.sum() > count:
-        raise InputError(
-            "{count} points are too few to give each of the map's {classes} classes {least}. Raise COUNT to "
-            "{needed} or more, or merge classes first.",
-            count=count,
-            classes=np.count_nonzero(pixels),
-            least=points.max(),
-            needed=points.sum(),
-        )
-    for _ in range(count - points.sum()):  # as seats are dealt by Sainte-Laguë's method
-        points[np.argmax(np.where(points < pixels, sizes / (points + 0.5), -1))] += 1
-    return points
-
-
-def _affordable(count: int, sizes: Floats, pixels: Ints) -> int:
-    """The least number that leaves half of the points to the large strata, on which every area's precision rests."""
-    for least in range(LEAST, FEWEST, -1):
-        floors = np.minimum(least, pixels)
-        if floors.sum() <= count and floors[floors > count * sizes / sizes.sum()].sum() <= count / 2:
-            return least
-    return FEWEST
-
-
-def allocate_precision(margin: float, accuracy: float, least: int | None, sizes: Floats, pixels: Ints) -> Ints:
-    """The points that tell an overall accuracy to ± `margin` (equation 13), and more for the rare strata."""
-    count = accuracy * (1 - accuracy) * (Z95 / margin) ** 2
-    points: Ints = np.ceil(count * sizes / sizes.sum()).clip(least or LEAST).clip(max=pixels).astype(np.int64)
-    if points.sum() > limits.SAMPLES:
-        raise InputError(
-            "That takes {count} points, and the limit is {limit}. Ask for less.",
-            count=points.sum(),
-            limit=limits.SAMPLES,
-        )
-    return points
-
-
-def expected_margin(points: Ints, sizes: Floats, accuracy: float) -> float:
-    """Half of the overall accuracy's 95 % interval, if every class is so accurate."""
-    weights = sizes[points > 0] / sizes.sum()
-    return float(Z95 * np.sqrt(accuracy * (1 - accuracy) * (weights**2 / points[points > 0]).sum()))
 
 
 @dataclass(frozen=True)
@@ -86,7 +37,8 @@ class Design:
         drawn, inside, answered = (
             np.bincount(self.members, kept, len(self.sizes)) for kept in (None, on_map, on_map & self.labelled)
         )
-        covered = AreaEstimate.sampled(inside[:, None], Strata(self.names, self.sizes * (drawn > 0), drawn))
+        whole = Strata(self.names, self.sizes * (drawn > 0), drawn)
+        covered = AreaEstimate.sampled(inside[:, None], whole)
         # At twice the interval's reach, chance is ruled out. A map's area also moves a little with its projection.
         [area], [low], [high] = covered.areas, covered.low, covered.high
         if 2 * low - area > 1.02 * mapped:
@@ -96,8 +48,7 @@ class Design:
                 times=f"{area / mapped:.2f}",
             )
         beyond = mapped - area if 2 * high - area < 0.999 * mapped else 0
-        points = np.where(inside > 0, ratio(answered * drawn, inside), drawn)
-        return Strata(self.names, self.sizes * (drawn > 0), points, beyond)
+        return replace(whole, points=np.where(inside > 0, ratio(answered * drawn, inside), drawn), beyond=beyond)
 
 
 def read_design(
