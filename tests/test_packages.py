@@ -17,7 +17,7 @@ from pnn_classifier.algorithms.algorithm import installation_advice
 from pnn_classifier.core.runtime.packages import OLDEST
 
 from running import new_profile, qgis_process, read_table
-from support import ITAIPU, ROOT, VIPERS, read_raster
+from support import ITAIPU, ROOT, VIPERS, point, read_raster, write_layer
 
 LINK = os.environ["QGIS_PLUGINPATH"]  # through which `scripts/run` offers this checkout
 
@@ -113,11 +113,16 @@ def test_the_zip_alone_runs_the_example_models(installed, scene, name):
     (plugin, environment), model = installed, QgsProcessingModelAlgorithm()
     assert model.fromFile(str(plugin / "examples" / name))
     inputs = {"raster": scene.raster, "samples": scene.points, "class_field": "cover"}
-    inputs |= {"later_raster": scene.raster, "reference": scene.points, "reference_field": "cover"}
+    points = [point(*cell) for cell in scene.cells]
+    reference = write_layer(scene.folder / "reference.geojson", points, **{"class": scene.labels})
+    inputs |= {"later_raster": scene.raster, "reference": reference, "reference_field": "class"}
     outputs = {
         output.name(): scene.folder / f"{output.name().replace(':', '_')}.{output.defaultFileExtension()}"
         for output in model.destinationParameterDefinitions()
     }
+    if "design:points" in outputs:  # which only a run without the reference gives
+        unlabelled = {key: value for key, value in inputs.items() if key != "reference"}
+        qgis_process(plugin / "examples" / name, environment, **unlabelled, **outputs)
     qgis_process(plugin / "examples" / name, environment, **inputs, **outputs)
     [classes], [report] = (
         [path for name, path in outputs.items() if name.endswith(end)] for end in (":classes", ":report")
