@@ -50,8 +50,7 @@ if TYPE_CHECKING:
     from .report.assessment import assessment_methods, assessment_sections, assessment_verdict
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
     from .report.map_methods import finishing_methods, map_methods, scoring_method
-    from .report.maps import map_section
-    from .report.page import Section, Verdict
+    from .report.page import Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
     from .report.training_methods import validation_methods

@@ -33,6 +33,13 @@ def class_colours(classes: Classes, taken: Collection[str] = ()) -> list[str]:
     return list(classes.colours or new_colours(classes.titles, tuple(taken)))
 
 
+def filled_colours(titles: Sequence[str], colours: Sequence[str]) -> tuple[str, ...]:
+    """With a new one, by its title, for each that is empty."""
+    lacking = tuple(title for title, colour in zip(titles, colours) if not colour)
+    new = iter(new_colours(lacking, tuple(filter(None, colours))))
+    return tuple(colour or next(new) for colour in colours)
+
+
 @lru_cache(16)
 def new_colours(titles: tuple[str, ...], taken: tuple[str, ...]) -> tuple[str, ...]:
     """Customary ones for the titles that name a cover. They stand apart from each other and from those `taken`."""

@@ -12,7 +12,7 @@ from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback
 from .cells import tidy
 from .classes import NO_CLASS, Classes, read_labels
-from .colours import new_colours
+from .colours import filled_colours
 from .geometry import Part
 from .places import Places
 from .tables import Table
@@ -36,9 +36,7 @@ class FieldLegend:
         if not self.entries:
             return classes
         # By their captions, since a code names no cover.
-        plain = tuple(caption for caption, colour in zip(captions, colours) if not colour)
-        new = iter(new_colours(plain, tuple(filter(None, colours))))
-        return replace(classes, captions=tuple(captions), colours=tuple(colour or next(new) for colour in colours))
+        return replace(classes, captions=tuple(captions), colours=filled_colours(captions, colours))
 
 
 @dataclass(frozen=True)

@@ -152,8 +152,8 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
             "If one of them means unclassified, make it the layer's no-data value.",
             names=listing(names[unmatched]),
         )
-    if assessment.strata:
-        _note_unseen(assessment.strata, assessment.is_designed, feedback)
+    if isinstance(accuracy, WeightedAccuracy):
+        _note_unseen(accuracy.strata, assessment.is_designed, feedback)
 
 
 def _note_unseen(strata: Strata, is_designed: bool, feedback: Feedback) -> None:

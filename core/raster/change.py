@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -48,7 +49,7 @@ class Transitions:
         sizes, known = self.pixels if self.hectares is None else self.hectares, slice(self._known)
         return float(np.average((self.before != self.after)[known], weights=sizes[known]))
 
-    @property
+    @cached_property
     def legend(self) -> Legend:
         before, after, titles = self.before[: self._known], self.after[: self._known], self.sides.titles
         names = tuple(titles[earlier] + ARROW + titles[later] for earlier, later in zip(before, after))

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ..numerics import Array, Floats, Ints, geocentric
+from ..numerics import Array, Floats, Ints
 from ..runtime import Feedback
 from ..validation.coverage import Coverage, MapView
 from .classmap import ClassMap
-from .grid import WGS84, Grid
-from .libraries.choice import library
+from .grid import Grid
 from .source import Source
 from .stack import Block, Stack
 from .window import Window
@@ -62,9 +61,7 @@ def _extent(grid: Grid, area: Window) -> tuple[tuple[float, float] | None, bool]
     across, down = np.array([[0.5, 0, 1, 0, 1], [0.5, 0, 0, 1, 1]])
     columns, rows = area.col_off + across * (area.width - 1), area.row_off + down * (area.height - 1)
     # Three corners of each of these five pixels.
-    x, y = grid.to_map(np.r_[columns, columns + 1, columns], np.r_[rows, rows, rows + 1])
-    with np.errstate(invalid="ignore"):
-        corners = geocentric(*library().reproject(grid.crs, WGS84, np.array([x, y]))).reshape(3, 5, 3)
+    corners = grid.on_ellipsoid(np.array([columns, columns + 1, columns]), np.array([rows, rows, rows + 1]))
     sides = np.linalg.norm(corners[1:] - corners[0], axis=2)  # (width and height, pixels)
     if not (sides[:, 0] > 0).all():
         return None, False

@@ -180,13 +180,19 @@ class Grid:
         column_knots, across = _interpolation(columns, 33)
         return product(product(down.T, np.nan_to_num(self._ground_areas(row_knots, column_knots))), across)
 
+    def on_ellipsoid(self, columns: Floats, rows: Floats) -> Floats:
+        """(..., 3): these places of the grid, in metres from the centre of the Earth."""
+        x, y = self.to_map(columns, rows)
+        degrees = library().reproject(self.crs, WGS84, np.array([x.ravel(), y.ravel()]))
+        with np.errstate(invalid="ignore"):
+            return geocentric(*np.reshape(degrees, (2, *x.shape)))
+
     def _ground_areas(self, rows: Floats, columns: Floats) -> Floats:
         """(rows, columns): half the cross product of each pixel's diagonals."""
         column, row = np.meshgrid(columns, rows)
-        x, y = self.to_map(np.array([column, column + 1, column + 1, column]), np.array([row, row + 1, row, row + 1]))
-        degrees = library().reproject(self.crs, WGS84, np.array([x.ravel(), y.ravel()]))
-        with np.errstate(invalid="ignore"):
-            corners = geocentric(*np.reshape(degrees, (2, *x.shape)))
+        corners = self.on_ellipsoid(
+            np.array([column, column + 1, column + 1, column]), np.array([row, row + 1, row, row + 1])
+        )
         areas: Floats = np.linalg.norm(np.cross(corners[1] - corners[0], corners[3] - corners[2]), axis=-1) / 2
         return areas
 

@@ -12,6 +12,7 @@ import numpy as np
 from ..data import LARGEST_CODE, NO_CLASS, Classes, class_colours
 from ..data.alphabets import look
 from ..data.cells import label_key, tidy, whole_number
+from ..data.colours import filled_colours
 from ..numerics import Array
 from ..runtime import Feedback, InputError, listing, tr
 from ..runtime.lists import Pairs, Written, read_pairs, read_words, require_once
@@ -126,9 +127,7 @@ def _is_bare(classes: Classes) -> bool:
 def _classes(entries: Sequence[LegendEntry]) -> Classes:
     """Those without a colour get one by their names."""
     codes, names, titles, colours = zip(*entries)
-    lacking = Classes(names, codes).only(np.array([not colour for colour in colours]))
-    fresh = iter(class_colours(lacking, list(filter(None, colours))))
-    return Classes(names, codes, titles, tuple(colour or next(fresh) for colour in colours))
+    return Classes(names, codes, titles, filled_colours(names, colours))
 
 
 def _with_classes(legend: Legend, classes: Classes) -> Legend:

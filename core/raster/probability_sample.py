@@ -57,8 +57,8 @@ def draw_sample(
 ) -> ProbabilitySample:
     """So many `points` of each class, and last of the unclassified pixels, at the centres of distinct pixels.
 
-    Every pixel has a lot of its own, and the lowest ones win. A larger sample therefore holds the smaller one. Where
-    pixels differ in area, the lots are divided by it, so that every hectare has the same chance.
+    Every pixel has a lot of its own, and the lowest ones win. A class that gets more points so keeps those that it had.
+    Where pixels differ in area, the lots are divided by it, so that every hectare has the same chance.
     """
     grid = classmap.stack.grid
     uneven = grid.has_uneven_pixels

@@ -116,7 +116,7 @@ def _areas(assessment: Assessment, cells: list[Cell]) -> list[Element]:
 
 def assessment_methods(assessment: Assessment) -> list[str]:
     """The reference, the estimators and the result."""
-    accuracy, strata = assessment.accuracy, assessment.strata
+    accuracy = assessment.accuracy
     if assessment.is_training_data:
         return [tr("The reference data were the samples that the map was trained on, so no accuracy was estimated.")]
     if isinstance(accuracy, WeightedAccuracy):
@@ -161,4 +161,4 @@ def assessment_methods(assessment: Assessment) -> list[str]:
         "estimates recovery ({works}).",
         works=cite(ZOU),
     )
-    return [*sentences, found, areas] if strata and assessment.estimate else [*sentences, found]
+    return [*sentences, found, areas] if assessment.weighted and assessment.estimate else [*sentences, found]

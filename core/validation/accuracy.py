@@ -58,8 +58,12 @@ class Accuracy:
     @cached_property
     def matrix(self) -> Ints:
         """(K + 1, K): predicted classes in rows, with the refusals last; true classes in columns."""
-        matrix = np.zeros((self.class_count + 1, self.class_count), np.int64)
-        np.add.at(matrix, (self.predicted, self.truth), self._weights)
+        return self._summed(self._weights)
+
+    def _summed(self, weights: Array) -> Array:
+        """A matrix of the answers' weights."""
+        matrix = np.zeros((self.class_count + 1, self.class_count), weights.dtype)
+        np.add.at(matrix, (self.predicted, self.truth), weights)
         return matrix
 
     @property
@@ -165,9 +169,7 @@ class AreaAccuracy(Accuracy):
 
     @cached_property
     def sizes(self) -> Floats:
-        sizes = np.zeros(self.matrix.shape)
-        np.add.at(sizes, (self.predicted, self.truth), self.shares)
-        return sizes
+        return self._summed(self.shares)
 
 
 class Census(Accuracy):

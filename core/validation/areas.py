@@ -51,9 +51,7 @@ class WeightedAccuracy(Accuracy):
 
     @cached_property
     def sizes(self) -> Floats:
-        sizes = np.zeros(self.matrix.shape)
-        np.add.at(sizes, (self.predicted, self.truth), self._weights * self.strata.area_per_point[self.stratum])
-        return sizes
+        return self._summed(self._weights * self.strata.area_per_point[self.stratum])
 
     @property
     def points_by_stratum(self) -> Ints:

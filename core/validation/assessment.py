@@ -8,7 +8,7 @@ import numpy as np
 
 from ..numerics import Floats, Ints
 from .accuracy import Accuracy, Census, ratio
-from .areas import AreaEstimate, Strata, WeightedAccuracy
+from .areas import AreaEstimate, WeightedAccuracy
 from .coverage import Coverage
 
 
@@ -44,10 +44,6 @@ class Assessment:
         """The mapped size of each of `names`, and last of the unclassified part."""
         sizes = self.coverage.sizes
         return np.insert(sizes, len(sizes) - 1, np.zeros(len(self.names) + 1 - len(sizes)))
-
-    @property
-    def strata(self) -> Strata | None:
-        return self.accuracy.strata if isinstance(self.accuracy, WeightedAccuracy) else None
 
     def counted(self) -> AreaEstimate:
         """The reference's own areas, if it is a census."""
