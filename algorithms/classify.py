@@ -48,9 +48,10 @@ class Classify(Algorithm):
         # Training takes about as long as mapping this many pixels.
         training_size = 10_000 * min(len(data.samples), 3000)
         trained = 0.05 + 0.85 * training_size / (training_size + reader.grid.cells)
-        training = train_pnn(run, data, options.filter, feedback.part(0.05, trained))
+        training = train_pnn(run, data, options.filter, feedback.part(0.05, trained), tests=False)
         core.note_novelty(training.model, core.drawn_pixels(reading), feedback)
-        area = steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.93))
+        area = steps.write_map(run, training.model, reader, options, feedback.part(trained, 0.92))
+        training = training.tested(run, feedback.part(0.92, 0.93), run.files["OUTPUT"])
         if "OUTPUT_REPORT" in run.files:
             view = core.view_map(run.files["OUTPUT"], area, feedback.part(0.93, 0.96))
             write_pnn_report(run, training, feedback.part(0.96, 1), (view, options))

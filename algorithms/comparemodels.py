@@ -47,6 +47,7 @@ class CompareModels(Algorithm):
             p.results.model_output(),
             p.results.report(),
             *p.results.accuracy_numbers(),
+            *p.results.test_samples(),
             QgsProcessingOutputString("BEST_NETWORK", tr("The best network")),
         ]
 
@@ -59,15 +60,20 @@ class CompareModels(Algorithm):
         favourable, scheme = portrait.evident_side(samples.classes), p.validation.read(values)
         if values.given("FAVOURABLE"):
             samples, favourable = portrait.read_sides(values.written("FAVOURABLE"), samples, feedback)
+        data = replace(data, samples=samples)
+        test_set = steps.read_test_set(run, data, feedback.part(0.05, 0.05))
         trainers = core.rivals(scheme.seed, favourable)
         comparison = core.compare(trainers, samples, scheme, values.switch("BALANCED"), feedback.part(0.05, 0.98))
         feedback.info(core.ranking_verdict(comparison).text)
-        steps.write_model(run, comparison.best.trainer, comparison.best.model, comparison.best.validation, len(samples))
-        run.results["BEST_NETWORK"] = core.kind_of(comparison.best.trainer)
+        best = comparison.best
+        steps.write_model(run, data, best.trainer, best.model, best.validation)
+        run.results["BEST_NETWORK"] = core.kind_of(best.trainer)
         run.outputs.write_table("OUTPUT", core.comparison_columns(comparison))
-        sections = core.comparison_sections(comparison, samples, scheme.grades(samples.classes, feedback))
-        methods = [
-            *steps.data_methods(run, replace(data, samples=samples)),
-            *core.comparison_methods(comparison, samples),
-        ]
+        sections = core.comparison_sections(comparison, samples, data.grades)
+        methods = [*steps.data_methods(run, data), *core.comparison_methods(comparison, samples)]
+        if test_set:  # of the best alone, so that they have no part in its choice
+            score = steps.tell_score(run, test_set.score(best.model, feedback.part(0.98, 1)), best.validation)
+            tested = core.score_section(score, samples.classes, data.grades)
+            sections.insert(1, replace(tested, blocks=[*core.score_verdicts(score, best.accuracy), *tested.blocks]))
+            methods += core.score_findings(score)
         steps.write_report(run, tr("Comparison of the networks"), sections, [*methods, steps.seed_method(run)])

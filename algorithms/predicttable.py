@@ -20,6 +20,9 @@ class PredictTable(Algorithm):
 
     Give a raster to read the model's bands under each point, and its fields where a band has their name. Without one,
     name the columns as the bands are.
+
+    If the table has the true answers, in fields that are named as in training, the log and the results give
+    the accuracy.
     """
 
     def definitions(self) -> list[p.Definition]:
@@ -27,6 +30,10 @@ class PredictTable(Algorithm):
             p.models.model(),
             p.layer("INPUT", tr("Table or layer")),
             *p.advanced(
+                p.explained(
+                    p.field("CLASS_FIELD", tr("Field with the true class"), "INPUT"),
+                    "Only if it has another name than in the training samples.",
+                ),
                 p.raster("RASTER", tr("Raster with the model's bands"), optional=True),
                 *p.inputs.additional_rasters(),
                 p.models.match_scene(),
@@ -37,6 +44,9 @@ class PredictTable(Algorithm):
                 p.models.check_scale(),
             ),
             p.table_output("OUTPUT", tr("Classified table"), optional=False),
+            p.results.report(by_default=False),
+            *p.results.accuracy_numbers(),
+            *p.results.error_numbers(of_test=False),
         ]
 
     def execute(self, run: steps.Run) -> None:
@@ -44,8 +54,12 @@ class PredictTable(Algorithm):
         coordinates, match = p.inputs.read_coordinates(values), p.models.read_match(values)
         check_scale, reading = values.switch("CHECK_SCALE"), feedback.part(0, 0.3)
         layer, queries = steps.read_queries(run, model, "INPUT", "RASTER", coordinates, reading, match, check_scale)
-        answers = core.answer_columns(
-            model, queries, p.mapping.read_rejection(values), check_scale, feedback.part(0.3, 0.5)
-        )
+        rejection = p.mapping.read_rejection(values)
+        rows = core.AnsweredRows.of(model, queries, rejection, check_scale, feedback.part(0.3, 0.5))
+        score = steps.score_table(run, model, layer.table, queries, rows)
         del queries  # the writer needs the memory
-        run.outputs.write_copy("OUTPUT", layer, answers, feedback=feedback.part(0.5, 1))
+        run.outputs.write_copy("OUTPUT", layer, rows.columns(model), feedback=feedback.part(0.5, 1))
+        if score:
+            steps.set_accuracy(run, score.accuracy, score.count)
+        if "OUTPUT_REPORT" in run.files:
+            steps.write_report(run, self.displayName(), core.table_sections(score, model.classes))

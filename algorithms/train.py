@@ -44,7 +44,9 @@ class Train(Algorithm):
         write_pnn_report(run, training, run.feedback.part(0.9, 1))
 
 
-def train_pnn(run: steps.Run, data: steps.TrainingData, filter: core.Filter, feedback: Feedback) -> steps.Training:
+def train_pnn(
+    run: steps.Run, data: steps.TrainingData, filter: core.Filter, feedback: Feedback, tests: bool = True
+) -> steps.Training:
     """Validation passes its answers through the map's `filter`."""
     settings = p.pnn.read(run.values)
     start = 0.2 if settings.scaling is ScalingRule.MIN_MAX else 0  # it reads the whole raster
@@ -53,7 +55,7 @@ def train_pnn(run: steps.Run, data: steps.TrainingData, filter: core.Filter, fee
         looking, start = feedback.part(start, start + 0.2), start + 0.2
         samples = core.with_vicinity(data.samples, data.reader, filter, p.pnn.looks_around(run.values), looking)
         data = replace(data, samples=samples)
-    training = steps.train_and_validate(run, data, trainer, feedback.part(start, 1))
+    training = steps.train_and_validate(run, data, trainer, feedback.part(start, 1), tests=tests)
     for line in pnn.scene_findings(training.network, training.samples):
         feedback.info(line)
     run.results["SIGMA_USED"] = float(training.network.sigma)

@@ -8,7 +8,7 @@ from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import fuzzy
 from ..core.networks.fuzzy.settings import CONDITIONS, DEVIATION, FITS, MOST_LEVELS, SIMILARITY
-from ..core.runtime import InputError, tr
+from ..core.runtime import tr
 from . import parameters as p
 from . import steps
 from .algorithm import Algorithm
@@ -36,10 +36,6 @@ class TrainFuzzy(Algorithm):
                 p.explained(
                     p.models.model(tr("Model to extend"), optional=True),
                     "The samples are then the new rows alone, with the model's predictors.",
-                ),
-                p.explained(
-                    p.layer("TEST_SAMPLES", tr("Test samples"), optional=True),
-                    "Further rows with the same class field, never trained on. A polygon counts as one point.",
                 ),
                 p.explained(
                     p.text("P1", tr("P1: allowed deviation, as a share of the range"), str(DEVIATION)), by_level
@@ -75,13 +71,10 @@ class TrainFuzzy(Algorithm):
             ),
             QgsProcessingOutputNumber("RULE_COUNT", tr("Number of rules")),
             QgsProcessingOutputNumber("UNCLASSIFIED_COUNT", tr("Number of unclassified training samples")),
-            QgsProcessingOutputNumber("TEST_ACCURACY", tr("Accuracy on the test samples")),
         ]
 
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
-        if values.given("TEST_SAMPLES") and not values.given("CLASS_FIELD"):
-            raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
         base = fuzzy.Base.of(core.load_model(values.read("File", "MODEL"))) if values.given("MODEL") else None
         trainer, settings = _read_trainer(values, base), p.samples.read(values, needs_class=False)
         if base:
@@ -89,18 +82,17 @@ class TrainFuzzy(Algorithm):
         else:
             data = steps.read_samples(run, settings, feedback.part(0, 0.1))
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.9))
-        model, network, samples, test = training.model, training.network, data.samples, None
+        model, network, samples, test = (
+            training.model,
+            training.network,
+            data.samples,
+            training.test.accuracy if training.test else None,
+        )
         if base:
             base.note_growth(network, feedback)
-        if values.given("TEST_SAMPLES"):
-            asked, part = model.with_nodata(settings.nodata), feedback.part(0.9, 0.95)
-            layer, rows = steps.read_queries(run, asked, "TEST_SAMPLES", "INPUT", settings.coordinates, part)
-            test = core.accuracy_on_test(model, rows, layer.table.column(settings.class_field), feedback)
         refused = len(fuzzy.unclassified_rows(network, samples))
         feedback.tally("Training samples that no rule accepts: {count}.", refused)
-        run.results.update(
-            RULE_COUNT=len(network.numbered), UNCLASSIFIED_COUNT=refused, TEST_ACCURACY=test and test.overall
-        )
+        run.results.update(RULE_COUNT=len(network.numbered), UNCLASSIFIED_COUNT=refused)
         if "OUTPUT_RULES" in run.files:
             run.files["OUTPUT_RULES"].write_text(fuzzy.as_text(network, model), encoding="utf-8")
         run.outputs.write_table("OUTPUT_CONDITIONS", fuzzy.condition_columns(network, model))

@@ -73,7 +73,7 @@ class TrainPerceptron(Algorithm):
         steps.set_errors(run, training.validation)
         if "OUTPUT_REPORT" in run.files:
             trial = trainer.trial(data.samples, feedback.part(0.88, 1))
-            sections = perceptron.perceptron_sections(trainer, trial, data.samples, training.scheme.ordered)
+            sections = perceptron.perceptron_sections(trainer, trial, data.samples, data.grades)
             steps.write_training_report(run, training, sections)
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .data.long_form import gather
     from .data.predictors import Predictors
     from .data.samples import Task
-    from .model.answers import Queries, Rejection, answer_columns
+    from .model.answers import AnsweredRows, Queries, Rejection, answer_columns
     from .model.file import load_model
     from .model.kinds import kind_of, rivals
     from .model.model import Model, train
@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from .raster.vicinity import with_vicinity
     from .report.assessment import assessment_methods, assessment_sections, assessment_verdict
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
+    from .report.independent import score_findings, score_section, score_verdicts, table_sections
     from .report.map_methods import finishing_methods, map_methods, scoring_method
     from .report.page import Verdict
     from .report.selection import search_sections, selected_section, selection_verdict
@@ -57,7 +58,6 @@ if TYPE_CHECKING:
     from .validation.allocation import allocate_count, allocate_precision, expected_margin
     from .validation.comparison import compare
     from .validation.coverage import MapView
-    from .validation.independent import accuracy_on_test
     from .validation.schemes import Scheme, validate
     from .validation.selection import SelectingTrainer, beside_all_predictors
     from .validation.tables import area_columns, comparison_columns

@@ -8,8 +8,8 @@ from ...core.runtime import tr
 from . import definitions as p
 
 
-def report() -> p.Definition:
-    return p.file_output("OUTPUT_REPORT", tr("Report"), tr("HTML files (*.html)"))
+def report(by_default: bool = True) -> p.Definition:
+    return p.file_output("OUTPUT_REPORT", tr("Report"), tr("HTML files (*.html)"), by_default)
 
 
 def model_output(by_default: bool = True) -> p.Definition:
@@ -32,6 +32,23 @@ def group() -> list[p.Definition]:
             ),
         ),
         *accuracy_numbers(),
+        *test_samples(),
+    ]
+
+
+def test_samples() -> list[p.Definition]:
+    return [
+        *p.advanced(
+            p.explained(
+                p.layer("TEST_SAMPLES", tr("Test samples"), optional=True),
+                "An independent set with the same fields, which the model is scored on and never trained on.",
+            ),
+            p.explained(
+                p.field("TEST_CLASS_FIELD", tr("Class field of the test samples"), "TEST_SAMPLES"),
+                "Only if it has another name than in the training samples.",
+            ),
+        ),
+        QgsProcessingOutputNumber("TEST_ACCURACY", tr("Accuracy on the test samples")),
     ]
 
 
@@ -43,8 +60,8 @@ def accuracy_numbers() -> list[p.Definition]:
     ]
 
 
-def error_numbers() -> list[p.Definition]:
-    return [
-        QgsProcessingOutputNumber("RMSE", tr("Root mean square error of the first target")),
-        QgsProcessingOutputNumber("R2", tr("R² of the first target")),
-    ]
+def error_numbers(of_test: bool = True) -> list[p.Definition]:
+    titles = {"RMSE": tr("Root mean square error of the first target"), "R2": tr("R² of the first target")}
+    if of_test:
+        titles.update(TEST_RMSE=tr("RMSE on the test samples"), TEST_R2=tr("R² on the test samples"))
+    return [QgsProcessingOutputNumber(name, title) for name, title in titles.items()]

@@ -10,7 +10,7 @@ from ...core.data.settings import CAP, SampleSettings, ValidationKind
 from ...core.runtime import InputError, tr
 from ...core.runtime.lists import read_whole_numbers
 from . import definitions as p
-from . import inputs
+from . import inputs, validation
 from .values import Values
 
 
@@ -86,6 +86,7 @@ def read(
         categorical=values.fields("CATEGORICAL"),
         as_given=as_given,
         empty_is_absent=values.switch("EMPTY_IS_ABSENT"),
+        grades=validation.read_grades(values),
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ... import core
 from ...core.data.settings import ValidationKind
 from ...core.runtime import limits, tr
+from ...core.runtime.lists import read_words
 from . import definitions as p
 from .values import Values
 
@@ -25,7 +26,11 @@ def group(default: ValidationKind = ValidationKind.LEAVE_ONE_OUT) -> list[p.Defi
         p.integer("DRAW_SIZE", tr("Observations in each draw"), 50, 3, limits.SAMPLES),
         p.explained(
             p.switch("ORDERED", tr("The classes are ordered grades")),
-            "Also report the errors of two or more grades. The order is that of the class codes.",
+            "Also report the errors of two or more grades. Numbers and Roman numerals tell their own order.",
+        ),
+        p.explained(
+            p.text("GRADE_ORDER", tr("Order of the grades")),
+            "For grades in words, from one end of the scale to the other: clean; moderate; dirty.",
         ),
     )
 
@@ -37,5 +42,11 @@ def read(values: Values) -> core.Scheme:
         draws=values.integer("DRAWS"),
         draw_size=values.integer("DRAW_SIZE"),
         seed=values.integer("SEED"),
-        ordered=values.switch("ORDERED"),
     )
+
+
+def read_grades(values: Values) -> list[str] | None:
+    """Their order, which is empty if the labels tell it; None if the classes are not grades."""
+    written = values.written("GRADE_ORDER")
+    order = read_words(written, ";" if ";" in written else ",")
+    return [grade.strip() for grade in order] if order or values.switch("ORDERED") else None

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .reports import training_methods, write_report, write_training_report
     from .run import Run
     from .samples import TrainingData, name_rows, name_sample_rows, read_samples, write_samples
+    from .testing import read_test_set, score_table, tell_score
     from .training import Training, set_accuracy, set_errors, train_and_validate, write_model
 else:
     __getattr__ = late_imports(__name__)

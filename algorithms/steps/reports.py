@@ -9,6 +9,7 @@ from qgis.core import Qgis
 from ...core.raster.filters import Filter
 from ...core.raster.mapping import MapOptions
 from ...core.report.accuracy import class_warnings
+from ...core.report.independent import score_findings, score_section, score_verdicts
 from ...core.report.map_methods import map_methods, scoring_method
 from ...core.report.maps import map_section
 from ...core.report.methods import methods_section
@@ -36,11 +37,13 @@ def write_training_report(
     samples, validation, (view, options) = training.samples, training.validation, mapped or (None, None)
     accuracy, coverage = validation.accuracy if validation else None, view.coverage if view else None
     warnings = class_warnings(accuracy, samples.classes.titles, samples.left_out, coverage)
+    warnings += score_verdicts(training.test, accuracy) if training.test else []
     sections = [
         result_section(validation, training.kind, warnings),
         *([map_section(view)] if view else []),
         *first,
-        *error_sections(validation, training.scheme.grades(samples.classes, run.feedback)),
+        *error_sections(validation, training.data.grades),
+        *([score_section(training.test, samples.classes, training.data.grades)] if training.test else []),
         *of_network,
         *([sensitivity_section(training.sensitivity, samples)] if training.sensitivity else []),
         *sample_sections(samples),
@@ -55,6 +58,8 @@ def training_methods(run: Run, training: Training, options: MapOptions | None = 
     if training.validation and (samples.vicinity or options):
         smoothing = options.filter if options else Filter()
         sentences.append(scoring_method(smoothing if samples.vicinity else None))
+    if training.test:
+        sentences += score_findings(training.test)
     if options:
         sentences += map_methods(options, [samples.classes.titles[label] for label in training.network.thin])
     return [*sentences, seed_method(run)]

@@ -33,6 +33,9 @@ class Run:
             self.values.release()
             raise
         self.results, self.files = self.outputs.results, self.outputs.files
+        # A figure that a run has no use for is empty, not absent.
+        numbers = (output for output in algorithm.outputDefinitions() if output.type() == "outputNumber")
+        self.results.update(dict.fromkeys(output.name() for output in numbers))
 
     @contextmanager
     def running(self, context: Any) -> Iterator[None]:

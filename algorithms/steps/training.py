@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from ...core.data import Samples, Task
@@ -14,7 +14,8 @@ from ...core.report.accuracy import class_warnings, verdict
 from ...core.report.regression import verdicts
 from ...core.runtime import Feedback, tr
 from ...core.validation.accuracy import Accuracy
-from ...core.validation.schemes import Scheme, Validation, validate
+from ...core.validation.independent import Score
+from ...core.validation.schemes import Validation, validate
 from ...core.validation.selection import SelectingTrainer
 from ...core.validation.sensitivity import Sensitivity, sensitivity
 from ...core.validation.tables import validated_columns
@@ -22,6 +23,7 @@ from .. import parameters as p
 from ..layers.styles import category_style
 from .run import Run
 from .samples import TrainingData, write_samples
+from .testing import TestSet, labelling_of, read_test_set, tell_score
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,9 @@ class Training:
     data: TrainingData
     trainer: Trainer
     model: Model
-    scheme: Scheme
     validation: Validation | None
+    test_set: TestSet | None
+    test: Score | None = None
     sensitivity: Sensitivity | None = None
 
     @property
@@ -46,38 +49,51 @@ class Training:
         """Of the trainer's kind."""
         return self.model.network
 
+    def tested(self, run: Run, feedback: Feedback, finished_map: Path | None = None) -> Training:
+        if not self.test_set:
+            return self
+        return replace(
+            self, test=tell_score(run, self.test_set.score(self.model, feedback, finished_map), self.validation)
+        )
+
 
 def train_and_validate(
-    run: Run, data: TrainingData, trainer: Trainer, feedback: Feedback, validates: bool = True
+    run: Run, data: TrainingData, trainer: Trainer, feedback: Feedback, validates: bool = True, tests: bool = True
 ) -> Training:
-    """It also writes what `parameters.results` defines, except for the report."""
+    """It also writes what `parameters.results` defines, except for the report.
+
+    Unless it `tests`, the test samples are only read, and wait for the map.
+    """
     samples, scheme, validation = data.samples, p.validation.read(run.values), None
     split = 0.45 if validates and _wants_sensitivity(run, samples) else 1
     trained = 0.2 * split if validates else 1
+    test_set = read_test_set(run, data, feedback.part(0, 0))
     feedback.info(tr("Training…"))
     model = train(trainer, samples, feedback.part(0, trained))
     if validates:
         feedback.info(tr("Validating…"))
         validation = validate(trainer, samples, model.network, scheme, feedback.part(trained, split))
-    write_model(run, trainer, model, validation, len(samples))
+    write_model(run, data, trainer, model, validation)
     if run.values.given("OUTPUT_SAMPLES"):
         _write_validated(run, data, model, validation)
-    training = Training(data, trainer, model, scheme, validation)
+    training = Training(data, trainer, model, validation, test_set)
+    if tests:
+        training = training.tested(run, feedback.part(split, split))
     if split == 1:
         return training
     feedback.info(tr("Measuring the sensitivity to each predictor…"))
     return replace(training, sensitivity=sensitivity(trainer, samples, model.network, scheme, feedback.part(split, 1)))
 
 
-def write_model(run: Run, trainer: Trainer, model: Model, validation: Validation | None, sample_count: int) -> None:
+def write_model(run: Run, data: TrainingData, trainer: Trainer, model: Model, validation: Validation | None) -> None:
     """With its accuracy."""
-    set_accuracy(run, validation.accuracy if validation else None, sample_count)
+    set_accuracy(run, validation.accuracy if validation else None, len(data.samples))
     if validation and validation.accuracy:
         run.tell(verdict(validation.accuracy, _kind(trainer)))
         for warning in class_warnings(validation.accuracy, model.classes.titles):
             run.tell(warning)
     if "OUTPUT_MODEL" in run.files:
-        save_model(model, run.files["OUTPUT_MODEL"])
+        save_model(replace(model, labelling=labelling_of(run, data)), run.files["OUTPUT_MODEL"])
 
 
 def _kind(trainer: Trainer) -> str:
@@ -107,10 +123,8 @@ def set_accuracy(run: Run, accuracy: Accuracy | None, sample_count: int) -> None
 
 def set_errors(run: Run, validation: Validation | None) -> None:
     """The numbers of `parameters.results.error_numbers`. They are empty for classes."""
-    run.results.update(RMSE=None, R2=None)
     if validation and validation.errors:
-        r2 = float(validation.errors.r2[0])
-        run.results.update(RMSE=float(validation.errors.rmse[0]), R2=None if math.isnan(r2) else r2)
+        run.results.update(validation.errors.of_first)
         for judged in verdicts(validation.errors, validation.samples.target_names):
             run.tell(judged)
 

@@ -15,6 +15,7 @@ from .cells import BLANK, label_key, name_key, tidy, whole_number
 from .classes import NO_CLASS, Classes, note_many_codes
 from .field_samples import ChosenFields
 from .fields import predictor_fields
+from .grades import grades_of, in_grade_order, lacking
 from .holdout import Holdout
 from .labels import KnownPlaces, Labels, labels_of
 from .long_signs import refuse_long_form
@@ -33,6 +34,26 @@ class SampleSet:
     rows: Samples  # all usable rows of the layer, with their fields alone
     offered: Predictors  # before any was left out
     settings: SampleSettings
+
+    @property
+    def grades(self) -> tuple[int, ...]:
+        """Of each class; empty unless they are ordered."""
+        classes, order = self.samples.classes, self.settings.grades
+        return () if order is None or self.merged else grades_of(classes, order) or classes.codes
+
+    @property
+    def given_labels(self) -> Ints:
+        """Of the samples among the classes of the `rows`, before any were merged."""
+        labels: Ints = self.rows.labels[np.searchsorted(self.rows.rows, self.samples.rows)]
+        return labels
+
+    @property
+    def merged(self) -> list[Ints]:
+        """For each class of the samples, those of the `rows` that it stands for. Empty unless some were merged."""
+        given, samples = self.given_labels, self.samples
+        if len(np.unique(given)) <= max(len(samples.classes), 1):
+            return []
+        return [np.unique(given[samples.labels == label]) for label in range(len(samples.classes))]
 
 
 def table_samples(labels: Labels, settings: SampleSettings, ready: Ready, feedback: Feedback) -> SampleSet:
@@ -74,6 +95,8 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
                 name=settings.class_field,
             )
         classes, positions = labels_of(table, settings.class_field, complete, settings.keep_case, feedback)
+        if settings.grades is not None:
+            classes, positions = in_grade_order(classes, positions, settings.grades, feedback)
     samples = Samples(
         task=Task.CLASSIFY if settings.class_field else Task.REGRESS if targets else Task.CLUSTER,
         values=chosen.values,
@@ -81,7 +104,7 @@ def usable_rows(labels: Labels, settings: SampleSettings, feedback: Feedback) ->
         targets=chosen.targets,
         classes=classes,
         predictors=chosen.predictors,
-        holdout=Holdout(_groups(table, settings.group_field)),
+        holdout=Holdout(groups_by(table, settings.group_field)),
         rows=np.arange(len(table)),
         target_names=tuple(targets),
     )
@@ -100,6 +123,8 @@ def finished(samples: Samples, rows: Samples, labels: Labels, settings: SampleSe
         labelled, kept = labels.legend.applied_to(rows.classes), set(map(label_key, samples.classes.names))
         left_out = tuple(title for name, title in zip(labelled.names, labelled.titles) if label_key(name) not in kept)
         samples = replace(samples, classes=labels.legend.applied_to(samples.classes), left_out=left_out)
+        if settings.grades and not grades_of(samples.classes, settings.grades):
+            raise lacking(samples.classes.titles, settings.grades)
     if settings.validation is ValidationKind.BUFFERED:
         if samples.xy is None or not settings.buffer > 0:
             raise InputError("Validation with a buffer needs a distance in metres (BUFFER).")
@@ -112,7 +137,7 @@ def finished(samples: Samples, rows: Samples, labels: Labels, settings: SampleSe
     return samples
 
 
-def _groups(table: Table, group_field: str) -> Ints:
+def groups_by(table: Table, group_field: str) -> Ints:
     """A row without a group is a group of its own."""
     if not group_field:
         return np.arange(len(table))

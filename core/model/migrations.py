@@ -37,7 +37,11 @@ def _from_4(model: Any) -> None:
     model["features"].update(terms=[], filler=None)
 
 
-STEPS = (_from_1, _from_2, _from_3, _from_4)
+def _from_5(model: Any) -> None:
+    model.update(labelling={"fields": [], "merged": []})
+
+
+STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)
 VERSION = len(STEPS) + 1
 
 

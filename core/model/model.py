@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..numerics import serial
 from ..runtime import Feedback, InputError
 from .context import Context
 from .interface import Network, Trainer
+from .labelling import Labelling
 from .novelty import Novelty
 
 
@@ -34,6 +35,7 @@ class Model:
     novelty: Novelty
     scene: Scene
     settings: tuple[Setting, ...]  # how it was trained; applying the model does not need them
+    labelling: Labelling = field(default_factory=Labelling)
 
     def __post_init__(self) -> None:
         unknown_bands = set(self.scene.bands) - set(range(len(self.predictors.bands)))
@@ -43,6 +45,7 @@ class Model:
         if (
             (answer.labels is None) != (len(self.classes) == 0)
             or (answer.labels is not None and answer.labels[0] >= len(self.classes))
+            or len(self.labelling.merged) not in (0, len(self.classes))
             or (answer.probabilities is not None and answer.probabilities.shape != (1, len(self.classes)))
         ):
             raise ValueError("the network and the classes do not agree")
@@ -75,7 +78,7 @@ def train(trainer: Trainer, samples: Samples, feedback: Feedback) -> Model:
 
 
 def _settings(trainer: Any) -> tuple[Setting, ...]:
-    values = ((field.name, getattr(trainer, field.name)) for field in fields(trainer))
+    values = ((one.name, getattr(trainer, one.name)) for one in fields(trainer))
     return tuple(
         Setting(name, value.name.lower() if isinstance(value, Enum) else str(value))
         for name, value in values

@@ -8,7 +8,7 @@ from itertools import compress
 
 import numpy as np
 
-from ..data import Classes, class_colours
+from ..data import NO_CLASS, Classes, class_colours
 from ..numerics import Array, Bools, Ints
 from ..runtime import listing, tr
 from ..validation.accuracy import Accuracy, Census
@@ -32,14 +32,30 @@ def against_baseline(accuracy: Accuracy) -> Verdict | None:
         found=f"{accuracy.overall:.3f}",
         baseline=f"{accuracy.baseline:.3f}",
     )
-    return Verdict(text, "bad")
+    return Verdict(f"{text} {_why_unbeaten(accuracy)}", "bad")
+
+
+def _why_unbeaten(accuracy: Accuracy) -> str:
+    sizes = accuracy.sizes.sum(axis=0)
+    chance, refused = 1 / np.count_nonzero(sizes), accuracy.sizes[NO_CLASS].sum() / sizes.sum()
+    if chance == 1:
+        return tr("All the samples that were scored are of one class.")
+    if accuracy.overall > accuracy.baseline * (1 - refused) + 1e-12:
+        return tr("The cause is that {share} were left unclassified, which counts as wrong.", share=percent(refused))
+    if accuracy.balanced > chance + (1 - chance) / 5:
+        return tr(
+            "The classes are unequal, and the smaller ones are found at the cost of errors in the largest: the "
+            "balanced accuracy is {balanced}, where that guess has {chance}.",
+            balanced=percent(accuracy.balanced),
+            chance=percent(chance),
+        )
+    return tr("The classes are hardly told apart, even if all count the same. Add samples or other predictors.")
 
 
 def verdict(accuracy: Accuracy, network: str) -> Verdict:
     """`network` is the kind that gave the answers, such as "pnn"; empty if that is not known."""
     if unbeaten := against_baseline(accuracy):
-        advice = tr("See in the accuracy by class whether the smaller classes are found. Add samples or predictors.")
-        return Verdict(f"{unbeaten.text} {advice}", unbeaten.tone)
+        return unbeaten
     judged = _against_required(accuracy) if network == "pnn" else _above_baseline(accuracy)
     loses_a_class = (accuracy.producers == 0).any()
     return replace(judged, tone="doubt") if judged.tone == "good" and loses_a_class else judged

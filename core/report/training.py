@@ -21,7 +21,7 @@ MOST_PREDICTORS = 15  # on the page
 
 
 def result_section(validation: Validation | None, network: str, warnings: Sequence[Verdict]) -> Section:
-    """`network` is its kind, and `warnings` are about single classes."""
+    """`network` is its kind, and `warnings` are about single classes or the test samples."""
     if validation is None:
         return Section(tr("Result"), [unvalidated(), *warnings])
     if accuracy := validation.accuracy:
@@ -29,7 +29,7 @@ def result_section(validation: Validation | None, network: str, warnings: Sequen
     elif validation.errors:
         names = validation.samples.target_names
         blocks = [*regression.verdicts(validation.errors, names), regression.error_figures(validation.errors, names)]
-        blocks.append(describe(validation))
+        blocks += [*warnings, describe(validation)]
     else:
         blocks = _without_labels(validation)
     if validation.draws:

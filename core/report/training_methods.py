@@ -11,14 +11,13 @@ from typing import cast
 
 import numpy as np
 
-from ..data import Classes, Samples, Task
+from ..data import Samples, Task
 from ..data.settings import ValidationKind
 from ..data.table_samples import SampleSet
 from ..data.terms import CATEGORY
 from ..model import Network, Trainer
 from ..model.kinds import kind_of
 from ..model.settings import Priors
-from ..numerics import Ints
 from ..runtime import listing, tr
 from ..validation.accuracy import Accuracy
 from ..validation.schemes import Validation
@@ -70,16 +69,17 @@ def _selection(trainer: SelectingTrainer, selection: Selection) -> list[str]:
 
 def sample_methods(data: SampleSet) -> list[str]:
     samples, cap, predictors = data.samples, data.settings.cap, data.samples.predictors
-    given = data.rows.labels[np.searchsorted(data.rows.rows, samples.rows)]  # before any classes were merged
     groups = len(np.unique(samples.groups))
     sentences = [tr("There were {count} samples in {groups} observations.", count=len(samples), groups=groups)]
     if samples.task is Task.CLASSIFY:
         classes = samples.classes.titles
         sentences.append(tr("The classes ({count}) were {names}.", count=len(classes), names=listing(classes, 12)))
-        sentences += _mergers(samples, data.rows.classes, given)
+        for title, labels in zip(classes, data.merged):
+            members = listing(data.rows.classes.titles[label] for label in labels)
+            sentences.append(tr("'{name}' stood for {names}.", name=title, names=members))
     if samples.left_out:
         sentences.append(tr("Classes without a usable sample were left out: {names}.", names=listing(samples.left_out)))
-    if cap and cap in np.bincount(given):
+    if cap and cap in np.bincount(data.given_labels):
         capped = tr("At most {count} samples of a class were used, spread over its observations.", count=cap)
         sentences.append(capped if samples.classes else tr("At most {count} samples were used.", count=cap))
     if samples.lost is not None and samples.lost.any():
@@ -87,17 +87,6 @@ def sample_methods(data: SampleSet) -> list[str]:
     if coded := dict.fromkeys(compress(predictors.source_captions, (kind == CATEGORY for kind in predictors.kinds))):
         sentences.append(tr("These predictors were taken as categories: {names}.", names=listing(coded)))
     return sentences
-
-
-def _mergers(samples: Samples, labelled: Classes, given: Ints) -> list[str]:
-    """`given` are the samples' labels among the classes that were `labelled`."""
-    if len(np.unique(given)) <= len(samples.classes):
-        return []
-    members = (np.unique(given[samples.labels == label]) for label in range(len(samples.classes)))
-    return [
-        tr("'{name}' stood for {names}.", name=title, names=listing(labelled.titles[label] for label in labels))
-        for title, labels in zip(samples.classes.titles, members)
-    ]
 
 
 def priors_method(rule: Priors, given: Sequence[float] | None, samples: Samples) -> str:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,12 +19,6 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     ratios = np.full(np.broadcast(numerator, denominator).shape, np.nan)
     np.divide(numerator, denominator, out=ratios, where=denominator > 0)
     return ratios
-
-
-def grades_of(codes: Sequence[int]) -> tuple[int, ...]:
-    """The grade of each ordered class is its code, so 1 and 5 are four apart. 10, 20, 40 count in tens."""
-    step = math.gcd(*codes)
-    return tuple(code // step for code in codes) if step >= 5 and max(map(abs, codes)) >= 10 else tuple(codes)
 
 
 def wilson(share: float, size: float, quantile: float) -> Interval:

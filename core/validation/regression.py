@@ -39,6 +39,12 @@ class Errors:
         return 1 - ratio(self.rmse**2, self.observed.var(axis=0) * (np.ptp(self.observed, axis=0) > 0))
 
     @property
+    def of_first(self) -> dict[str, float | None]:
+        """The figures of the first target, as results of an algorithm."""
+        r2 = float(self.r2[0])
+        return {"RMSE": float(self.rmse[0]), "R2": None if np.isnan(r2) else r2}
+
+    @property
     def relative(self) -> Floats:
         """The mean of |error| / |observed|, over the observed values that are not 0."""
         shares = ratio(np.abs(self.predicted - self.observed), np.abs(self.observed))

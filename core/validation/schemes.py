@@ -7,13 +7,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data import Classes, Samples, Task, observation_counts
+from ..data import Samples, Task, observation_counts
 from ..data.settings import ValidationKind
 from ..data.twins import with_twins
 from ..model import Network, Prediction, Trainer
 from ..numerics import Ints, serial
 from ..runtime import Feedback, listing
-from .accuracy import Accuracy, AreaAccuracy, grades_of
+from .accuracy import Accuracy, AreaAccuracy
 from .regression import Errors
 
 
@@ -24,14 +24,6 @@ class Scheme:
     draws: int = 30
     draw_size: int = 50
     seed: int = 0
-    ordered: bool = False  # the classes are grades
-
-    def grades(self, classes: Classes, feedback: Feedback) -> tuple[int, ...]:
-        """Empty unless the classes are ordered."""
-        if self.ordered and not classes.numeric:
-            names = listing(classes.names, 20)
-            feedback.note("The grades are taken in this order: {names}. For another, number them.", names=names)
-        return grades_of(classes.codes) if self.ordered else ()
 
 
 @dataclass(frozen=True)

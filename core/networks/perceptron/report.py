@@ -13,7 +13,7 @@ from ...report.figures import ACCENT, SECOND, Axis, Dots, Figure, Line, Mark
 from ...report.page import NOTHING, Cell, Element, ReportTable, Section, number, percent
 from ...report.regression import fit_table
 from ...runtime import tr
-from ...validation.accuracy import Accuracy, grades_of
+from ...validation.accuracy import Accuracy
 from ...validation.regression import Errors
 from .layers import DenseLayers, flattened
 from .network import PerceptronNetwork
@@ -22,12 +22,14 @@ from .settings import Activation, Criterion
 from .trainer import PerceptronTrainer, Trial
 
 
-def perceptron_sections(trainer: PerceptronTrainer, trial: Trial, samples: Samples, ordered: bool) -> list[Section]:
+def perceptron_sections(
+    trainer: PerceptronTrainer, trial: Trial, samples: Samples, grades: Sequence[int]
+) -> list[Section]:
     sections = [Section(tr("The network"), _network(trainer, trial, samples))]
     flattering = tr("These samples took part in the training, so this flatters the network.")
     for title, rows in ((tr("Training set"), ~trial.control), (tr("Control set"), trial.control)):
         if rows.any():
-            sections.append(Section(title, [flattering, *_agreement(trial.network, samples[rows], ordered)]))
+            sections.append(Section(title, [flattering, *_agreement(trial.network, samples[rows], grades)]))
     return sections
 
 
@@ -90,12 +92,11 @@ def _descent(run: Descent) -> Figure:
     return Figure(marks, Axis(tr("Step"), whole=True), Axis(tr("Mean loss"), covers=[0]))
 
 
-def _agreement(network: PerceptronNetwork, samples: Samples, ordered: bool) -> list[Element]:
+def _agreement(network: PerceptronNetwork, samples: Samples, grades: Sequence[int]) -> list[Element]:
     answer = network.predict(samples.values)
     if samples.task is Task.REGRESS and answer.values is not None:
         return [fit_table(Errors.of(samples.targets, answer.values), samples.target_names)]
     accuracy = Accuracy(samples.labels, np.asarray(answer.labels), samples.groups, len(samples.classes))
-    grades = grades_of(samples.classes.codes) if ordered else ()
     return [mistakes(accuracy.predicted, accuracy.truth), *contingency(accuracy, class_cells(samples.classes), grades)]
 
 

@@ -38,3 +38,18 @@ def test_just_the_works_that_are_cited_are_listed():
         paragraph, references = methods.methods_section([f"As in {methods.cite(work)}."], "QGIS").blocks
         assert references.items == [work.reference] and paragraph.text.endswith("in QGIS.")
     assert {methods.OLOFSSON, methods.STEHMAN} < set(works)
+
+
+@pytest.mark.parametrize(
+    ("large", "small", "cause"),
+    [
+        ([0] * 60 + [-1] * 30, [1] * 10, "30.0 % were left unclassified"),
+        ([0] * 70 + [1] * 20, [1] * 9 + [0], "the balanced accuracy is 83.9 %, where that guess has 50.0 %"),
+        ([0] * 80 + [1] * 10, [1] + [0] * 9, "hardly told apart"),
+        ([0] * 8 + [1] * 2, [], "of one class"),
+    ],
+)
+def test_an_accuracy_below_the_guess_comes_with_its_cause(large, small, cause):
+    truth = np.repeat([0, 1], [len(large), len(small)])
+    judged = verdict(Accuracy(truth, np.array(large + small), np.arange(len(truth)), 2), "rbf")
+    assert judged.tone == "bad" and cause in judged.text

@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import balanced_accuracy_score, cohen_kappa_score
 
 from pnn_classifier.core.data.classes import NO_CLASS
-from pnn_classifier.core.validation.accuracy import Accuracy, Calibration, grades_of
+from pnn_classifier.core.validation.accuracy import Accuracy, Calibration
 
 
 def test_the_figures_equal_scikit_learns():
@@ -38,11 +38,3 @@ def test_calibration_is_of_the_answers_that_were_given():
     probabilities = np.array([[0.1, 0.9], [0.9, 0.1], [0.5, 0.5], [0.65, 0.35]])
     found = Calibration.of_answers(probabilities, np.array([1, 0, NO_CLASS, 1]), np.array([1, 0, 0, 0]))
     assert (found.confidence.tolist(), found.hit_rate.tolist(), found.counts.tolist()) == ([0.35, 0.9], [0, 1], [1, 2])
-
-
-@pytest.mark.parametrize(
-    ("codes", "steps"),
-    [((1, 5), [4]), ((3, 6), [3]), ((1, 3, 5), [2, 2]), ((2, 3, 4), [1, 1]), ((10, 20, 40), [1, 2]), ((0, 25), [1])],
-)
-def test_grades_are_the_codes_unless_those_count_in_large_steps(codes, steps):
-    assert np.diff(grades_of(codes)).tolist() == steps
