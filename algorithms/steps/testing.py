@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Union
 
 import numpy as np
 
@@ -12,9 +13,11 @@ from ...core.data.field_values import predictor_values
 from ...core.data.settings import CoordinateFields
 from ...core.data.table_samples import groups_by
 from ...core.model import Model, Prediction
+from ...core.model.answer_key import AnswerKey
 from ...core.model.answers import AnsweredRows, Queries, answers
-from ...core.model.labelling import Labelling
+from ...core.numerics import Bools
 from ...core.raster.checkpoints import Checkpoints
+from ...core.raster.reader import PredictorReader
 from ...core.report.independent import score_verdicts
 from ...core.runtime import Feedback, InputError, tr, worded
 from ...core.validation.independent import Score, Truth, equal_to_samples
@@ -24,39 +27,51 @@ from .samples import TrainingData
 
 
 @dataclass(frozen=True)
-class TestSet:
-    data: TrainingData
+class TestRows:
+    truth: Truth
+    queries: Queries
+
+    def score(self, model: Model, feedback: Feedback, finished_map: Path | None = None) -> Score:
+        answer, trained_on = (
+            answers(model.network, self.queries, feedback),
+            equal_to_samples(model, self.queries.values),
+        )
+        return self.truth.score(model, answer, self.queries.valid, trained_on, feedback)
+
+
+@dataclass(frozen=True)
+class TestPixels:
+    truth: Truth
+    points: Checkpoints
+    trained_on: Bools
+    reader: PredictorReader
     table: Table
-    truth: Truth  # of each row, or on a raster of each of the `points`
-    points: Checkpoints | None
 
     def score(self, model: Model, feedback: Feedback, finished_map: Path | None = None) -> Score:
         """With a `finished_map`, its classes are the answers: after the filter, and within the mask."""
-        points, reader, samples = self.points, self.data.reader, self.data.samples
-        if points and reader and samples.xy is not None:
-            trained_on = np.isin(points.pixels, reader.grid.pixel_numbers(samples.xy))
-            if finished_map:
-                labels, mapped = points.on_map(finished_map, feedback)
-                return self.truth.score(model, Prediction(labels), mapped, trained_on, feedback)
-            queries = points.queries(model, reader, self.table, feedback.part(0, 0.5))
+        if finished_map:
+            labels, answered = self.points.on_map(finished_map, feedback)
+            answer = Prediction(labels)
         else:
-            queries = Queries.of(model.predictors.completed(predictor_values(model.predictors, self.table, feedback)))
-            trained_on = equal_to_samples(model, queries.values)
-        answer = answers(model.network, queries, feedback.part(0.5, 1))
-        return self.truth.score(model, answer, queries.valid, trained_on, feedback)
+            queries = self.points.queries(model, self.reader, self.table, feedback.part(0, 0.5))
+            answer, answered = answers(model.network, queries, feedback.part(0.5, 1)), queries.valid
+        return self.truth.score(model, answer, answered, self.trained_on, feedback)
 
 
-def labelling_of(run: Run, data: TrainingData) -> Labelling:
+TestSet = Union[TestRows, TestPixels]
+
+
+def answer_key_of(run: Run, data: TrainingData) -> AnswerKey:
     names = data.rows.classes.names
     merged = tuple(tuple(names[label] for label in labels) for labels in data.merged)
     class_field = data.settings.class_field if "SAMPLES" in run.inputs.vectors else ""
-    return Labelling((class_field,) if class_field else data.samples.target_names, merged)
+    return AnswerKey((class_field,) if class_field else data.samples.target_names, merged)
 
 
 def read_test_set(run: Run, data: TrainingData, feedback: Feedback) -> TestSet | None:
     if "TEST_SAMPLES" not in run.inputs.vectors:
         return None
-    samples, settings, labelling = data.samples, data.settings, labelling_of(run, data)
+    samples, settings, answer_key = data.samples, data.settings, answer_key_of(run, data)
     field = run.values.text("TEST_CLASS_FIELD") or run.values.text("CLASS_FIELD")
     if samples.task is Task.CLUSTER:
         raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
@@ -64,21 +79,24 @@ def read_test_set(run: Run, data: TrainingData, feedback: Feedback) -> TestSet |
         raise InputError("Choose the field that holds the class of the test samples (TEST_CLASS_FIELD).")
     wanted = [*filter(None, [field]), *settings.targets, *settings.coordinates.names, *samples.predictors.fields]
     layer = run.inputs.vectors["TEST_SAMPLES"].read_labelled(wanted, feedback)
-    table, points = layer.table, None
+    table = layer.table
     if samples.task is Task.REGRESS:
         truth = Truth.of_targets(table, samples.target_names, samples.predictors, feedback)
     else:
-        truth = Truth.of_classes(table, field, samples.classes, labelling, feedback)
+        truth = Truth.of_classes(table, field, samples.classes, answer_key, feedback)
     if table.matches([group_field := run.values.text("GROUP_FIELD")]):
         truth = replace(truth, groups=groups_by(table, group_field))
-    if data.reader:
-        named = settings.coordinates
-        fields = named if table.matches(named.names) else CoordinateFields(crs=named.crs)
-        parts = replace(run.inputs.locator, fields=fields).parts_on_grid(layer, data.reader.grid)
-        known = [part for part in parts if truth.labels[part.row] != NO_CLASS]
-        points = Checkpoints.under(data.reader, known, table.title, feedback)
-        truth = truth[points.rows]
-    return TestSet(data, table, truth, points)
+    if not data.reader or samples.xy is None:
+        values = predictor_values(samples.predictors, table, feedback)
+        return TestRows(truth, Queries.of(samples.predictors.completed(values)))
+    grid, named = data.reader.grid, settings.coordinates
+    fields = named if table.matches(named.names) else CoordinateFields(crs=named.crs)
+    parts = replace(run.inputs.locator, fields=fields).parts_on_grid(layer, grid)
+    known = [part for part in parts if truth.labels[part.row] != NO_CLASS]
+    points = Checkpoints.under(data.reader, known, table.title, feedback)
+    return TestPixels(
+        truth[points.rows], points, np.isin(points.pixels, grid.pixel_numbers(samples.xy)), data.reader, table
+    )
 
 
 def tell_score(run: Run, score: Score, validation: Validation | None, prefix: str = "TEST_") -> Score:
@@ -97,12 +115,12 @@ def score_table(run: Run, model: Model, table: Table, queries: Queries, rows: An
     chosen, feedback = run.values.text("CLASS_FIELD"), run.feedback
     if chosen and not model.classes:
         raise InputError("This model has no classes. Leave the class field (CLASS_FIELD) empty.")
-    fields = [chosen] if chosen else model.labelling.fields
+    fields = [chosen] if chosen else model.answer_key.fields
     if not (chosen or (fields and table.matches(fields) == len(fields))):
         return None
     try:
         if model.classes:
-            truth = Truth.of_classes(table, fields[0], model.classes, model.labelling, feedback)
+            truth = Truth.of_classes(table, fields[0], model.classes, model.answer_key, feedback)
         else:
             truth = Truth.of_targets(table, fields, model.predictors, feedback)
         score = truth.score(model, rows.prediction, rows.answered, equal_to_samples(model, queries.values), feedback)

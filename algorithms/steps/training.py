@@ -23,7 +23,7 @@ from .. import parameters as p
 from ..layers.styles import category_style
 from .run import Run
 from .samples import TrainingData, write_samples
-from .testing import TestSet, labelling_of, read_test_set, tell_score
+from .testing import TestSet, answer_key_of, read_test_set, tell_score
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def write_model(run: Run, data: TrainingData, trainer: Trainer, model: Model, va
         for warning in class_warnings(validation.accuracy, model.classes.titles):
             run.tell(warning)
     if "OUTPUT_MODEL" in run.files:
-        save_model(replace(model, labelling=labelling_of(run, data)), run.files["OUTPUT_MODEL"])
+        save_model(replace(model, answer_key=answer_key_of(run, data)), run.files["OUTPUT_MODEL"])
 
 
 def _kind(trainer: Trainer) -> str:

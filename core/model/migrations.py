@@ -38,7 +38,7 @@ def _from_4(model: Any) -> None:
 
 
 def _from_5(model: Any) -> None:
-    model.update(labelling={"fields": [], "merged": []})
+    model.update(answer_key={"fields": [], "merged": []})
 
 
 STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)

@@ -13,9 +13,9 @@ from ..data import Classes, Predictors, Samples, Scene
 from ..data.twins import with_twins
 from ..numerics import serial
 from ..runtime import Feedback, InputError
+from .answer_key import AnswerKey
 from .context import Context
 from .interface import Network, Trainer
-from .labelling import Labelling
 from .novelty import Novelty
 
 
@@ -35,7 +35,7 @@ class Model:
     novelty: Novelty
     scene: Scene
     settings: tuple[Setting, ...]  # how it was trained; applying the model does not need them
-    labelling: Labelling = field(default_factory=Labelling)
+    answer_key: AnswerKey = field(default_factory=AnswerKey)
 
     def __post_init__(self) -> None:
         unknown_bands = set(self.scene.bands) - set(range(len(self.predictors.bands)))
@@ -45,7 +45,7 @@ class Model:
         if (
             (answer.labels is None) != (len(self.classes) == 0)
             or (answer.labels is not None and answer.labels[0] >= len(self.classes))
-            or len(self.labelling.merged) not in (0, len(self.classes))
+            or len(self.answer_key.merged) not in (0, len(self.classes))
             or (answer.probabilities is not None and answer.probabilities.shape != (1, len(self.classes)))
         ):
             raise ValueError("the network and the classes do not agree")

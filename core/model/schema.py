@@ -17,10 +17,10 @@ from ..data.gaps import Filler
 from ..data.terms import Term
 from ..numerics import Floats, Ints, Scaling
 from ..runtime import limits
+from .answer_key import AnswerKey
 from .context import Context, Voters
 from .interface import Bounds, Network
 from .kinds import kind_of, schema_of
-from .labelling import Labelling
 from .model import Model, Setting
 from .novelty import Novelty
 
@@ -76,7 +76,7 @@ MODEL = Record(
     novelty=Record(Novelty, samples=Floats, threshold=float, shape=Floats, reaches=Floats),
     scene=Record(Scene, bands=[int], pixels=Floats, digest=str),
     settings=[Record(Setting, name=str, value=str)],
-    labelling=Record(Labelling, fields=[str], merged=[[str]]),
+    answer_key=Record(AnswerKey, fields=[str], merged=[[str]]),
 )
 
 

@@ -52,7 +52,7 @@ def score_verdicts(score: Score, validated: Accuracy | None = None) -> list[Verd
             total=score.count,
         )
         doubts.append(Verdict(flattering, "bad"))
-    return [Verdict(worded(*score_findings(score)), "doubt" if any(doubts) else "good"), *filter(None, doubts)]
+    return [Verdict(worded(*score_findings(score)), "plain"), *filter(None, doubts)]
 
 
 def _against_validation(test: Accuracy, validated: Accuracy | None) -> Verdict | None:

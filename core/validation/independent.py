@@ -12,7 +12,7 @@ from ..data import NO_CLASS, Classes, Predictors, Table, read_labels
 from ..data.field_values import read_fields
 from ..data.terms import NUMBER
 from ..model import Model, Prediction
-from ..model.labelling import Labelling
+from ..model.answer_key import AnswerKey
 from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing
 from .accuracy import Accuracy
@@ -48,11 +48,11 @@ class Truth:
         return Truth(self.labels[rows], self.targets[rows], self.groups[rows], self.names)
 
     @classmethod
-    def of_classes(cls, table: Table, field: str, classes: Classes, labelling: Labelling, feedback: Feedback) -> Truth:
+    def of_classes(cls, table: Table, field: str, classes: Classes, answer_key: AnswerKey, feedback: Feedback) -> Truth:
         [(texts, member)] = table.distinct([field])
         written, labels = read_labels(texts, field, feedback.quiet(), keep_case=True)
         _note_blanks(table, [field], labels[member] == NO_CLASS, feedback)
-        found = np.array([*(labelling.find(name, classes) for name in written.names), NO_CLASS])
+        found = np.array([*(answer_key.find(name, classes) for name in written.names), NO_CLASS])
         strangers = listing(compress(written.names, found == NO_CLASS))
         if (found == NO_CLASS).all():
             raise InputError(
@@ -60,7 +60,7 @@ class Truth:
                 field=field,
                 table=table.title,
                 names=strangers,
-                classes=listing(sum(labelling.merged, ()) or classes.names),
+                classes=listing(sum(answer_key.merged, ()) or classes.names),
             )
         feedback.tally(
             "Rows of '{table}' that are not scored, as the model lacks their class: {count} ({names}).",

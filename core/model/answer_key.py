@@ -9,7 +9,7 @@ from ..data.cells import label_key, whole_number
 
 
 @dataclass(frozen=True)
-class Labelling:
+class AnswerKey:
     fields: tuple[str, ...] = ()  # that of the class, or those of the targets; none if there was none
     merged: tuple[tuple[str, ...], ...] = ()  # the labels that each class stands for; empty unless some were merged
 
