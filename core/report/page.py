@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Union
 
+from ..runtime import localized
 from ..validation.coverage import MapView
 from .figures import Figure
 from .lettering import text_width
@@ -147,12 +148,19 @@ class Section:
     blocks: Sequence[Element] = field(default_factory=list)
 
 
+def _tenths(value: float) -> str:
+    return localized(value, ".1f")
+
+
 def percent(share: float | None) -> str:
-    return NOTHING if share is None or math.isnan(share) else Numeral(f"{100 * share:.1f} %", share)
+    return NOTHING if share is None or math.isnan(share) else Numeral(f"{_tenths(100 * share)} %", share)
 
 
 def span(interval: tuple[float, float] | None) -> str:
-    return NOTHING if interval is None else Numeral(f"{100 * interval[0]:.1f}–{100 * interval[1]:.1f} %", *interval)
+    if interval is None:
+        return NOTHING
+    low, high = interval
+    return Numeral(f"{_tenths(100 * low)}–{percent(high)}", low, high)
 
 
 def points_span(interval: tuple[float, float] | None) -> str:
@@ -160,7 +168,7 @@ def points_span(interval: tuple[float, float] | None) -> str:
     if interval is None:
         return NOTHING
     low, high = (100 * end for end in interval)
-    return Numeral(f"{low:.1f} … {high:.1f}", low, high)
+    return Numeral(f"{_tenths(low)} … {_tenths(high)}", low, high)
 
 
 def number(value: float | None, digits: int = 4) -> str:
@@ -168,12 +176,12 @@ def number(value: float | None, digits: int = 4) -> str:
     if value is None or math.isnan(value):
         return NOTHING
     is_long = 10 ** (digits - 1) <= abs(value) < 1e12
-    return Numeral(f"{value:,.0f}".replace(",", "\u202f") if is_long else f"{value:.{digits}g}", value)
+    return formatted(value, ",.0f" if is_long else f".{digits}g")
 
 
 def formatted(value: float | None, form: str) -> str:
     """In a form such as "+.2f"."""
-    return NOTHING if value is None or math.isnan(value) else Numeral(f"{value:{form}}", value)
+    return NOTHING if value is None or math.isnan(value) else Numeral(localized(value, form), value)
 
 
 def plus_minus(margin: float) -> str:

@@ -52,7 +52,7 @@ def _address(content: str, extension: str) -> str:
 
 
 def _file_name(subject: str, extension: str, taken: Counter[tuple[str, str]]) -> str:
-    stem = "-".join(re.findall(r"\w+(?:\.\d+)?", subject.lower()))
+    stem = "-".join(re.findall(r"\w+(?:[.,]\d+)?", subject.lower()))
     taken[stem, extension] += 1
     return f"{stem}-{count}.{extension}" if (count := taken[stem, extension]) > 1 else f"{stem}.{extension}"
 

@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 
 from ..numerics import Floats
+from ..runtime import localized
 from .figures import Axis
 from .lettering import LINE_HEIGHT, shortened, text_width
 
@@ -66,7 +67,7 @@ def _logarithmic(low: float, high: float) -> Ticks:
     if high > 10 * low:
         locator = LogLocator(subs=(1, 2, 5) if high < 1e4 * low else (1,), numticks=9)
     places = _within(np.asarray(locator.tick_values(low, high)), low, high)
-    return Ticks((low, high), places, [f"{place:g}" for place in places])
+    return Ticks((low, high), places, list(map(localized, places)))
 
 
 def _within(places: Floats, low: float, high: float) -> list[float]:
@@ -78,6 +79,4 @@ def _label(value: float, step: float) -> str:
     power = math.floor(math.log10(step) + 0.01)
     if abs(value) < step / 2:
         return "0"
-    if -6 <= power <= 8:
-        return f"{value:,.{max(-power, 0)}f}".replace(",", "\u202f").replace("-", "−")
-    return f"{value:.12g}".replace("-", "−")
+    return localized(value, f",.{max(-power, 0)}f" if -6 <= power <= 8 else ".12g").replace("-", "−")
