@@ -25,13 +25,20 @@ HEADER = """\
 # The translation is model-made, and no native speaker has reviewed it.
 # After editing, run scripts/translate.py to compile it.
 #
-# sample: образец; samples, set: выборка; observation: наблюдение; label: метка
-# predictor: признак; feature: объект; band: канал; target: целевая переменная
+# sample: эталон (a labelled point, pixel or row), or проба (a row of field data); prototype: эталон
+# samples, set: выборка; observation: наблюдение; label: метка; reference data: контрольные данные
+# predictor: признак; feature: объект; band: канал; target: целевая переменная; scene: снимок
 # validation: проверка; leave-one-out: скользящий контроль; fold: блок; held out: отложенный
-# scaling: нормировка; confidence: уверенность; grade: градация; RBF unit: элемент
+# accuracy: точность; the PNN's success rate E: эффективность; the largest class: преобладающий класс
+# refusal: отказ; lead: преимущество; confidence: уверенность; novelty: нетипичность; grade: градация
+# RBF network: сеть на основе радиально-симметричных функций; its unit: элемент
+# design matrix: характеристическая матрица; the portrait's sides: группы
+# scaling: нормировка; z-scores: стандартизация; patch: контур; fill: фон
 #
+# Decimals take a comma, and a list of them semicolons: 0,1; 0,2. But a number to type into a number box keeps
+# its point, in quotation marks: «0.001». Unless its locale has decimal commas, QGIS reads 0,001 there as 1.
 # There are no plural forms: word a text so that it suits any number.
-# Two long headings of tables hold soft hyphens (U+00AD), which let their columns shrink."""
+# A long heading of a table may hold a soft hyphen (U+00AD), which lets its column shrink."""
 
 
 class Russian(Catalog):
