@@ -68,38 +68,54 @@ def live(folder: str) -> None:
     desk.quit()
 
 
-def toolbox(folder: str) -> None:
+def load(name: str) -> Any:
+    path = ROOT / "sample_data" / name
+    kind = QgsRasterLayer if path.suffix == ".tif" else QgsVectorLayer
+    return QgsProject.instance().addMapLayer(kind(str(path), path.stem))
+
+
+def run(picture: str, name: str, height: int, **parameters: Any) -> dict[str, Any]:
+    """Through its dialog, whose picture is taken first."""
     import processing  # which only the desktop has
+
+    dialog = processing.createAlgorithmDialog(f"pnn:{name}", parameters)
+    dialog.show()
+    dialog.resize(900, height)
+    save(picture, dialog)
+    dialog.runButton().click()
+    results = wait_for(dialog.results)
+    dialog.close()
+    return results
+
+
+def report(picture: str, results: dict[str, Any], height: int) -> None:
+    page = Path(results["OUTPUT_REPORT"]).as_uri()
+    options = ["--headless", "--no-sandbox", "--hide-scrollbars", f"--window-size=1000,{height}"]
+    subprocess.run(["chromium", *options, f"--screenshot={picture}", page], check=True, capture_output=True)
+    shrink(picture)
+
+
+def russian(folder: str) -> None:
+    desk, image, points = Hands(), load("itaipu.tif"), load("itaipu_points.geojson")
+    mapped = run(f"{folder}/ru_dialog.png", "classify", 640, INPUT=image, SAMPLES=points, CLASS_FIELD="class")
+    report(f"{folder}/ru_report.png", mapped, 440)
+    desk.quit()
+
+
+def toolbox(folder: str) -> None:
+    import processing
 
     desk, project = Hands(), QgsProject.instance()
 
-    def load(name: str) -> Any:
-        path = ROOT / "sample_data" / name
-        return project.addMapLayer((QgsRasterLayer if path.suffix == ".tif" else QgsVectorLayer)(str(path), path.stem))
-
-    def run(name: str, height: int, **parameters: Any) -> dict[str, Any]:
-        """Through its dialog, whose picture is taken first."""
-        dialog = processing.createAlgorithmDialog(f"pnn:{name}", parameters)
-        dialog.show()
-        dialog.resize(900, height)
-        save(f"{folder}/dialog_{name}.png", dialog)
-        dialog.runButton().click()
-        results = wait_for(dialog.results)
-        dialog.close()
-        return results
-
-    def report(name: str, results: dict[str, Any], height: int) -> None:
-        path, page = f"{folder}/report_{name}.png", Path(results["OUTPUT_REPORT"]).as_uri()
-        options = ["--headless", "--no-sandbox", "--hide-scrollbars", f"--window-size=1000,{height}"]
-        subprocess.run(["chromium", *options, f"--screenshot={path}", page], check=True, capture_output=True)
-        shrink(path)
+    def shown(name: str, height: int, **parameters: Any) -> dict[str, Any]:
+        return run(f"{folder}/dialog_{name}.png", name, height, **parameters)
 
     desk.window.resize(1100, 600)
     image, points = load("itaipu.tif"), load("itaipu_points.geojson")
-    mapped = run("classify", 640, INPUT=image, SAMPLES=points, CLASS_FIELD="class")
-    report("classify", mapped, 1060)
+    mapped = shown("classify", 640, INPUT=image, SAMPLES=points, CLASS_FIELD="class")
+    report(f"{folder}/report_classify.png", mapped, 1060)
     classmap = project.mapLayer(mapped["OUTPUT"]) or desk.iface.activeLayer()
-    sample = project.mapLayer(run("designsample", 480, INPUT=classmap, COUNT=200)["OUTPUT"])
+    sample = project.mapLayer(shown("designsample", 480, INPUT=classmap, COUNT=200)["OUTPUT"])
     for layer in (points, classmap):
         project.layerTreeRoot().findLayer(layer).setItemVisibilityChecked(False)
     sample.startEditing()
@@ -115,20 +131,21 @@ def toolbox(folder: str) -> None:
     save(f"{folder}/labelling.png", desk.window, form, QApplication.activePopupWidget())
     form.reject()
     sample.rollBack()
-    run("smooth", 560, INPUT=classmap, FILTER=2, MIN_PATCH=11)
+    shown("smooth", 560, INPUT=classmap, FILTER=2, MIN_PATCH=11)
     final, reference = desk.iface.activeLayer(), load("itaipu_reference.geojson")
-    report("assess", run("assess", 560, INPUT=final, REFERENCE=reference, CLASS_FIELD="class"), 1200)
+    assessed = shown("assess", 560, INPUT=final, REFERENCE=reference, CLASS_FIELD="class")
+    report(f"{folder}/report_assess.png", assessed, 1200)
     vipers = {"SAMPLES": load("vipers.csv"), "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
-    model = run("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
+    model = shown("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
     why = {"MODEL": model, "TABLE": load("vipers_query.csv"), "OUTPUT_REPORT": "TEMPORARY_OUTPUT"}
-    report("explain", processing.run("pnn:explain", why), 1100)
+    report(f"{folder}/report_explain.png", processing.run("pnn:explain", why), 1100)
     desk.quit()
 
 
 if __name__ == "__main__":
     language, target = sys.argv[1:] or ("en", str(ROOT / "docs"))
-    for part in ("toolbox", "live"):
+    for part, spoken in (("toolbox", language), ("live", language), ("russian", "ru")):
         with tempfile.TemporaryDirectory(dir=Path.home()) as profile:  # QGIS would mark layers under /tmp as temporary
-            done = in_desktop(f"import pictures; pictures.{part}({target!r})", Path(profile), language, 180)
+            done = in_desktop(f"import pictures; pictures.{part}({target!r})", Path(profile), spoken, 180)
         if done.returncode:
             sys.exit(done.stderr)
