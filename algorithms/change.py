@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import core
-from ..core.runtime import tr
+from ..core.runtime import localized, tr
 from . import layers, steps
 from . import parameters as p
 from .algorithm import Algorithm
@@ -47,6 +47,6 @@ class Change(Algorithm):
             tr(
                 "The maps differ on {share} % of the area that both classify. That includes the errors of both. For "
                 "the true change, design a sample on this map and assess it.",
-                share=f"{100 * transitions.changed_share:.1f}",
+                share=localized(100 * transitions.changed_share, ".1f"),
             )
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import core
-from ..core.runtime import InputError, limits, tr
+from ..core.runtime import InputError, limits, localized, tr
 from . import layers, steps
 from . import parameters as p
 from .algorithm import Algorithm
@@ -65,7 +65,7 @@ class DesignSample(Algorithm):
                 "{count} points: {strata}. An accuracy near {accuracy} % will be known to about ± {margin} %.",
                 count=points.sum(),
                 strata=", ".join(f"{title} ({count})" for title, count in zip(titles, points) if count),
-                accuracy=f"{100 * accuracy:g}",
-                margin=f"{100 * core.expected_margin(points, sizes, accuracy):.1f}",
+                accuracy=localized(100 * accuracy),
+                margin=localized(100 * core.expected_margin(points, sizes, accuracy), ".1f"),
             )
         )

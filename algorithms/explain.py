@@ -9,7 +9,7 @@ from qgis.core import QgsProcessingOutputNumber, QgsProcessingOutputString, QgsP
 from .. import core
 from ..core.data.settings import CoordinateFields
 from ..core.networks import pnn
-from ..core.runtime import InputError, tr
+from ..core.runtime import InputError, localized, tr
 from . import layers, steps
 from . import parameters as p
 from .algorithm import Algorithm
@@ -62,7 +62,7 @@ class Explain(Algorithm):
             query, asked = _row(run, model)
         explanation = pnn.Explanation.of(network, query)
         for name, probability in zip(model.classes.titles, explanation.probabilities):
-            run.feedback.info(f"{name}: {probability:.6g}")
+            run.feedback.info(f"{name}: {localized(probability, '.6g')}")
         run.results.update(
             PREDICTED=model.classes.names[explanation.label], CONFIDENCE=float(explanation.probabilities.max())
         )

@@ -66,6 +66,11 @@ class Values:
         return self.integer(name) if self.given(name) else None
 
     def number(self, name: str) -> float:
+        given = self.raw(name)
+        if isinstance(given, str) and "," in given:  # QGIS would read an optional one as 0
+            raise InputError(
+                "Write {name} with a decimal point, and not as '{value}'.", name=label_of(name), value=given
+            )
         return float(self.read("Double", name))
 
     def optional_number(self, name: str) -> float | None:

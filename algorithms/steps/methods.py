@@ -7,6 +7,7 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsUnitTypes
 
 from ...core.data.cells import name_key
 from ...core.raster.grid import Grid
+from ...core.report.page import number
 from ...core.report.training_methods import sample_methods
 from ...core.runtime import listing, tr
 from ..layers.geometry import grid_crs
@@ -47,11 +48,14 @@ def grid_method(grid: Grid) -> str:
     if not grid.crs:
         return tr("The grid had {size} pixels, and no CRS.", size=size)
     crs = grid_crs(grid)
-    sides = (
-        np.format_float_positional(side, 4, fractional=False, trim="-") for side in np.hypot([t.a, t.b], [t.d, t.e])
-    )
-    pixel = f"{' × '.join(sides)} {QgsUnitTypes.toAbbreviatedString(crs.mapUnits())}"
+    pixel = f"{' × '.join(map(number, np.hypot([t.a, t.b], [t.d, t.e])))} {_unit(crs)}"
     return tr("The grid had {size} pixels of {pixel}, in the CRS {crs}.", size=size, pixel=pixel, crs=_crs_name(crs))
+
+
+def _unit(crs: QgsCoordinateReferenceSystem) -> str:
+    """QGIS translates its own abbreviations only on the desktop."""
+    usual = {"meters": tr("m"), "degrees": tr("deg"), "feet": tr("ft")}
+    return usual.get(QgsUnitTypes.encodeUnit(crs.mapUnits())) or str(QgsUnitTypes.toAbbreviatedString(crs.mapUnits()))
 
 
 def _crs_name(crs: QgsCoordinateReferenceSystem) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from ..data import NO_CLASS, Classes, Samples
 from ..data.table_samples import SampleSet
 from ..numerics import Floats, Ints, row_shares
-from ..runtime import Feedback, InputError, label_of, listing
+from ..runtime import Feedback, InputError, label_of, listing, localized
 from ..runtime.lists import Pairs, Written, number, read_numbers, read_pairs, read_words, require_once
 from .settings import Priors
 
@@ -87,6 +87,6 @@ def _given_priors(written: Written, classes: Classes, feedback: Feedback) -> tup
             return tuple(in_order)
     raise InputError(
         "CLASS_PRIORS needs each class with a prior above 0, such as '{example}'. The classes are {classes}.",
-        example="; ".join(f"{name}={1 / len(classes):.2g}" for name in classes.values[:20]),
+        example="; ".join(f"{name}={localized(1 / len(classes), '.2g')}" for name in classes.values[:20]),
         classes=listing(classes.values, 20),
     )

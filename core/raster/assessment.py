@@ -13,7 +13,7 @@ import numpy as np
 
 from ..data import NO_CLASS, Classes
 from ..numerics import Bools, Ints
-from ..runtime import Feedback, InputError, listing, tr
+from ..runtime import Feedback, InputError, listing, localized, tr
 from ..validation.accuracy import Accuracy, Census
 from ..validation.areas import AreaEstimate, Strata, WeightedAccuracy
 from ..validation.assessment import Assessment
@@ -143,7 +143,7 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
             "{accuracy}.",
             names=listing(blank),
             count=int(assessment.unclassified.sum()),
-            accuracy=f"{assessment.strict_accuracy:.3f}",
+            accuracy=localized(assessment.strict_accuracy, ".3f"),
         )
     unmatched = (accuracy.matrix[:-1].sum(axis=1) > 0) & (accuracy.matrix.sum(axis=0) + assessment.unclassified == 0)
     if unmatched.any() and not assessment.is_designed:
@@ -157,7 +157,7 @@ def _note_gaps(assessment: Assessment, blank: Sequence[str], feedback: Feedback)
 
 
 def _note_unseen(strata: Strata, is_designed: bool, feedback: Feedback) -> None:
-    names, share = listing(compress(strata.names, strata.unsampled)), f"{100 * strata.unseen_share:.3g}"
+    names, share = listing(compress(strata.names, strata.unsampled)), localized(100 * strata.unseen_share, ".3g")
     if names and is_designed:
         feedback.note(
             "No point has a class yet where the hidden field 'stratum' is {names}. Areas need some in each stratum.",

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.gaps import Completed, patterns, whole_rows
 from ..numerics import Bools
-from ..runtime import Feedback, InputError
+from ..runtime import Feedback, InputError, localized
 from .masks import nothing_inside
 from .reader import PredictorReader
 from .reading import Reading
@@ -57,7 +57,7 @@ class PixelCounts:
             "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
             "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
             self.fill,
-            values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
+            values="; ".join(localized(value, ".7g") for value in reader.fill_values()),
         )
         feedback.tally("Pixels that a quality band hides were left as no-data: {count}.", self.hidden)
         feedback.tally("Pixels that have too few of their values, and were left as no-data: {count}.", self.poor)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data import Part, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
-from ..runtime import Feedback, InputError, listing, tr, worded
+from ..runtime import Feedback, InputError, listing, localized, tr, worded
 from .captions import band_captions
 from .footprints import Footprints, Pins, locate
 from .stack import Block, Stack
@@ -86,9 +86,9 @@ class Sampler:
             "{point}, and the raster spans {start} to {end}. "
             "Check the CRS of both; for a table of coordinates, set XY_CRS and check that x and y are not swapped.",
             name=self.stack.files[0].title,
-            point=f"({x:.8g}; {y:.8g})",
-            start=f"({x0:.8g}; {y0:.8g})",
-            end=f"({x1:.8g}; {y1:.8g})",
+            point=_point(x, y),
+            start=_point(x0, y0),
+            end=_point(x1, y1),
         )
 
     def sample(
@@ -184,3 +184,7 @@ def note_left_out(counts: Counter[str], outside: int, feedback: Feedback) -> Non
     feedback.tally(
         "Samples left out because their pixel is already a sample of the same class: {count}.", counts["repeated"]
     )
+
+
+def _point(x: float, y: float) -> str:
+    return f"({localized(x, '.8g')}; {localized(y, '.8g')})"

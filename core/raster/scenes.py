@@ -10,7 +10,7 @@ from ..data import Predictors, Scene
 from ..model import Model
 from ..model.shift import PIXELS, SLIGHT, STRANGE, Cloud, Shift, some
 from ..numerics import Bools, Floats, Scaling
-from ..runtime import Feedback, InputError, listing
+from ..runtime import Feedback, InputError, listing, localized
 from .reader import PredictorReader
 from .reading import Reading
 from .settings import SceneMatch
@@ -55,8 +55,8 @@ def match_scene(
         feedback.note(
             "The model learned the surroundings of pixels of size {trained}, and these have {size}. Each pixel is "
             "classified alone, which is less accurate. Train on this raster, or resample it.",
-            trained=f"{context.pixel_size:g}",
-            size=f"{reader.grid.pixel_size:g}",
+            trained=localized(context.pixel_size),
+            size=localized(reader.grid.pixel_size),
         )
     if strange:
         feedback.note(
@@ -122,5 +122,5 @@ def _note(correction: Scaling, pixels: Floats, names: Sequence[str], feedback: F
     feedback.note(
         "The raster is shifted against the training scene, as by haze, other light or an offset, and was "
         "corrected (MATCH_SCENE). The shift of a typical pixel: {shifts}.",
-        shifts=listing((f"{name} {amount:+.4g}" for name, amount in zip(names, amounts)), 16),
+        shifts=listing((f"{name} {localized(amount, '+.4g')}" for name, amount in zip(names, amounts)), 16),
     )

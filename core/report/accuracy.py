@@ -29,8 +29,8 @@ def against_baseline(accuracy: Accuracy) -> Verdict | None:
         return None
     text = tr(
         "The accuracy of {found} does not beat always answering the largest class, which gives {baseline}.",
-        found=f"{accuracy.overall:.3f}",
-        baseline=f"{accuracy.baseline:.3f}",
+        found=formatted(accuracy.overall, ".3f"),
+        baseline=formatted(accuracy.baseline, ".3f"),
     )
     return Verdict(text, "bad")
 
@@ -49,8 +49,8 @@ def _above_baseline(accuracy: Accuracy) -> Verdict:
     """No figure is enough for every use, so it is judged by how many of a guess's errors it avoids."""
     beats = tr(
         "The accuracy of {found} beats always answering the largest class, which gives {baseline}.",
-        found=f"{accuracy.overall:.3f}",
-        baseline=f"{accuracy.baseline:.3f}",
+        found=formatted(accuracy.overall, ".3f"),
+        baseline=formatted(accuracy.baseline, ".3f"),
     )
     interval = accuracy.interval()
     if not isinstance(accuracy, Census) and (interval is None or interval[0] <= accuracy.baseline):
@@ -63,7 +63,7 @@ def _above_baseline(accuracy: Accuracy) -> Verdict:
 
 def _against_required(accuracy: Accuracy) -> Verdict:
     digits = 4 if abs(accuracy.overall - REQUIRED) < 1e-3 else 3
-    interval, shown = accuracy.interval(), f"{accuracy.overall:.{digits}f}"
+    interval, shown = accuracy.interval(), formatted(accuracy.overall, f".{digits}f")
     if accuracy.overall < REQUIRED:
         missed = tr(
             "The accuracy of {found} does not reach the 0.90 that the authors of the PNN method ask for before a "
@@ -80,7 +80,7 @@ def _against_required(accuracy: Accuracy) -> Verdict:
     if interval[0] <= accuracy.baseline:
         close = tr(
             "But always answering the largest class gives {baseline}, which is too close to tell apart.",
-            baseline=f"{accuracy.baseline:.3f}",
+            baseline=formatted(accuracy.baseline, ".3f"),
         )
         return Verdict(f"{reached} {close}", "doubt")
     return Verdict(reached, "good")

@@ -14,7 +14,7 @@ from ..validation.assessment import Assessment
 from .accuracy import REQUIRED, by_class, class_cells, class_warnings, confusion, headline, verdict
 from .maps import area_unit
 from .methods import OLOFSSON, STEHMAN, ZOU, cite
-from .page import Cell, Element, ReportTable, Section, Verdict, between, number, percent, span
+from .page import Cell, Element, ReportTable, Section, Verdict, between, formatted, number, percent, span
 
 
 def assessment_verdict(assessment: Assessment) -> Verdict:
@@ -30,8 +30,8 @@ def assessment_verdict(assessment: Assessment) -> Verdict:
     text = tr(
         "The accuracy is {found} where the map has a class. With its unclassified part as errors it is "
         "{strict}, which does not reach 0.90.",
-        found=f"{assessment.accuracy.overall:.3f}",
-        strict=f"{assessment.strict_accuracy:.3f}",
+        found=formatted(assessment.accuracy.overall, ".3f"),
+        strict=formatted(assessment.strict_accuracy, ".3f"),
     )
     return Verdict(text, "bad")
 

@@ -2,5 +2,5 @@
 
 from .errors import Cancelled, InputError, listing
 from .feedback import Feedback
-from .i18n import language, tr, use_language, worded
+from .i18n import language, localized, tr, use_language, worded
 from .naming import label_of

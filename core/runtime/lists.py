@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar, Union
 
 from .errors import InputError
+from .i18n import localized
 from .naming import label_of
 
 Written = Union[str, Sequence[str]]  # one text, or the cells of a list
@@ -46,7 +47,7 @@ def read_numbers(written: Written, name: str, fits: Callable[[list[float]], bool
     if not readings:
         stranger = next(word for word in spellings[1] if number(word) is None)
         raise InputError("{name} must hold numbers, and '{value}' is not one.", name=label_of(name), value=stranger)
-    return _only(readings, fits, name, "; ".join(words), lambda value: f"{value:.12g}")
+    return _only(readings, fits, name, "; ".join(words), lambda value: localized(value, ".12g"))
 
 
 def read_whole_numbers(written: Written, name: str) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from ..data import Part, Table
 from ..data.cells import find_column
 from ..numerics import Bools, Floats, Ints
-from ..runtime import Feedback, InputError
+from ..runtime import Feedback, InputError, localized
 from .accuracy import ratio
 from .areas import AreaEstimate, Strata
 
@@ -45,7 +45,7 @@ class Design:
             raise InputError(
                 "The points stand for {times} times the area of this map. If it is a part of the map that they were "
                 "drawn from, keep the points outside it in the layer. They need no class.",
-                times=f"{area / mapped:.2f}",
+                times=localized(area / mapped, ".2f"),
             )
         beyond = mapped - area if 2 * high - area < 0.999 * mapped else 0
         return replace(whole, points=np.where(inside > 0, ratio(answered * drawn, inside), drawn), beyond=beyond)

@@ -39,7 +39,7 @@ def test_the_page_is_in_the_users_language(plugin):
         page = page_of(plugin.provider.algorithm("classify").create())
     finally:
         use_language("en")
-    assert '<html lang="ru">' in page and "<h1>Классифицировать растр</h1>" in page and "Поле класса" in page
+    assert '<html lang="ru">' in page and "<h1>Классификация растра</h1>" in page and "Поле класса" in page
 
 
 def test_without_a_place_for_the_page_there_is_no_button(plugin, cache):

@@ -53,4 +53,4 @@ desk.quit()
 """
     done = in_desktop(code, tmp_path, "ru", timeout=120)
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
-    assert ascii(["Живая разметка", "Предпросмотр"]) in done.stdout
+    assert ascii(["Интерактивная разметка", "Предпросмотр"]) in done.stdout
