@@ -232,10 +232,11 @@ def cases(scene):
     return {
         "classify": [{**labelled, "SENSITIVITY": True, "MIN_CONFIDENCE": 0.55, "OUTPUT": scene.folder / "b.tif"}],
         "train": [{**labelled, "VALIDATION": 3, "DRAWS": 3, "PRIORS": 2, "CLASS_PRIORS": "0,5; 0,3; 0,2"}],
-        "validate": [{**labelled, "VALIDATION": 1, "BUFFER": 12.5, "ORDERED": True}],
+        "validate": [{**labelled, "VALIDATION": 1, "BUFFER": 12.5, "ORDERED": True, "TEST_SAMPLES": scene.points}],
         "comparesigma": [{**labelled, "SIGMAS": "0,01; 0,02; 0,2"}],
         "comparemodels": [{**labelled, "FOLDS": 2}],
         "explain": [{**applied, "POINT": "500105,5999895"}],
+        "predicttable": [{**applied, "INPUT": layer, "RASTER": scene.raster, "OUTPUT": "memory:"}],
         "assess": [{"INPUT": made["OUTPUT"], "REFERENCE": layer, "CLASS_FIELD": "cover"}],
         "reduce": [{**labelled, "HIDDEN": 0, "FOLDS": 2}],
         "selectfeatures": [{**labelled, "FOLDS": 2}],

@@ -38,7 +38,7 @@ NOTHING: str = Numeral("–")
 @dataclass(frozen=True)
 class Verdict:
     text: str
-    tone: str  # "good", "doubt" or "bad"
+    tone: str  # "good", "doubt", "bad", or "plain" for a figure that is not judged
 
 
 @dataclass(frozen=True)
