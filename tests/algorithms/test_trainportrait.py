@@ -1,5 +1,7 @@
 """pnn:trainportrait in QGIS."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -71,17 +73,76 @@ def test_a_raster_gets_two_sides_and_the_index(scene, tmp_path):
     assert ((read_raster(index) > 0) == (scene.truth > 1)).all()
 
 
-@pytest.mark.parametrize("encoding", [0, 1, 2])
-def test_the_table_of_weights_reproduces_the_index_by_hand(river, tmp_path, encoding):
+@pytest.mark.parametrize(
+    ("settings", "encodings"),
+    [
+        ({}, {"continuous"}),
+        ({"ENCODING": 1}, {"intervals"}),
+        ({"ENCODING": 2}, {"presence"}),
+        ({"ENCODING": 2, "INTERVAL_FIELDS": "Worm"}, {"presence", "intervals"}),
+        ({"ENCODING": 1, "CONTINUOUS_FIELDS": "worm", "PRESENCE_FIELDS": "mayfly"}, {"continuous", "presence"}),
+    ],
+)
+def test_the_sorted_table_of_weights_reproduces_the_index_by_hand(river, tmp_path, settings, encodings):
     outputs = {"OUTPUT_WEIGHTS": tmp_path / "weights.csv", "OUTPUT_INDEX": tmp_path / "index.csv"}
-    run("trainportrait", **river, ENCODING=encoding, MAX_DROPPED=0.5, OUTPUT_REPORT=tmp_path / "r.html", **outputs)
+    run("trainportrait", **river, **settings, OUTPUT_REPORT=tmp_path / "r.html", **outputs)
     weights, samples = map(read_table, outputs.values())
-    *rows, intercept = zip(weights["feature"], *(numbers(weights[name]) for name in ("low", "high", "weight")))
+    columns = (numbers(weights[name]) for name in ("low", "high", "weight"))
+    *rows, intercept = zip(weights["feature"], weights["encoding"], *columns)
     index = intercept[-1]
-    for predictor, low, high, weight in rows:
+    for predictor, encoding, low, high, weight in rows:
         values = numbers(samples[predictor])
-        index += weight * (~(values <= low) & ~(values > high) if encoding else (values - low) / (high - low))
+        inside = ~(values <= low) & ~(values > high)
+        index += weight * ((values - low) / (high - low) if encoding == "continuous" else inside)
     assert numbers(samples["wellbeing"]) == pytest.approx(index)
+    assert set(weights["encoding"][:-1]) == encodings
+    assert (np.diff(numbers(weights["weight"][:-1])) < 1e-9).all()
+
+
+def test_overlapping_sides_get_a_plane_and_the_truth_about_it(tmp_path):
+    log, report, state = Log(), tmp_path / "report.html", (np.arange(300) % 5 > 0).astype(int)
+    table = write_table(tmp_path / "t.csv", state=state, index=np.random.default_rng(0).normal(0.7 * state))
+    inputs = {"SAMPLES": table, "CLASS_FIELD": "state", "FIELDS": ["index"]}
+    results = run("trainportrait", log, **inputs, OUTPUT_REPORT=report)
+    assert min(results["CRISIS_FOUND"], results["FAVOURABLE_FOUND"]) > 0.5
+    assert results["ACCURACY"] == pytest.approx(0.2 * results["CRISIS_FOUND"] + 0.8 * results["FAVOURABLE_FOUND"])
+    assert results["GAP"] < 0 == results["DROPPED_COUNT"]
+    assert f"'0' found: {60 * results['CRISIS_FOUND']:.0f} of 60" in log.text
+    assert all(words in report.read_text(encoding="utf-8") for words in ("soft margin", "poorly", "false alarms"))
+    assert run("trainportrait", **inputs, PRIORS=2, CLASS_PRIORS="0=0.9; 1=0.1")["CRISIS_FOUND"] > 0.9
+
+
+def test_stations_without_a_class_stay_in_the_profile_the_grades_and_the_index(tmp_path):
+    km, log = np.arange(30), Log()
+    oxygen, grade = 12 - km / 3 + np.sin(km) / 5, 1 + km // 10
+    cells = {"state": np.repeat(["1", "", "0"], 10), "oxygen": np.where(km == 15, "NA", oxygen.astype(str))}
+    table = write_table(tmp_path / "river.csv", km=km, known=grade, **cells)
+    outputs = {name: tmp_path / f"{name}.csv" for name in ("OUTPUT_PROFILE", "OUTPUT_INDEX")}
+    inputs = {"SAMPLES": table, "CLASS_FIELD": "state", "FIELDS": ["oxygen"], "OUTPUT_REPORT": tmp_path / "r.html"}
+    results = run("trainportrait", log, **inputs, STATION_FIELD="km", GRADE_FIELD="known", **outputs)
+    (profile, index), measured = map(read_table, outputs.values()), km != 15
+    assert results["SAMPLE_COUNT"] == 20 and "off the raster: 1." in log.text
+    assert numbers(profile["station"]).tolist() == numbers(index["km"]).tolist() == km[measured].tolist()
+    wellbeing = numbers(index["wellbeing"])
+    assert np.corrcoef(wellbeing, oxygen[measured])[0, 1] == pytest.approx(1)
+    line = np.polyval(np.polyfit(wellbeing, grade[measured], 1), wellbeing)
+    assert numbers(index["grade"]).tolist() == np.rint(line).clip(1, 3).tolist()
+    assert not numbers(index["dropped"]).any()
+
+
+def test_points_without_a_class_get_the_index_of_their_pixels(tmp_path):
+    layer = json.loads((SAMPLE_DATA / "itaipu_points.geojson").read_text(encoding="utf-8"))
+    for number, feature in enumerate(layer["features"]):
+        feature["properties"] = {"km": number, "class": feature["properties"]["class"] if number % 3 else None}
+    points, raster, model = tmp_path / "points.geojson", SAMPLE_DATA / "itaipu.tif", tmp_path / "model.pnn"
+    points.write_text(json.dumps(layer), encoding="utf-8")
+    inputs = {"INPUT": raster, "SAMPLES": points, "CLASS_FIELD": "class", "FAVOURABLE": "forest", "STATION_FIELD": "km"}
+    outputs = {name: tmp_path / f"{name}.csv" for name in ("OUTPUT_PROFILE", "OUTPUT_INDEX")}
+    run("trainportrait", **inputs, **outputs, OUTPUT_MODEL=model)
+    run("predicttable", MODEL=model, INPUT=points, RASTER=raster, OUTPUT=tmp_path / "applied.csv")
+    for path in outputs.values():
+        expected = numbers(read_table(tmp_path / "applied.csv")["wellbeing"])
+        assert numbers(read_table(path)["wellbeing"]) == pytest.approx(expected)
 
 
 def test_the_obstructing_row_is_listed_and_still_checked(river, tmp_path):
@@ -132,7 +193,9 @@ def test_the_report_names_the_selected_features(river, tmp_path):
         ({"FAVOURABLE": None}, "Name the favourable ones"),
         ({"FAVOURABLE": "7"}, "no class '7'"),
         ({"FAVOURABLE": "1,2,3,4,5,6"}, "All classes"),
-        ({"FAVOURABLE": "1;3;5"}, "do not separate"),
+        ({"FAVOURABLE": "1;3;5", "MARGIN": 1}, "do not separate"),
+        ({"INTERVAL_FIELDS": "snail"}, "'snail', which is not among"),
+        ({"INTERVAL_FIELDS": "worm", "PRESENCE_FIELDS": "mayfly, Worm"}, "Two encodings"),
         ({"GRADE_FIELD": "worm"}, "whole numbers"),
         ({"OUTPUT_PROFILE": "TEMPORARY_OUTPUT"}, "STATION_FIELD"),
     ],

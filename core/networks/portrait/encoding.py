@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,55 +16,64 @@ from .settings import Encoding
 class Coordinates:
     """One coordinate for each predictor, or for each of its intervals."""
 
-    encoding: int  # an `Encoding`
+    encodings: tuple[int, ...]  # the `Encoding` of each predictor
     scaling: Scaling  # min-max; for continuous predictors
-    cuts: tuple[Floats, ...]  # for each binned predictor, rising; a value on a cut is in the lower interval
+    cuts: tuple[Floats, ...]  # of each predictor, rising; a value on a cut is in the lower interval
 
     def __post_init__(self) -> None:
-        binned = Encoding(self.encoding) is Encoding.INTERVALS
-        rising = all(cuts.ndim == 1 and (np.diff(cuts) > 0).all() for cuts in self.cuts)
-        if len(self.cuts) != len(self.scaling.offset) * binned or not rising:
+        if not len(self.encodings) == len(self.cuts) == len(self.scaling.offset) or not all(
+            cuts.ndim == 1 and (np.diff(cuts) > 0).all() and (Encoding(encoding) is Encoding.INTERVALS or not len(cuts))
+            for encoding, cuts in zip(self.encodings, self.cuts)
+        ):
             raise ValueError("the intervals and the predictors do not agree")
 
     @classmethod
-    def of(cls, values: Floats, encoding: Encoding, intervals: int) -> Coordinates:
-        cuts = tuple(_cuts(column, intervals) for column in values.T) if encoding is Encoding.INTERVALS else ()
-        return cls(int(encoding), Scaling.min_max(values), cuts)
+    def of(cls, values: Floats, encodings: Sequence[int], intervals: int) -> Coordinates:
+        cuts = tuple(
+            _cuts(column, intervals) if encoding == Encoding.INTERVALS else np.empty(0)
+            for column, encoding in zip(values.T, encodings)
+        )
+        return cls(tuple(map(int, encodings)), Scaling.min_max(values), cuts)
 
     @cached_property
     def predictors(self) -> Ints:
         """(d,) the predictor that each coordinate comes from."""
-        return np.repeat(np.arange(len(self.scaling.offset)), [len(cuts) + 1 for cuts in self.cuts] or 1)
+        return np.repeat(np.arange(len(self.cuts)), [len(cuts) + 1 for cuts in self.cuts])
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """(d,) the encoding of each coordinate."""
+        kinds: Ints = np.array(self.encodings)[self.predictors]
+        return kinds
 
     def bounds(self) -> Floats:
         """(d, 2) what each coordinate spans: a predictor's range, or an interval with NaN for an open end."""
-        if self.encoding == Encoding.CONTINUOUS:
-            offset, factor = self.scaling.offset, self.scaling.factor
-            return np.column_stack([offset, offset + 1 / np.where(factor > 0, factor, np.inf)])
-        if self.encoding == Encoding.PRESENCE:
-            return np.tile([0, np.nan], (len(self.predictors), 1))
-        return np.vstack([np.column_stack([np.append(np.nan, cuts), np.append(cuts, np.nan)]) for cuts in self.cuts])
+        offset, factor = self.scaling.offset, self.scaling.factor
+        ranges = np.column_stack([offset, offset + 1 / np.where(factor > 0, factor, np.inf)])
+        bounds = np.vstack([np.column_stack([np.append(np.nan, cuts), np.append(cuts, np.nan)]) for cuts in self.cuts])
+        bounds[self.kinds == Encoding.PRESENCE, 0] = 0
+        return np.where((self.kinds == Encoding.CONTINUOUS)[:, None], ranges[self.predictors], bounds)
 
     def __call__(self, values: Floats) -> Floats:
         """(n, d) for the values (n, m)."""
-        if self.encoding == Encoding.CONTINUOUS:
-            return self.scaling(values)
-        if self.encoding == Encoding.PRESENCE:
-            return (values > 0).astype(np.float64)
-        return np.hstack([np.eye(len(cuts) + 1)[_interval(column, cuts)] for column, cuts in zip(values.T, self.cuts)])
+        (low, high), own = self.bounds().T, values[:, self.predictors]
+        inside = ~(own <= low) & ~(own > high)
+        return np.where(self.kinds == Encoding.CONTINUOUS, self.scaling(values)[:, self.predictors], inside)
 
     def weighted_sum(self, values: Array, weights: Floats) -> Floats:
         """`self(values) @ weights` without the coordinates, and without BLAS, whose threads would fight a map's."""
-        total: Floats
-        if self.encoding == Encoding.CONTINUOUS:
-            slopes = weights * self.scaling.factor
-            total = np.einsum("nm,m->n", values, slopes) - slopes @ self.scaling.offset
-        elif self.encoding == Encoding.PRESENCE:
-            total = np.einsum("nm,m->n", values > 0, weights)
-        else:
-            total = np.zeros(len(values))
-            for predictor, cuts in enumerate(self.cuts):
-                total += weights[self.predictors == predictor].take(_interval(values[:, predictor], cuts))
+        continuous, present = (
+            np.bincount(self.predictors, weights * (self.kinds == kind))
+            for kind in (Encoding.CONTINUOUS, Encoding.PRESENCE)
+        )
+        total: Floats = np.zeros(len(values))
+        if continuous.any():
+            slopes = continuous * self.scaling.factor
+            total += np.einsum("nm,m->n", values, slopes) - slopes @ self.scaling.offset
+        if present.any():
+            total += np.einsum("nm,m->n", values > 0, present)
+        for predictor in np.unique(self.predictors[self.kinds == Encoding.INTERVALS]):
+            total += weights[self.predictors == predictor].take(_interval(values[:, predictor], self.cuts[predictor]))
         return total
 
 

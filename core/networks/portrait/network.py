@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...data import Samples
+from ...data import NO_CLASS, Samples
 from ...model import SCALING, Network, Prediction, Record
 from ...numerics import Array, Bools, Floats
 from .encoding import Coordinates
@@ -67,19 +67,16 @@ class PortraitNetwork(Network):
         return ("wellbeing" if self.sided else "distance", *["grade"] * len(self.scales))
 
     def dropped(self, samples: Samples) -> Bools:
-        """Which of its training samples lie in the gap or beyond it. The plane is the widest one for all the others.
-
-        The model file must not name rows, and need not.
-        """
+        """Of its training samples. The model file must not name rows, and need not."""
         margins = np.where(samples.labels == self.favourable, 1, -1) * self.index(samples.values)
-        dropped: Bools = margins < self.plane.gap / 2 * (1 - 1e-5)
+        dropped: Bools = self.plane.obstructed_by(margins) & (samples.labels != NO_CLASS)
         return dropped
 
 
 SCHEMA = Record(
     PortraitNetwork,
-    coordinates=Record(Coordinates, encoding=int, scaling=SCALING, cuts=[Floats]),
-    plane=Record(Plane, portrait=Floats, threshold=float, gap=float),
+    coordinates=Record(Coordinates, encodings=[int], scaling=SCALING, cuts=[Floats]),
+    plane=Record(Plane, portrait=Floats, threshold=float, gap=float, soft=bool),
     favourable=int,
     scales=[Record(GradeScale, intercept=float, slope=float, lowest=float, highest=float)],
     sided=bool,

@@ -7,11 +7,11 @@ the two sides: the a are at least 0, and sum to 1 on each side.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...numerics import Floats, matmul, solve
+from ...numerics import Bools, Floats, matmul, solve
 from ...runtime import Feedback
 
 SOFTNESS = 1e-3  # ε: with ε·Σa² added to ‖v‖², overlapping sides have a solution too, and a unique one
@@ -27,6 +27,7 @@ class Plane:
     portrait: Floats  # φ, a unit vector
     threshold: float  # c
     gap: float  # ρ; negative where the sides overlap
+    soft: bool = False  # all samples have shaped it, and none was dropped
 
     @classmethod
     def across(cls, direction: Floats, points: Floats, sides: Floats) -> Plane:
@@ -35,6 +36,19 @@ class Plane:
         heights = matmul(points, portrait)
         above, below = heights[sides > 0].min(), heights[sides < 0].max()
         return cls(portrait, float(above + below) / 2, float(above - below))
+
+    def heights(self, points: Floats) -> Floats:
+        return matmul(points, self.portrait) - self.threshold
+
+    def obstructed_by(self, margins: Floats) -> Bools:
+        """Which of the training rows with these s·h were dropped: it is the widest plane for all the others."""
+        return (margins < self.gap / 2 * (1 - 1e-5)) & (not self.soft)
+
+    def within(self, used: Bools) -> Plane:
+        """The same among more coordinates, of which it has only the `used` ones."""
+        portrait = np.zeros(len(used))
+        portrait[used] = self.portrait
+        return replace(self, portrait=portrait)
 
 
 def separate(points: Floats, sides: Floats, least_gap: float, feedback: Feedback) -> Plane | None:
@@ -59,22 +73,23 @@ def signed_rows(points: Floats, sides: Floats) -> Floats:
     return rows
 
 
-def soft_plane(rows: Floats, softness: float, start: Floats, feedback: Feedback) -> Floats:
-    """(w, b) that minimise ε‖w‖² + Σ shortfall², where shortfall = max(0, 1 − s·(z·w + b)).
+def soft_plane(rows: Floats, softness: float, start: Floats, feedback: Feedback, costs: Floats | None = None) -> Floats:
+    """(w, b) that minimise ε‖w‖² + Σ cost·shortfall², where shortfall = max(0, 1 − s·(z·w + b)).
 
-    This is the dual of the problem above: w is parallel to v, and a is proportional to the shortfall.
+    With costs of 1 this is the dual of the problem above: w is parallel to v, and a is proportional to the shortfall.
     It is least squares on the rows that fall short, so Newton's method ends exactly once these are known.
     """
-    solution, shortfall = start, 1 - matmul(rows, start)
+    costs = np.ones(len(rows)) if costs is None else costs
+    solution, shortfall, roots = start, 1 - matmul(rows, start), np.sqrt(costs)
     for _ in range(NEWTON_STEPS):
         feedback.check()
         short = shortfall > 0
-        step = (_least_squares(rows[short], softness) if short.any() else np.zeros(len(start))) - solution
+        step = (_least_squares(rows[short], costs[short], softness) if short.any() else np.zeros(len(start))) - solution
         fall = matmul(rows, step)
         if ((shortfall > fall) == short).all():
             return solution + step
         slope, curvature = softness * np.array([solution[:-1], step[:-1]]) @ step[:-1]
-        length = _best_length(shortfall, fall, slope, curvature)
+        length = _best_length(roots * shortfall, roots * fall, slope, curvature)
         if length * np.abs(fall).max() < 1e-13:
             break
         solution, shortfall = solution + length * step, shortfall - length * fall
@@ -97,18 +112,18 @@ def _widest(points: Floats, sides: Floats, solution: Floats, least_gap: float, f
     return plane if plane.gap >= max(least_gap * (1 - 1e-6), 1e-9) else None
 
 
-def _least_squares(rows: Floats, softness: float) -> Floats:
-    """(w, b) that minimise ε‖w‖² + Σ (s − z·w − b)², by the smaller of the two normal systems."""
+def _least_squares(rows: Floats, costs: Floats, softness: float) -> Floats:
+    """(w, b) that minimise ε‖w‖² + Σ cost·(s − z·w − b)², by the smaller of the two normal systems."""
     sides = rows[:, -1]
     points = rows[:, :-1] * sides[:, None]
-    centre = points.mean(axis=0)
-    points, wanted = points - centre, sides - sides.mean()
+    centre, level, roots = matmul(costs, points) / costs.sum(), np.average(sides, weights=costs), np.sqrt(costs)
+    points, wanted = (points - centre) * roots[:, None], (sides - level) * roots
     wide = len(points) <= points.shape[1]
     products = matmul(points, points.T) if wide else matmul(points.T, points)
     products[np.diag_indices_from(products)] += max(softness, 1e-15 * products.trace())  # never lost in rounding
     solved = solve(products, wanted if wide else matmul(wanted, points))
     weights = matmul(solved, points) if wide else solved
-    return np.append(weights, sides.mean() - centre @ weights)
+    return np.append(weights, level - centre @ weights)
 
 
 def _best_length(shortfall: Floats, fall: Floats, slope: float, curvature: float) -> float:

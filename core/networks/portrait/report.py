@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...data import Column, Samples, class_colours, float_columns
+from ...data import NO_CLASS, Column, Samples, class_colours, float_columns
 from ...data.row_names import RowNames
 from ...numerics import Floats
 from ...report.accuracy import class_cells
-from ...report.figures import GREY, Axis, Bars, Figure, Line, cloud, figure_of_rows, guide, thinned
-from ...report.page import MOST_ROWS, Element, Headline, Numeral, ReportTable, Section, formatted, number
+from ...report.figures import GREY, Axis, Bars, Figure, Line, Mark, cloud, guide, thinned
+from ...report.page import MOST_ROWS, Element, Headline, ReportTable, Section, number, percent
 from ...runtime import tr
+from ...validation.accuracy import Accuracy
 from ...validation.schemes import Validation
 from . import PortraitNetwork
 from .profile import Profile, Stations
-from .settings import Encoding
-from .sides import SIDES
+from .sides import CRISIS
 
-MOST_BARS = 30
-CRISIS, FAVOURABLE = SIDES.colours
+TRANSITIONAL = "#f2b134"
 
 
 def training_accuracy(network: PortraitNetwork, samples: Samples) -> float:
     return float(np.mean(network.predict(samples.values).labels == samples.labels))
 
 
-def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
+def plane_section(network: PortraitNetwork, samples: Samples, accuracy: Accuracy | None) -> Section:
     index, dropped = network.index(samples.values), network.dropped(samples)
     edges = np.histogram_bin_edges(np.clip(index, *np.quantile(index, [0.005, 0.995])), 30)
     # One edge lies on the plane, or the sides would seem to overlap there.
@@ -36,14 +35,23 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
         Bars(middles, heights, title, colour, thickness=width, upright=True, opacity=0.65)
         for heights, title, colour in zip(counts, samples.classes.titles, class_colours(samples.classes))
     ]
-    wrong, of_all = network.predict(samples.values).labels != samples.labels, tr("of {count}", count=len(samples))
+    wrong = np.asarray(network.predict(samples.values).labels) != samples.labels
+    of_all = tr("of {count}", count=len(samples))
+    gap = tr("between the two sides") if network.plane.gap > 0 else tr("the sides overlap by this much")
     headline = [
-        (tr("Gap"), number(network.plane.gap, 3), tr("between the two sides")),
-        (tr("Samples dropped"), number(int(dropped.sum())), of_all),
+        (tr("Gap"), number(network.plane.gap, 3), gap),
+        (tr("Samples dropped"), number(int(dropped.sum())), tr("the margin is soft") if network.plane.soft else of_all),
         (tr("Training samples on the wrong side"), number(int(np.sum(wrong))), of_all),
     ]
+    found = accuracy.producers if accuracy else [np.nan] * 2
+    rates = [
+        [cell, size, int(np.sum(wrong[samples.labels == label])), percent(found[label])]
+        for label, (cell, size) in enumerate(zip(class_cells(samples.classes), samples.class_sizes))
+    ]
+    header = [tr("Class"), tr("Samples"), tr("Training samples on the wrong side"), tr("Found when held out")]
     blocks: list[Element] = [
         Headline(headline),
+        ReportTable(header, rates),
         tr(
             "The index of well-being is the distance from the plane, and is positive for '{name}'. With many "
             "predictors a plane separates its own samples whatever their labels: compare sets of predictors by the "
@@ -53,59 +61,6 @@ def plane_section(network: PortraitNetwork, samples: Samples) -> Section:
         Figure(bars, Axis(tr("Index of well-being")), Axis(tr("Samples"), whole=True), height=220),
     ]
     return Section(tr("The plane"), blocks)
-
-
-def weights_section(network: PortraitNetwork, samples: Samples, stepwise: bool) -> Section:
-    coordinates, weights = network.coordinates, network.plane.portrait
-    encoding = Encoding(coordinates.encoding)
-    names = [samples.predictors.captions[predictor] for predictor in coordinates.predictors]
-    spans = [_span(encoding, *bounds) for bounds in coordinates.bounds()]
-    used = np.flatnonzero(np.isin(coordinates.predictors, coordinates.predictors[weights != 0]))
-    strongest = used[np.argsort(-np.abs(weights[used]), kind="stable")[:MOST_BARS]]
-    strongest = strongest[np.argsort(-weights[strongest], kind="stable")]
-    binned = encoding is Encoding.INTERVALS
-    titles = [f"{names[place]}: {spans[place]}" if binned else names[place] for place in strongest]
-    sides = (weights[strongest] > 0, FAVOURABLE), (weights[strongest] <= 0, CRISIS)
-    bars = [Bars(np.flatnonzero(side), weights[strongest][side], colour=colour) for side, colour in sides]
-    listed = used if len(used) <= MOST_ROWS else used[np.argsort(-np.abs(weights[used]), kind="stable")]
-    rows = [[names[place], spans[place], formatted(weights[place], "+.4f")] for place in listed]
-    meaning = {
-        Encoding.CONTINUOUS: tr("Each predictor adds its weight times its place in its range, from 0 to 1."),
-        Encoding.INTERVALS: tr("Each predictor adds the weight of the interval that holds its value."),
-        Encoding.PRESENCE: tr("Each predictor that is present adds its weight."),
-    }[encoding]
-    blocks: list[Element] = [
-        tr(
-            "The index starts at {start}. {meaning} A positive weight indicates well-being, a negative one crisis.",
-            start=number(-network.plane.threshold),
-            meaning=meaning,
-        ),
-        figure_of_rows(bars, Axis(tr("The strongest weights")), titles),
-        ReportTable([tr("Predictor"), tr("Values"), tr("Weight")], rows, most=MOST_ROWS),
-    ]
-    if stepwise:
-        kept = list(dict.fromkeys(names[place] for place in used))
-        selected = tr(
-            "Stepwise selection kept {count} of {total} predictors: {names}. Validation repeated it in every fold.",
-            count=len(kept),
-            total=len(samples.predictors),
-            names=", ".join(kept),
-        )
-        blocks.insert(0, selected)
-    return Section(tr("Indicator weights"), blocks)
-
-
-def _span(encoding: Encoding, low: float, high: float) -> str:
-    if encoding is Encoding.PRESENCE:
-        return tr("present")
-    text = (
-        f"≤ {number(high)}"
-        if np.isnan(low)
-        else f"> {number(low)}"
-        if np.isnan(high)
-        else f"{number(low)} … {number(high)}"
-    )
-    return Numeral(text, low, high)
 
 
 def dropped_section(network: PortraitNetwork, samples: Samples, named: RowNames) -> Section:
@@ -127,13 +82,16 @@ def dropped_section(network: PortraitNetwork, samples: Samples, named: RowNames)
     return Section(tr("Dropped samples"), blocks)
 
 
-def profile_section(stations: Stations, index: Floats, field: str) -> Section:
+def profile_section(network: PortraitNetwork, samples: Samples, stations: Stations, field: str) -> Section:
+    index = network.index(samples.values)
     profile = Profile.of(stations, index)
     along = np.linspace(profile.positions[0], profile.positions[-1], 100)
     placed = np.flatnonzero(~np.isnan(stations.positions))
     some, omissions = thinned(len(placed))
-    marks = (
-        cloud(stations.positions[placed[some]], index[placed[some]], tr("samples"), GREY),
+    shown, labelled = placed[some], samples.labels[placed[some]] != NO_CLASS
+    kinds = (shown[labelled], tr("samples"), GREY), (shown[~labelled], tr("rows without a class"), TRANSITIONAL)
+    marks: tuple[Mark, ...] = (
+        *(cloud(stations.positions[rows], index[rows], title, colour) for rows, title, colour in kinds if len(rows)),
         guide(along[[0, -1]], [0, 0]),
         Line(profile.positions, profile.index, tr("mean of the station"), marked=True),
         Line(along, profile.trend(along), tr("trend"), CRISIS),
@@ -149,18 +107,18 @@ def profile_section(stations: Stations, index: Floats, field: str) -> Section:
 def grades_section(
     network: PortraitNetwork, samples: Samples, grades: Floats, validation: Validation | None
 ) -> Section:
-    """`grades` (n,) are NaN where unknown."""
+    """`grades` are those of the source's rows, and NaN where unknown."""
     scale, index = network.scales[0], network.index(samples.values)
-    errors = {tr("Training"): scale(index) - grades}
+    errors = {tr("Training"): scale(index) - grades[samples.rows]}
     if validation and validation.held_out.values is not None:
-        errors[tr("Control")] = validation.held_out.values[:, 1] - grades[validation.rows]
+        errors[tr("Control")] = validation.held_out.values[:, 1] - grades[validation.samples.rows[validation.rows]]
     known = {name: np.abs(error[~np.isnan(error)]) for name, error in errors.items() if not np.isnan(error).all()}
     rows = [[name, *(hit.sum() for hit in (miss == 0, miss == 1, miss > 1))] for name, miss in known.items()]
     along = np.linspace(index.min(), index.max(), 400)
-    graded = np.flatnonzero(~np.isnan(grades))
+    graded = np.flatnonzero(~np.isnan(grades[samples.rows]))
     some, omissions = thinned(len(graded))
     marks = (
-        cloud(index[graded[some]], grades[graded[some]], tr("known grades")),
+        cloud(index[graded[some]], grades[samples.rows[graded[some]]], tr("known grades")),
         Line(along, scale(along), tr("calibrated grade"), CRISIS),
     )
     blocks: list[Element] = [
@@ -173,16 +131,6 @@ def grades_section(
         Figure(marks, Axis(tr("Index of well-being")), Axis(tr("Grade"), whole=True)),
     ]
     return Section(tr("Calibration to the grades"), blocks)
-
-
-def weight_columns(network: PortraitNetwork, samples: Samples) -> list[Column]:
-    names, (low, high) = samples.predictors.names, network.coordinates.bounds().T
-    return [
-        Column("feature", str, [*(names[predictor] for predictor in network.coordinates.predictors), "(intercept)"]),
-        Column("low", float, [*low, None]),
-        Column("high", float, [*high, None]),
-        Column("weight", float, [*network.plane.portrait, -network.plane.threshold]),
-    ]
 
 
 def index_columns(network: PortraitNetwork, samples: Samples) -> list[Column]:

@@ -2,51 +2,62 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...numerics import Floats, Ints, matmul
+from ...numerics import Bools, Floats, Ints, matmul
 from ...runtime import Feedback
-from .plane import SOFTNESS, signed_rows, soft_plane
+from .plane import signed_rows
+from .soft_margin import SoftTrial, balanced_plane, side_costs
 
-Cost = tuple[int, float]  # held-out errors; and to break their ties, how far the held-out rows fall short of the gap
+KEPT = 0.85  # of the predictors, at each step
+TOLERANCE = 0.02  # the share of the held-out gain over a guess that a shorter list may lose
 
 
-def stepwise(points: Floats, predictors: Ints, sides: Floats, folds: Sequence[Ints], feedback: Feedback) -> list[int]:
-    """Add the predictor that lowers the cross-validated error most, remove those not needed to keep it, and repeat.
+def stepwise(
+    points: Floats, predictors: Ints, whole: SoftTrial, folds: Sequence[Ints], feedback: Feedback
+) -> tuple[Bools, SoftTrial]:
+    """The columns of the shortest list that does about as well as the best on held-out samples, and its trial.
 
-    `predictors` (d,) says which predictor each column of `points` belongs to. Candidates are judged by the soft
-    plane, which takes one solution where the dropping of rows takes dozens.
+    `predictors` (d,) says which predictor each column of `points` belongs to, and `whole` is the trial of them all.
+    The folds choose only the length of the list. If they chose its members, a few lucky ones would seem enough.
     """
-    rows = signed_rows(points, sides)
-    starts = np.zeros((len(folds), rows.shape[1]))
+    rows, predictors = signed_rows(points, whole.sides), np.unique(predictors, return_inverse=True)[1]
+    sizes = [int(predictors.max()) + 1]
+    while sizes[-1] > 1:
+        sizes.append(int(sizes[-1] * KEPT))
+    margins = np.zeros((len(sizes), len(rows)))
+    for fold, part in feedback.each(folds):
+        steps = _steps(np.delete(rows, fold, axis=0), predictors, sizes, whole.softness, part)
+        margins[:, fold] = [matmul(rows[fold], solution) for solution in steps]
+    trials = [SoftTrial(whole.softness, whole.sides, held_out) for held_out in margins]
+    losses = np.array([trial.loss for trial in trials])
+    last = np.flatnonzero(losses <= losses.min() + TOLERANCE * max(np.log(2) - losses.min(), 0))[-1]
+    *_, solution = _steps(rows, predictors, sizes[: last + 1], whole.softness, feedback)
+    return np.isin(predictors, predictors[solution[:-1] != 0]), trials[last]
 
-    def cost(chosen: list[int], remember: bool = False) -> Cost:
-        columns = np.append(np.isin(predictors, chosen), True)
-        reduced, margins = rows[:, columns], []
-        for fold, start in zip(folds, starts):
-            solution = soft_plane(np.delete(reduced, fold, axis=0), SOFTNESS, start[columns], feedback)
-            margins.append(matmul(reduced[fold], solution))
-            if remember:
-                start[columns] = solution
-        held_out = np.concatenate(margins)
-        return int((held_out <= 0).sum()), float((np.maximum(1 - held_out, 0) ** 2).sum())
 
-    chosen: list[int] = []
-    errors, left = len(points) + 1, np.unique(predictors).tolist()
-    while errors and left:
-        # The number of steps is not known, so each takes a fifth of what is left of the progress bar.
-        step = feedback.part(1 - 0.8 ** len(chosen), 1 - 0.8 ** (len(chosen) + 1))
-        (fewest, _), best = min((cost([*chosen, predictor]), predictor) for predictor, _ in step.each(left))
-        if fewest >= errors:
-            break
-        chosen, errors = [*chosen, best], fewest
-        for predictor in chosen[:-1]:
-            others = [other for other in chosen if other != predictor]
-            without = cost(others)[0]
-            if without <= errors:
-                chosen, errors = others, without
-        cost(chosen, remember=True)
-        left = np.setdiff1d(predictors, chosen).tolist()
-    return chosen
+def _steps(
+    rows: Floats, predictors: Ints, sizes: Sequence[int], softness: float, feedback: Feedback
+) -> Iterator[Floats]:
+    """The solution for each size. A step removes the predictors of least merit, and takes back any that has more."""
+    solution, merits = np.zeros(rows.shape[1]), np.ones(sizes[0])
+    for size in sizes:
+        # Equal predictors stay or go together, so that their order decides nothing.
+        chosen = merits >= np.sort(merits)[-size] * (1 - 1e-6)
+        columns, start = np.append(chosen[predictors], True), solution
+        solution = np.zeros(len(start))
+        solution[columns] = balanced_plane(rows[:, columns], softness, start[columns], feedback)
+        yield solution
+        merits = np.bincount(predictors, _merits(rows, solution, softness))
+
+
+def _merits(rows: Floats, solution: Floats, softness: float) -> Floats:
+    """How much lower the objective is with each column than without it, while the other weights stay."""
+    sides, shortfall = rows[:, -1], np.maximum(1 - matmul(rows, solution), 0)
+    costs, points = side_costs(sides) * (shortfall > 0), rows[:, :-1] * sides[:, None]
+    spread = matmul(costs, np.square(points - matmul(costs, points) / (costs.sum() or 1)))
+    pull = matmul(costs * shortfall, rows[:, :-1]) + spread * solution[:-1]
+    merits: Floats = np.square(pull) / (spread + softness)
+    return merits

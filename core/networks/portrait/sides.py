@@ -12,7 +12,8 @@ from ...data.cells import label_key
 from ...runtime import Feedback, InputError, listing, tr
 from ...runtime.lists import Written, read_words
 
-SIDES = Classes(("crisis", "favourable"), (1, 2), colours=("#d62f3a", "#2e9e4f"))
+CRISIS, FAVOURABLE = "#d62f3a", "#2e9e4f"  # their colours
+SIDES = Classes(("crisis", "favourable"), (1, 2), colours=(CRISIS, FAVOURABLE))
 EVIDENT_SIDES = (("0", "1"), ("false", "true"), ("ложь", "истина"))  # the last, as a Russian spreadsheet saves them
 
 
