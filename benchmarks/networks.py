@@ -25,7 +25,6 @@ from pnn_classifier.core.networks.pnn.trainer import PNNTrainer
 from pnn_classifier.core.networks.portrait import PortraitTrainer
 from pnn_classifier.core.networks.portrait.sides import two_sides
 from pnn_classifier.core.networks.rbf import RBFTrainer
-from pnn_classifier.core.runtime.errors import InputError
 from pnn_classifier.core.runtime.feedback import Feedback
 from pnn_classifier.core.validation.schemes import Scheme, validate
 from pnn_classifier.core.validation.selection import SelectingTrainer
@@ -70,21 +69,13 @@ def accuracies(samples: Samples, sides: Samples) -> list[float]:
     return [*pairs, percent_right(fuzzy, samples), 100 * float(np.mean(fuzzy < 0)), tree]
 
 
-def trains(trainer: Trainer, samples: Samples) -> bool:
-    try:
-        trainer.fit(samples, Feedback())
-    except InputError:
-        return False
-    return True
-
-
 def accuracy_rows() -> Iterable[list[object]]:
     table = []
     for name in sets.NAMES:
         samples = sets.load(name, MOST_SAMPLES)
         sides = two_sides(samples, [int(samples.class_sizes.argmax())])
         table.append(accuracies(samples, sides))
-        yield [name + ("" if trains(PortraitTrainer(), sides) else " †"), *table[-1]]
+        yield [name, *table[-1]]
     yield ["**mean**", *np.mean(table, axis=0)]
 
 

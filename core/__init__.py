@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from .raster.masks import Mask, MaskRaster
     from .raster.merging import read_merger
     from .raster.probability_sample import draw_sample
-    from .raster.queries import queries_under, query_at
+    from .raster.queries import queries_under, query_at, rows_under
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
     from .raster.reading import Reading

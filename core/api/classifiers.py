@@ -31,7 +31,7 @@ from ..networks.perceptron.settings import (
     read_architecture,
 )
 from ..networks.pnn.settings import SigmaRule
-from ..networks.portrait.settings import INTERVALS, LEAST_GAP, MOST_INTERVALS, Encoding
+from ..networks.portrait.settings import INTERVALS, LEAST_GAP, MOST_DROPPED, MOST_INTERVALS, Encoding, Margin
 from ..networks.rbf.settings import MOST_RIDGE, MOST_UNITS, NEIGHBOURS, CentreRule, RadiusRule
 from ..runtime import InputError, listing
 from ..runtime.feedback import Feedback
@@ -167,7 +167,9 @@ class Portrait(Estimator):
     """The generalized portrait: one plane between two classes. `predict_values` gives the distance from it.
 
     That is an index of well-being if the `favourable` label is named. `encoding` is "continuous", "intervals" or
-    "presence". Samples that obstruct a gap of `least_gap` are dropped, up to the share `most_dropped`.
+    "presence", and `encodings` gives columns their own, by name or by position from 0. `margin` is "automatic", "soft",
+    or "hard" to drop the samples that obstruct a gap of `least_gap`, up to the share `most_dropped`. `priors` are as
+    for the PNN.
     """
 
     KIND = "portrait"
@@ -177,9 +179,12 @@ class Portrait(Estimator):
     encoding: str = "continuous"
     intervals: int = INTERVALS
     least_gap: float = LEAST_GAP
-    most_dropped: float = 1.0  # so that a search or a cross-validation never stops at overlapping classes
+    most_dropped: float = MOST_DROPPED
     stepwise: bool = False
     seed: int = 0
+    encodings: Mapping[Any, str] | None = None
+    margin: str = "automatic"
+    priors: str | Mapping[Any, float] = "automatic"
 
     def _trainer(self, labels: list[Any]) -> Trainer:
         if len(labels) != 2:
@@ -189,12 +194,27 @@ class Portrait(Estimator):
         return portrait.PortraitTrainer(
             favourable=None if self.favourable is None else labels.index(self.favourable),
             encoding=named(Encoding, self.encoding),
+            margin=named(Margin, self.margin),
+            **_priors(self.priors, labels),
             **_same(self, "intervals", "least_gap", "most_dropped", "stepwise", "seed"),
         )
 
+    def _train(self, trainer: Any, samples: Samples, feedback: Feedback) -> tuple[Trainer, Model]:
+        titles, columns = dict(enumerate(samples.predictors.titles)), dict[Encoding, list[str]]()
+        for column, encoding in (self.encodings or {}).items():
+            columns.setdefault(named(Encoding, encoding), []).append(titles.get(column, str(column)))
+        encodings = portrait.read_encodings(columns, samples.predictors)
+        return super()._train(replace(trainer, encodings=encodings), samples, feedback)
+
     def _restored(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        network = cast("portrait.PortraitNetwork", self._model.network)
-        return {"favourable": self._labels.tolist()[network.favourable] if network.sided else None}
+        network, labels = cast("portrait.PortraitNetwork", self._model.network), self._labels.tolist()
+        encodings = enumerate(Encoding(kind).name.lower() for kind in network.coordinates.encodings)
+        return {
+            "favourable": labels[network.favourable] if network.sided else None,
+            "encodings": {column: name for column, name in encodings if name != settings.get("encoding")} or None,
+            "margin": settings.get("margin", "hard"),
+            "priors": _restored_priors({"priors": "automatic", **settings}, labels, settings.get("class_priors", ())),
+        }
 
     def _more_tags(self) -> dict[str, bool]:
         return {**super()._more_tags(), "binary_only": True}

@@ -37,7 +37,15 @@ def _from_4(model: Any) -> None:
     model["features"].update(terms=[], filler=None)
 
 
-STEPS = (_from_1, _from_2, _from_3, _from_4)
+def _from_5(model: Any) -> None:
+    if model["network"]["kind"] == "portrait":
+        coordinates = model["network"]["coordinates"]
+        count = len(model["features"]["bands"]) + len(model["features"]["fields"])
+        coordinates.update(encodings=[coordinates["encoding"]] * count, cuts=coordinates["cuts"] or [NO_ARRAY] * count)
+        model["network"]["plane"].update(soft=False)
+
+
+STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)
 VERSION = len(STEPS) + 1
 
 

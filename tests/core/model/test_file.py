@@ -39,7 +39,8 @@ def test_a_model_of_any_version_is_saved_whole_in_the_present_one(tmp_path, path
     assert after[("network", "kind")] in KINDS and after[("version",)] == VERSION
     if before[("version",)] == VERSION:
         assert after == before
-    assert {key for key in before if after.get(key) != before[key]} <= {("version",), ("features", "zero_is_data")}
+    replaced = {("version",), ("features", "zero_is_data"), ("network", "coordinates", "encoding")}
+    assert {key for key in before if after.get(key) != before[key]} <= replaced
 
 
 @every_model
