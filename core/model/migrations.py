@@ -39,6 +39,11 @@ def _from_4(model: Any) -> None:
 
 def _from_5(model: Any) -> None:
     model.update(answer_key={"fields": [], "merged": []})
+    if model["network"]["kind"] == "portrait":
+        coordinates = model["network"]["coordinates"]
+        count = len(model["features"]["bands"]) + len(model["features"]["fields"])
+        coordinates.update(encodings=[coordinates["encoding"]] * count, cuts=coordinates["cuts"] or [NO_ARRAY] * count)
+        model["network"]["plane"].update(soft=False)
 
 
 STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)
