@@ -62,7 +62,8 @@ class TrainPortrait(Algorithm):
                 ),
                 p.explained(
                     p.field("GRADE_FIELD", tr("Grade field, to calibrate the index"), "SAMPLES"),
-                    "Whole-number grades of a quality scale, known for some samples. The model then gives grades.",
+                    "Grades of a quality scale, known for some samples: numbers, Roman numerals, or the words of "
+                    "GRADE_ORDER. The model then gives grades.",
                 ),
             ),
             *_priors(),
@@ -89,9 +90,11 @@ class TrainPortrait(Algorithm):
         station_field, grade_field = values.text("STATION_FIELD"), values.text("GRADE_FIELD")
         if values.given("OUTPUT_PROFILE") and not station_field:
             raise InputError("A profile needs the field that holds the stations (STATION_FIELD).")
-        data = steps.read_samples(
-            run, p.samples.read(values, other_roles=(station_field, grade_field)), feedback.part(0, 0.1)
-        )
+        settings = p.samples.read(values, other_roles=(station_field, grade_field))
+        order = settings.grades or ()
+        if grade_field:  # the order is of its grades then, and not of the classes
+            settings = replace(settings, grades=None)
+        data = steps.read_samples(run, settings, feedback.part(0, 0.1))
         samples, favourable = portrait.read_sides(values.written("FAVOURABLE"), data.samples, feedback)
         data, table = replace(data, samples=samples), data.layer.table
         wants_index = station_field or grade_field or values.given("OUTPUT_INDEX")
@@ -101,7 +104,7 @@ class TrainPortrait(Algorithm):
             stations = portrait.Stations.read(table.column(station_field), station_field).of_rows(
                 indexed.rows, feedback
             )
-        grades = portrait.read_grades(table, grade_field, indexed.rows, feedback) if grade_field else None
+        grades = portrait.read_grades(table, grade_field, order, indexed.rows, feedback) if grade_field else None
         trainer = replace(_read_trainer(run, data, favourable), grades=grades, transitional=transitional)
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.9))
         network, accuracy = training.network, training.validation.accuracy if training.validation else None

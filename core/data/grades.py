@@ -12,7 +12,7 @@ import numpy as np
 from ..numerics import Floats, Ints
 from ..runtime import Feedback, InputError, listing
 from .alphabets import look
-from .cells import MISSING, label_key, whole_number
+from .cells import MISSING, is_number, label_key, whole_number
 from .classes import NO_CLASS, Classes
 from .tables import Table
 
@@ -25,19 +25,14 @@ def grade_of(label: str, order: Sequence[str] = ()) -> int | None:
     if order:
         places = {_key(name): place for place, name in enumerate(order, 1)}
         return places.get(_key(label))
-    if isinstance(key := _key(label), int):
-        return key
-    numbers = [int(word) if word.isdecimal() else ROMAN[word] for word in re.findall(r"\w+", key) if _is_numeral(word)]
-    return numbers[0] if len(numbers) == 1 else None
+    if is_number(label.strip()):
+        return whole_number(label.strip())
+    numerals = [word for word in re.findall(r"\w+", _key(label)) if word in ROMAN or word.isdecimal()]
+    return ROMAN.get(numerals[0]) or whole_number(numerals[0]) if len(numerals) == 1 else None
 
 
-def _key(label: str) -> int | str:
-    number = whole_number(label.strip())
-    return look(label_key(label)) if number is None else number
-
-
-def _is_numeral(word: str) -> bool:
-    return word in ROMAN or (word.isdecimal() and len(word) < 10)
+def _key(label: str) -> str:
+    return look(label_key(label))
 
 
 def grades_of(classes: Classes, order: Sequence[str] = ()) -> tuple[int, ...]:

@@ -196,7 +196,7 @@ def test_the_report_names_the_selected_features(river, tmp_path):
         ({"FAVOURABLE": "1;3;5", "MARGIN": 1}, "do not separate"),
         ({"INTERVAL_FIELDS": "snail"}, "'snail', which is not among"),
         ({"INTERVAL_FIELDS": "worm", "PRESENCE_FIELDS": "mayfly, Worm"}, "Two encodings"),
-        ({"GRADE_FIELD": "worm"}, "whole numbers"),
+        ({"GRADE_FIELD": "worm"}, "have no grade"),
         ({"OUTPUT_PROFILE": "TEMPORARY_OUTPUT"}, "STATION_FIELD"),
     ],
 )

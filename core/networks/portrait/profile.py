@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data import Table, cells
+from ...data.grades import grade_column
 from ...numerics import Floats, Ints
 from ...runtime import Feedback, InputError
 
@@ -52,11 +53,11 @@ class Profile:
         return cls(positions, counts, means, np.polynomial.Polynomial.fit(positions, means, min(3, len(means) - 1)))
 
 
-def read_grades(table: Table, field: str, rows: Ints, feedback: Feedback) -> Floats:
+def read_grades(table: Table, field: str, order: Sequence[str], rows: Ints, feedback: Feedback) -> Floats:
     """For each row of the table, with NaN if it is unknown. `rows` are those of the samples."""
-    grades = table.numbers([field])[:, 0]
+    grades = grade_column(table, field, order)
     known = grades[rows][~np.isnan(grades[rows])]
-    if len(np.unique(known)) < 2 or (known != np.rint(known)).any():
-        raise InputError("The grades (GRADE_FIELD) must be whole numbers, and at least two different ones.")
+    if len(np.unique(known)) < 2:
+        raise InputError("The calibration needs at least two different grades (GRADE_FIELD).")
     feedback.tally("Samples left out of the calibration for want of a grade: {count}.", len(rows) - len(known))
     return grades

@@ -149,3 +149,21 @@ def test_grades_stand_in_their_order_with_their_distances(tmp_path, names, given
 
 def test_an_order_that_lacks_a_class_is_refused(tables):
     assert "no grade: 'wet'" in refusal("train", SAMPLES=tables["SAMPLES"], **FIELDS, GRADE_ORDER="dry; moist")
+
+
+def test_the_portrait_calibrates_roman_grades_and_words_as_their_numbers(tmp_path):
+    place = np.arange(40) // 10
+    spellings = {"n": [1, 2, 3, 4], "roman": ["I", "ii", "III", "IV"], "words": ["high", "good", "poor", "bad"]}
+    grades = {name: np.array(spelled)[place] for name, spelled in spellings.items()}
+    rows = write_table(tmp_path / "t.csv", a=np.arange(40), kind=np.array(["ok", "", "", "lost"])[place], **grades)
+    given = {
+        "SAMPLES": rows,
+        "CLASS_FIELD": "kind",
+        "FIELDS": "a",
+        "FAVOURABLE": "ok",
+        "OUTPUT_MODEL": tmp_path / "m.pnn",
+    }
+    for field, order in (("n", None), ("roman", None), ("words", "high, good, poor, bad")):
+        model = run("trainportrait", **given, GRADE_FIELD=field, GRADE_ORDER=order)["OUTPUT_MODEL"]
+        assert applied(model, rows)[1]["grade"][5::10] == [1, 2, 3, 4]
+    assert "no grade: 'high'" in refusal("trainportrait", **given, GRADE_FIELD="words")

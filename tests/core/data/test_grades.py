@@ -27,7 +27,7 @@ def test_a_grade_is_the_one_number_in_its_label(label):
     assert grade_of(label) == 9
 
 
-@pytest.mark.parametrize("label", ["II–III", "2.5", "3a", "mix", "IIII", "clean", ""])
+@pytest.mark.parametrize("label", ["II–III", "2.5", "0.123456789012", "1e-05", "3a", "mix", "IIII", "clean", ""])
 def test_no_grade_is_guessed(label):
     assert grade_of(label) is None
 
