@@ -67,8 +67,10 @@ def write_pnn_report(
     mapped: tuple[core.MapView, core.MapOptions] | None = None,
 ) -> None:
     if "OUTPUT_REPORT" in run.files:
-        sections = pnn.kernel_sections(
-            cast("pnn.PNNTrainer", training.trainer), training.network, training.samples, feedback
-        )
-        scene = pnn.scene_section(training.network, training.samples)
-        steps.write_training_report(run, training, [scene, *sections], mapped=mapped)
+        trainer, network, samples = cast("pnn.PNNTrainer", training.trainer), training.network, training.samples
+        sections = [
+            pnn.boundary_section(network, samples, trainer.seed, feedback.part(0, 0.2)),
+            pnn.scene_section(network, samples),
+            *pnn.kernel_sections(trainer, network, samples, feedback.part(0.2, 1)),
+        ]
+        steps.write_training_report(run, training, sections, mapped=mapped)

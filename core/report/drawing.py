@@ -19,7 +19,7 @@ from matplotlib.ticker import NullLocator
 from matplotlib.transforms import Bbox, IdentityTransform
 
 from ..numerics import Floats
-from .figures import GRID, INK, QUIET, Annotations, Axis, Bars, Dots, Figure, Line, Ribbon, lightness, visible
+from .figures import GRID, INK, QUIET, Annotations, Axis, Bars, Dots, Figure, Line, Regions, Ribbon, lightness, visible
 from .lettering import FONT_SIZE, LINE_HEIGHT, shortened, text_width
 from .svg import HALOED, SvgRenderer
 from .ticks import Ticks, most_ticks, ticks_of
@@ -29,6 +29,8 @@ GAP = 7.0  # around labels and titles
 WIDEST_LEFT, WIDEST_BELOW = 340, 170  # of the labels of ticks
 SLANT = 45  # degrees, of labels that have no room side by side
 MOST_MARKED = 40  # dots on a line
+PALE = 0.18  # the opacity of an area
+TIE = 1e-9  # the least lead, so that tied scores have a winner too
 PIXELS = IdentityTransform()
 
 _drawing = Lock()  # matplotlib's caches are not safe for two runs at once
@@ -42,7 +44,9 @@ def as_svg(figure: Figure, subject: str) -> str:
             if axis.logarithmic:
                 set_scale("log")
         for mark in figure.marks:
-            if not isinstance(mark, Annotations):
+            if isinstance(mark, Regions):
+                _shade(axes, mark)
+            elif not isinstance(mark, Annotations):
                 _draw(axes, mark)
         height = _lay_out(axes, figure)
         for mark in figure.marks:  # only now is it known what has room
@@ -61,7 +65,7 @@ def _draw(axes: Axes, mark: Line | Dots | Ribbon | Bars) -> None:
     style: dict[str, Any] = {"color": visible(mark.colour), "zorder": 3}
     if isinstance(mark, Ribbon):
         outline = np.append(mark.x, mark.x[::-1]), np.append(mark.low, mark.high[::-1])
-        axes.fill(*outline, alpha=0.18, linewidth=0, **style)
+        axes.fill(*outline, alpha=PALE, linewidth=0, **style)
     elif isinstance(mark, Bars):
         bars = axes.bar if mark.upright else axes.barh
         sizes = mark.places, mark.lengths, mark.thickness, mark.starts
@@ -74,6 +78,18 @@ def _draw(axes: Axes, mark: Line | Dots | Ribbon | Bars) -> None:
             style.update(marker="o" if mark.marked and len(mark.x) <= MOST_MARKED else "", markersize=6)
             style.update(linestyle="--" if mark.dashed else "-", linewidth=1.5 if mark.dashed else 2)
             axes.plot(*_extremes(np.asarray(mark.x, float), np.asarray(mark.y, float)), **style)
+
+
+def _shade(axes: Axes, regions: Regions) -> None:
+    """A colour's region is where it leads the best of the others."""
+    scores, winners = regions.scores, regions.scores.argmax(axis=0)
+    second, best = np.sort(scores, axis=0)[-2:]
+    for place in np.unique(winners):
+        lead = np.where(winners == place, np.maximum(best - second, TIE), np.minimum(scores[place] - best, -TIE))
+        grid, colour = (regions.x, regions.y, lead), visible(regions.colours[place])
+        axes.contourf(*grid, levels=[0, 2 * lead.max()], colors=[colour], alpha=PALE, zorder=1)
+        if place > winners.min():  # the lines of the others hold all of the first one's
+            axes.contour(*grid, levels=[0], colors=[QUIET], linewidths=1.2, linestyles="solid", zorder=2)
 
 
 def _extremes(x: Floats, y: Floats) -> tuple[Floats, Floats]:

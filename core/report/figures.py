@@ -9,7 +9,7 @@ from typing import Union
 import numpy as np
 
 from ..data import PALETTE
-from ..numerics import Array
+from ..numerics import Array, matmul
 from ..runtime import tr
 from .lettering import shortened
 
@@ -82,7 +82,26 @@ class Annotations:
     texts: Sequence[str]
 
 
-Mark = Union[Line, Dots, Ribbon, Bars, Annotations]
+@dataclass(frozen=True)
+class Regions:
+    """Each place is pale in the colour whose score is the highest there, and lines part the colours."""
+
+    x: Numbers
+    y: Numbers
+    scores: Array  # (colours, y, x) at the nodes, between which they are taken to run straight
+    colours: Sequence[str]
+
+    def winners_at(self, x: Array, y: Array) -> Array:
+        """The place among the `colours` that each of these points lies in."""
+        across, up = (
+            np.array([np.interp(places, nodes, unit) for unit in np.eye(len(nodes))])
+            for places, nodes in ((x, self.x), (y, self.y))
+        )
+        winners: Array = np.array([(matmul(own, across) * up).sum(axis=0) for own in self.scores]).argmax(axis=0)
+        return winners
+
+
+Mark = Union[Line, Dots, Ribbon, Bars, Annotations, Regions]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from matplotlib.colors import to_hex
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
+from ..numerics import Array, Bools, Floats
 from .lettering import FONT_SIZE, text_width
 
 COMMANDS = {Path.MOVETO: "M", Path.LINETO: " "}
@@ -42,7 +43,10 @@ class SvgRenderer(RendererBase):
         )
 
     def draw_path(self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None) -> None:
-        segments = path.iter_segments(transform + self._downwards, simplify=False, curves=False)
+        plain = path.cleaned(transform + self._downwards, remove_nans=True)
+        ends, codes = np.asarray(plain.vertices)[:-1], np.asarray(plain.codes)[:-1]  # without the code for "stop"
+        kept = ~_is_on_the_way(ends, codes)
+        segments = zip(ends[kept].tolist(), codes[kept].tolist())
         steps = "".join(COMMANDS[code] + _point(*end) if code in COMMANDS else "z" for end, code in segments)
         style = 'fill="none"' if rgbFace is None else _paint("fill", rgbFace)
         if gc.get_linewidth():
@@ -95,6 +99,14 @@ class SvgRenderer(RendererBase):
 
     def get_canvas_width_height(self) -> tuple[float, float]:
         return self.width, self.height
+
+
+def _is_on_the_way(ends: Floats, codes: Array) -> Bools:
+    """The points within a level or an upright line, of which a region's outline has hundreds."""
+    steps, is_line = np.sign(np.diff(ends, axis=0)), codes == Path.LINETO
+    within = np.zeros(len(ends), bool)
+    within[1:-1] = is_line[1:-1] & is_line[2:] & (steps[1:] == steps[:-1]).all(axis=1) & (steps[1:] == 0).any(axis=1)
+    return within
 
 
 def _point(x: float, y: float) -> str:

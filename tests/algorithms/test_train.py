@@ -91,3 +91,9 @@ def test_every_leave_one_out_label_equals_r(tmp_path, name):
 def test_silverman_can_count_the_cells_of_the_raster(scene):
     by_samples, by_cells = (run("train", **scene.inputs, SIGMA_RULE=rule)["SIGMA_USED"] for rule in (3, 4))
     assert by_samples / by_cells == pytest.approx((40 * 60 / 36) ** 0.2)
+
+
+def test_the_report_plots_the_samples_with_the_boundary(tmp_path):
+    run("train", **VIPERS, OUTPUT_REPORT=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert 'aria-label="The samples and the decision boundary · mass_g · tail_mm"' in page

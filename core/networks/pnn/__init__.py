@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING
 from ...runtime.late import late_imports
 
 if TYPE_CHECKING:
-    from .explanation import Explanation, explanation_sections
+    from .boundary import boundary_section
+    from .explanation import Explanation, explanation_methods, explanation_sections
     from .given import trainer_for
     from .methods import sigma_methods
+    from .nearest_samples import NearestSamples, SampleLayer
     from .network import PNNNetwork
+    from .provenance import Provenance, pixels_as_samples, rows_as_samples
     from .report import kernel_sections, sigma_columns, sigma_sections
     from .revision import with_exemplars
     from .scene_report import scene_findings, scene_section

@@ -11,13 +11,15 @@ from scipy.special import logsumexp
 
 from ...model import Model, winners
 from ...model.answers import Queries
-from ...numerics import Floats
+from ...numerics import Floats, Ints
 from ...report.accuracy import class_cells
+from ...report.methods import cite
 from ...report.page import Cell, Element, Numeral, ReportTable, Section, Verdict, number, percent
 from ...runtime import Feedback, InputError, listing, tr
+from .methods import WORKS, extension_methods
 from .network import PNNNetwork
 
-NEAREST, MOST_DIFFERENCES = 15, 12
+NEAREST, MOST_PREDICTORS = 15, 12  # the rows and the columns of the tables of samples
 
 
 @dataclass(frozen=True)
@@ -54,19 +56,25 @@ class Explanation:
         return int(winners(self.probabilities))
 
     @property
+    def nearest(self) -> Ints:
+        """Among the exemplars."""
+        return np.argsort(self.distances, kind="stable")[:NEAREST]
+
+    @property
     def nearest_by_distance_sum(self) -> int:
         """The verdict of the distance-sum classifier. Means are compared, since classes differ in size."""
         return int((self.distance_sums / self.sizes).argmin())
 
 
-def explanation_sections(model: Model, explanation: Explanation, asked: str) -> list[Section]:
-    """`asked` says what the query is."""
+def explanation_sections(model: Model, explanation: Explanation, asked: str, nearest: Section) -> list[Section]:
+    """`asked` says what the query is, and `nearest` shows its samples."""
     network, query = explanation.network, explanation.asked.values[0]
     cells, scaled = class_cells(model.classes), network.scaling(query)
     columns = zip(model.predictors.captions, query, scaled)
     inputs = [[name, number(value, 6), number(scaled_value, 6)] for name, value, scaled_value in columns]
     return [
         Section(tr("Result"), [_verdict(model, explanation), asked, *_gaps(model, explanation.asked)]),
+        nearest,
         Section(tr("1. Input layer"), [ReportTable([tr("Predictor"), tr("Value"), tr("Scaled value")], inputs)]),
         Section(tr("2. Pattern layer"), _patterns(model, network, scaled, explanation)),
         Section(tr("3. Summation layer and 4. output layer"), _sums(cells, network.priors, explanation)),
@@ -74,6 +82,19 @@ def explanation_sections(model: Model, explanation: Explanation, asked: str) -> 
         Section(tr("What the surroundings added"), _surroundings(cells, explanation)),
         Section(tr("Distance-sum classifier"), _distance_sums(cells, explanation)),
     ]
+
+
+def explanation_methods(model: Model, explanation: Explanation, asked: str) -> list[str]:
+    network = explanation.network
+    traced = tr(
+        "One answer of a probabilistic neural network, or PNN ({works}), was traced through its layers (samples: "
+        "{samples}; predictors: {count}; σ = {sigma}).",
+        works=cite(*WORKS),
+        samples=len(network.labels),
+        count=len(model.predictors),
+        sigma=number(network.sigma),
+    )
+    return [traced, asked, *extension_methods(explanation.alone is not None, network.few_kernels)]
 
 
 def _gaps(model: Model, asked: Queries) -> list[Element]:
@@ -152,7 +173,7 @@ def _distance_sums(cells: list[Cell], explanation: Explanation) -> list[Element]
 
 
 def _patterns(model: Model, network: PNNNetwork, scaled: Floats, explanation: Explanation) -> list[Element]:
-    shown = model.predictors.captions if len(scaled) <= MOST_DIFFERENCES else ()
+    shown = model.predictors.captions if len(scaled) <= MOST_PREDICTORS else ()
     cells = class_cells(model.classes)
     rows = [
         [
@@ -161,7 +182,7 @@ def _patterns(model: Model, network: PNNNetwork, scaled: Floats, explanation: Ex
             number(explanation.distances[row] * network.sigma, 6),
             _power(-(explanation.distances[row] ** 2) / 2),
         ]
-        for row in np.argsort(explanation.distances, kind="stable")[:NEAREST]
+        for row in explanation.nearest
     ]
     reading = tr(
         "The nearest {shown} of {count} samples, with the differences (Δ) in scaled values. A "

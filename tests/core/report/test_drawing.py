@@ -13,7 +13,18 @@ import pytest
 from matplotlib import patheffects, style
 
 from pnn_classifier.core.report.drawing import as_svg
-from pnn_classifier.core.report.figures import Annotations, Axis, Bars, Dots, Figure, Line, Ribbon, guide, ranking
+from pnn_classifier.core.report.figures import (
+    Annotations,
+    Axis,
+    Bars,
+    Dots,
+    Figure,
+    Line,
+    Regions,
+    Ribbon,
+    guide,
+    ranking,
+)
 from pnn_classifier.core.report.lettering import LINE_HEIGHT, shortened, text_width
 
 pytestmark = pytest.mark.filterwarnings("error:::matplotlib", "error::UserWarning", "error::RuntimeWarning")
@@ -21,6 +32,7 @@ pytestmark = pytest.mark.filterwarnings("error:::matplotlib", "error::UserWarnin
 RED = "#d62f3a"
 EVERYTHING = Figure(
     [
+        Regions([1, 30], [0, 3], np.array([[[1, 0], [1, 0]], [[0, 2], [0, 1]]]), ["#112233", "#445566"]),
         Ribbon([1, 2], [0, 1], [2, 3]),
         Bars([1, 2], [3, 4], starts=1, captions=["one", "two"]),
         Line([1, 5, 30], [1, 2, 0], marked=True),
@@ -168,3 +180,12 @@ def test_matplotlib_is_imported_for_the_first_figure_and_pyplot_never(tmp_path):
     env = {**os.environ, "MATPLOTLIBRC": str(tmp_path)}
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
     assert printed.split() == ["False", "False", "True", "False"]
+
+
+def test_a_region_ends_where_its_score_is_overtaken():
+    x, y = np.linspace(0, 10, 6), np.linspace(0, 1, 50)
+    scores = np.array([np.tile(line, (len(y), 1)) for line in (3 - x, 0 * x, 0 * x - 1)])
+    svg = drawn(Figure([Regions(x, y, scores, [RED, "#112233", "#445566"])], Axis(), Axis()))
+    outline, (left, _), (right, _) = points(svg), texts(svg)["2"], texts(svg)["4"]
+    assert outline[:, 0].max() == pytest.approx((left + right) / 2, abs=0.2)
+    assert len(outline) < 20 and not len(points(svg, "#445566"))
