@@ -85,7 +85,7 @@ def test_another_table_is_told_from_that_of_training(tmp_path):
     table, page = nearest(tmp_path, log, **asked, SAMPLES=other)
     assert list(filter(None, table["feature"])) == ["1"]
     assert all("is not the layer that the model was trained on" in text for text in (log.text, page))
-    unlike = write_table(tmp_path / "unlike.csv", height=[1, 2])
+    unlike = write_table(tmp_path / "unlike.csv", height=[1, 2], age=[3, 4])
     assert "cannot be the layer" in refusal("explain", MODEL=tmp_path / "model.pnn", **asked, SAMPLES=unlike)
 
 

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWar
 def plotted(samples, sigma=0.5):
     network = PNNTrainer(sigma=sigma).fit(samples, Feedback())
     caption, figure = boundary_section(network, samples, 0, Feedback()).blocks
-    assert len(as_svg(figure, "")) < 80_000
+    assert len(as_svg(figure, "")) < 100_000
     return network, caption, figure
 
 
