@@ -121,7 +121,7 @@ def toolbox(folder: str) -> None:
     vipers = {"SAMPLES": load("vipers.csv"), "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
     model = run("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
     why = {"MODEL": model, "TABLE": load("vipers_query.csv"), "OUTPUT_REPORT": "TEMPORARY_OUTPUT"}
-    report("explain", processing.run("pnn:explain", why), 1100)
+    report("explain", processing.run("pnn:explain", {**why, "SAMPLES": vipers["SAMPLES"]}), 1100)
     desk.quit()
 
 

@@ -101,7 +101,7 @@ def _correct(model: Model, reading: Reading, always: bool, feedback: Feedback) -
     if correction is None:
         return misfit.stray > STRANGE
     reader.corrections = dict(zip(places, zip(correction.offset, correction.factor)))
-    _note(correction, pixels, [model.predictors.names[predictor] for predictor in scene.bands], feedback)
+    _note(correction, pixels, [model.predictors.captions[predictor] for predictor in scene.bands], feedback)
     return False
 
 

@@ -77,13 +77,13 @@ def _candidates(
     widths = standard * _predictor_widths(standardised, holdout[rows], seed, feedback)
     shapes = [round_kernel, widths]
     if not per_predictor:
-        scatter = _Scatter(points, labels, standard)
+        scatter = Scatter(points, labels, standard)
         shapes += [
             scatter.whitening(0.1),
             scatter.class_axes(0.003),  # closely correlated bands differ in directions that hardly vary
             scatter.class_axes(0.1),
             scatter.class_axes(0.7),
-            _Scatter(points, labels, widths).whitening(0.2),
+            Scatter(points, labels, widths).whitening(0.2),
         ]
     return [shape / rms_radius(shaped(points, shape)) for shape in shapes]
 
@@ -109,7 +109,7 @@ def _predictor_widths(neurons: Neurons, holdout: Holdout, seed: int, feedback: F
     return np.exp(likelihood.descend(objective, points.shape[1], pull=0.15, reach=6) / 2)
 
 
-class _Scatter:
+class Scatter:
     """How the points, multiplied by `factors`, scatter around their class means."""
 
     def __init__(self, points: Floats, labels: Ints, factors: Floats) -> None:

@@ -8,6 +8,7 @@ from ...report.methods import KOROSOV, SPECHT, cite
 from ...report.page import number
 from ...report.training_methods import Account, priors_method
 from ...runtime import tr
+from .condensed import Condensed
 from .network import PNNNetwork
 from .settings import SigmaRule
 from .trainer import SHAPE_FOLDS, PNNTrainer
@@ -20,12 +21,17 @@ def account(trainer: PNNTrainer, network: PNNNetwork, samples: Samples) -> Accou
         "The kernel's width was σ = {sigma} ({rule}).", sigma=number(network.sigma), rule=_rule(trainer, samples)
     )
     sentences = [_kind(trainer), width, priors_method(trainer.prior_rule, trainer.class_priors, samples)]
-    if network.context:
-        sentences.append(tr("The colour and texture around each pixel adjusted its priors."))
-    if network.condensed:
-        count = len(network.condensed.centres)
-        sentences.append(tr("The samples were condensed into {count} kernels that imitate them.", count=count))
+    sentences += extension_methods(bool(network.context), network.condensed)
     return Account(WORKS, sentences, _leave_out(trainer, network))
+
+
+def extension_methods(has_context: bool, condensed: Condensed | None) -> list[str]:
+    """What was added to the published network."""
+    sentences = [tr("The colour and texture around each pixel adjusted its priors.")] if has_context else []
+    if condensed:
+        count = len(condensed.centres)
+        sentences.append(tr("The samples were condensed into {count} kernels that imitate them.", count=count))
+    return sentences
 
 
 def _kind(trainer: PNNTrainer) -> str:
