@@ -138,7 +138,8 @@ def toolbox(folder: str) -> None:
     vipers = {"SAMPLES": load("vipers.csv"), "CLASS_FIELD": "sex", "FIELDS": ["tail_mm", "mass_g"]}
     model = shown("train", 640, INPUT="", **vipers, SCALING=1, SIGMA=0.3)["OUTPUT_MODEL"]
     why = {"MODEL": model, "TABLE": load("vipers_query.csv"), "OUTPUT_REPORT": "TEMPORARY_OUTPUT"}
-    report(f"{folder}/report_explain.png", processing.run("pnn:explain", why), 1100)
+    explained = processing.run("pnn:explain", {**why, "SAMPLES": vipers["SAMPLES"]})
+    report(f"{folder}/report_explain.png", explained, 1100)
     desk.quit()
 
 
