@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
-from ...data import Classes, Part, Predictors, Table
-from ...data.cells import tidy
+from ...data import Part, Predictors, Table
 from ...data.field_values import predictor_values
 from ...model import Model
 from ...numerics import Bools, Floats, Ints
@@ -21,7 +19,6 @@ from .network import PNNNetwork
 
 WITNESSES = 40  # exemplars that tell whether a layer is the one: a few could match by chance
 ROUNDING = 1e-9  # as a share of a predictor's greatest size
-NAMING = 0.9  # of the exemplars whose class a column must have, to be taken for the class field
 
 Batch = tuple[Ints, Floats]  # rows of the layer, and a sample's values (with NaN for gaps) for each
 
@@ -44,7 +41,7 @@ class Provenance:
         sought = np.append(asked, np.setdiff1d(witnesses, asked))
         tolerance = ROUNDING * np.abs(network.exemplars).max(axis=0)
         origins = _origins(model.predictors, network.exemplars[sought], tolerance, batches)
-        origins = _of_their_classes(origins, network.labels[sought], model.classes, table)
+        origins = _of_their_classes(origins, network.labels[sought], model, table)
         return cls(origins[: len(asked)], sum(bool(origin.rows) for origin in origins), len(sought))
 
 
@@ -99,19 +96,12 @@ def _origins(predictors: Predictors, exemplars: Floats, tolerance: Floats, batch
     ]
 
 
-def _of_their_classes(origins: list[Origin], labels: Ints, classes: Classes, table: Table) -> list[Origin]:
-    """Rows of other classes may have the same values. The class field is the column that has the exemplars' classes."""
-    if all(len(origin.rows) <= 1 for origin in origins):
+def _of_their_classes(origins: list[Origin], labels: Ints, model: Model, table: Table) -> list[Origin]:
+    """Rows of other classes may have the same values."""
+    if not table.matches(model.answer_key.fields):
         return origins
-    rows, find = list(table.rows), cache(classes.find)
-    by_column = (
-        [
-            [row for row in origin.rows if find(tidy(rows[row][column])) == label]
-            for origin, label in zip(origins, labels)
-        ]
-        for column in range(len(table.names))
+    written = table.column(model.answer_key.fields[0])
+    own = (
+        [row for row in one.rows if model.classes.find(written[row]) == label] for one, label in zip(origins, labels)
     )
-    best = max(by_column, key=lambda kept: sum(map(bool, kept)))
-    if sum(map(bool, best)) < NAMING * sum(bool(origin.rows) for origin in origins):
-        return origins
-    return [replace(origin, rows=kept or origin.rows) for origin, kept in zip(origins, best)]
+    return [replace(origin, rows=rows or origin.rows) for origin, rows in zip(origins, own)]
