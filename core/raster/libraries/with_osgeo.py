@@ -107,8 +107,11 @@ class OsgeoFile:
         return value
 
     def as_vrt(self) -> str:
-        copy = _given(gdal.GetDriverByName("VRT").CreateCopy("", self._dataset))
-        return str(copy.GetMetadata("xml:VRT")[0])
+        # A copy of a VRT would look for its raw bands in the working folder, and create them there.
+        vrt = self._dataset
+        if vrt.GetDriver().ShortName != "VRT":
+            vrt = _given(gdal.GetDriverByName("VRT").CreateCopy("", vrt))
+        return str(vrt.GetMetadata("xml:VRT")[0])
 
     def read(self, bands: Sequence[int], window: Window, shape: tuple[int, int] | None = None) -> Array:
         first, (height, width) = self._band(bands[0]), shape or (window.height, window.width)

@@ -65,3 +65,16 @@ def test_without_a_column_of_codes_the_rows_are_counted(tmp_path):
 
 def test_a_histogram_describes_no_categories(tmp_path):
     assert categories(described(tmp_path, table({"Histogram": 1}, [[0], [9]], 'Row0Min="0" BinSize="1"'))) == []
+
+
+def test_a_vrt_of_raw_bands_gives_its_names_and_leaves_the_working_folder_alone(tmp_path, monkeypatch):
+    (tmp_path / "bands.raw").write_bytes(bytes(9))
+    (tmp_path / "a.vrt").write_text(
+        '<VRTDataset rasterXSize="3" rasterYSize="3"><VRTRasterBand dataType="Byte" subClass="VRTRawRasterBand">'
+        '<SourceFilename relativeToVRT="1">bands.raw</SourceFilename>'
+        "<CategoryNames><Category>clay</Category></CategoryNames></VRTRasterBand></VRTDataset>"
+    )
+    (working := tmp_path / "working").mkdir()
+    monkeypatch.chdir(working)
+    assert categories(tmp_path / "a.vrt") == [Category(0, "clay", ())]
+    assert list(working.iterdir()) == []
