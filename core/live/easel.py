@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data import Classes, Surroundings
+from ..data import Surroundings
 from ..numerics import Array
 from ..raster.cells import MARGIN
 from ..raster.float_outputs import CONFIDENCE, NOVELTY
@@ -70,7 +70,7 @@ class Easel:
         if lesson is before:
             return
         self._picture.known[:] = False
-        if not before or _classes(before) != _classes(lesson):
+        if not before or before.model.classes != lesson.model.classes:
             self._picture = Sheet.empty()
         if not before or _way_of_reading(before) != _way_of_reading(lesson):
             self._sketches.clear()
@@ -116,10 +116,6 @@ def _images(mapped: MappedWindow) -> dict[str, Array]:
     return {"labels": mapped.labels, **{output.name: bands[0] for output, bands in mapped.floats.items()}}
 
 
-def _classes(lesson: Lesson) -> Classes:
-    return lesson.model.classes
-
-
 def _surroundings(lesson: Lesson | None) -> Surroundings | None:
     """Whether or not its network uses them, since the next one may."""
     vicinity = lesson.samples.vicinity if lesson else None
@@ -128,4 +124,4 @@ def _surroundings(lesson: Lesson | None) -> Surroundings | None:
 
 def _way_of_reading(lesson: Lesson) -> object:
     surroundings, predictors = _surroundings(lesson), lesson.model.predictors
-    return predictors.bands, predictors.terms, lesson.reader.collars, surroundings and surroundings.axes.tobytes()
+    return predictors.bands, predictors.terms, lesson.reader.fill.collars, surroundings and surroundings.axes.tobytes()

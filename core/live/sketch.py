@@ -59,9 +59,8 @@ class Sketch:
         wide = read_for(window) if self._surroundings else window
         around = reading.read(wide)
         if self._surroundings:
-            features["features"] = Cells(self._surroundings, around.values, around.valid, window).nearest(
-                *cells.middles
-            )
+            described = Cells(self._surroundings, around.values, around.valid, window)
+            features["features"] = described.nearest(*cells.middles)
         rows, columns = map(np.minimum, Lattice.over(window, self._step).middles, (grid.height - 1, grid.width - 1))
         pixels = around[(rows[:, None] - wide.row_off) * wide.width + columns - wide.col_off]
         return {name: getattr(pixels, name) for name in self.pixels.images}, features

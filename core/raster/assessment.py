@@ -109,7 +109,7 @@ def _blank_codes(classmap: ClassMap, reference: Reference) -> Bools:
     real class apart would hide the errors in it.
     """
     classes, dtype = classmap.legend.classes, classmap.file.types[1]
-    named = {*reference.labels.tolist(), reference.outside} - {NO_CLASS}
+    named = set(reference.truth.tolist()) - {NO_CLASS}
     blank = np.zeros(len(classes), bool)
     if len(named) < 2 or len(reference.names) > len(classes):
         return blank

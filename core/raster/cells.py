@@ -50,10 +50,7 @@ class Cells:
     def priors(self, context: Context) -> CellPriors:
         priors = context.priors_of(self.features.reshape(len(self.features), -1).T).T.reshape(-1, *self.present.shape)
         priors *= self.present
-        window = self.window
-        return CellPriors(
-            priors, window._replace(row_off=window.row_off - self.top, col_off=window.col_off - self.left)
-        )
+        return CellPriors(priors, self.window.moved(-self.left, -self.top))
 
 
 @dataclass(frozen=True)

@@ -47,10 +47,8 @@ def view_map(path: Path, area: Window, feedback: Feedback, among: int = 1) -> Ma
     """The pictures of a report share a million pixels, so that it stays small."""
     with Stack([Source(str(path))], area) as stack:
         classmap = ClassMap(stack, feedback.part(0, 0.3))
-        covered, picture = (
-            coverage(classmap, feedback.part(0.3, 1)),
-            classmap.preview(min(640, math.isqrt(10**6 // among))),
-        )
+        covered = coverage(classmap, feedback.part(0.3, 1))
+        picture = classmap.preview(min(640, math.isqrt(10**6 // among)))
         return MapView(covered, picture, *_extent(stack.grid, area))
 
 

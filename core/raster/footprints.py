@@ -156,14 +156,6 @@ def _burn(shapes: Sequence[Shape], window: Window, all_touched: bool = False) ->
     return library().burn(shapes, window, all_touched).view(bool)
 
 
-def locate(pixels: Ints, grid: Grid) -> tuple[Window, Ints]:
-    """The smallest window around some pixels, and their places in it."""
-    rows, columns = np.divmod(pixels, grid.width)
-    top, left = int(rows.min()), int(columns.min())
-    window = Window(left, top, int(columns.max()) + 1 - left, int(rows.max()) + 1 - top)
-    return window, (rows - top) * window.width + columns - left
-
-
 def digest_of_places(parts: Sequence[Part], grid: Grid) -> str:
     """Of the set of pixels under the labelled parts' points, in any order and without those outside the grid.
 

@@ -11,6 +11,7 @@ import numpy as np
 from ..data.gaps import Completed, patterns, whole_rows
 from ..numerics import Bools
 from ..runtime import Feedback, InputError
+from ..runtime.errors import shortened
 from .masks import nothing_inside
 from .reader import PredictorReader
 from .reading import Reading
@@ -57,7 +58,7 @@ class PixelCounts:
             "Pixels that were taken as fill and left as no-data: {count}. Fill values: {values}. "
             "If they are data, set NODATA to the true no-data value, or to one that does not occur.",
             self.fill,
-            values=", ".join(f"{value:.7g}" for value in reader.fill_values()),
+            values=", ".join(f"{value:.7g}" for value in sorted(reader.fill.met)),
         )
         feedback.tally("Pixels that a quality band hides were left as no-data: {count}.", self.hidden)
         feedback.tally("Pixels that have too few of their values, and were left as no-data: {count}.", self.poor)
@@ -82,5 +83,5 @@ def gaps_by_raster(reader: PredictorReader, bands: Sequence[int], missing: Bools
 
 def listed(counts: Counter[str]) -> str:
     """In an order that does not depend on the windows."""
-    items = [f"'{title}' {count}" for title, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))]
-    return ", ".join(items[:MOST_LISTED]) + (f" … (+{len(items) - MOST_LISTED})" if len(items) > MOST_LISTED else "")
+    ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return shortened([f"'{title}' {count}" for title, count in ordered], MOST_LISTED)

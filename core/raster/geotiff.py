@@ -19,9 +19,7 @@ TILE_SIDE = 256
 TILING = {"tiled": "YES", "blockxsize": TILE_SIDE, "blockysize": TILE_SIDE, "interleave": "band"}
 COMPRESSION = {"compress": "deflate", "zlevel": 1, "bigtiff": "if_safer"}
 LARGE = 2048  # pixels along a side, beyond which a raster is more than a screenful and gets overviews
-LEAST_SHARE = (
-    0.02  # of it that must be mapped for that. GDAL reads the empty rest too, which would take most of the time
-)
+LEAST_SHARE = 0.02  # of it that must be mapped for that, or reading the empty rest would take most of the time
 
 
 @contextmanager

@@ -90,11 +90,9 @@ class Grid:
         if self.covers(other) < 0.5 or not np.isfinite(places).all():
             return self.window
         margin = 1 + np.ptp(places, axis=1).max() / 20
-        (left, top), (right, bottom) = (
-            (places.min(axis=1) - margin).astype(int),
-            (places.max(axis=1) + margin).astype(int),
-        )
-        return self.window.intersection(Window(int(left), int(top), int(right - left), int(bottom - top)))
+        left, top = map(int, places.min(axis=1) - margin)
+        right, bottom = map(int, places.max(axis=1) + margin)
+        return self.window.intersection(Window(left, top, right - left, bottom - top))
 
     def window_over(self, west: float, south: float, east: float, north: float) -> Window:
         """Its pixels that reach into a box of its CRS. If none does, some on its nearest edge."""
@@ -132,6 +130,13 @@ class Grid:
     def centres(self, numbers: Ints) -> Floats:
         row, column = np.divmod(numbers, self.width)
         return np.column_stack(self.to_map(column + 0.5, row + 0.5))
+
+    def locate(self, numbers: Ints) -> tuple[Window, Ints]:
+        """The smallest window around some pixels, and their places in it."""
+        rows, columns = np.divmod(numbers, self.width)
+        top, left = int(rows.min()), int(columns.min())
+        window = Window(left, top, int(columns.max()) + 1 - left, int(rows.max()) + 1 - top)
+        return window, (rows - top) * window.width + columns - left
 
     def on_ground(self, xy: Floats) -> Floats:
         """Places whose distances are in proportion to those on the ground."""

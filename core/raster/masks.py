@@ -12,7 +12,7 @@ from ..data import Part
 from ..numerics import Bools, Ints
 from ..runtime import Feedback, InputError
 from ..runtime.parallel import in_parallel
-from .footprints import Footprints, Pins, locate
+from .footprints import Footprints, Pins
 from .grid import Grid
 from .overlay import Overlay
 from .probe import Probe
@@ -60,7 +60,7 @@ class Mask:
         corners = np.concatenate([np.empty(0, np.int64), *in_parallel(ends, windows, feedback)])
         if not len(corners):
             raise nothing_inside()
-        return cls(grid, inside, locate(corners, grid)[0], inverted)
+        return cls(grid, inside, grid.locate(corners)[0], inverted)
 
     def holds(self, pixels: Ints, feedback: Feedback) -> Bools:
         """Which of some pixels, by their numbers, lie inside."""
@@ -68,7 +68,7 @@ class Mask:
         for window in self.extent.cropping(self.grid.windows(BLOCK, WINDOW_PIXELS)):
             feedback.check()
             if len(here := pins.in_window(window)):
-                around, places = locate(pixels[here], self.grid)
+                around, places = self.grid.locate(pixels[here])
                 held[here] = self.inside(around)[places]
         return held
 

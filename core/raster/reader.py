@@ -13,19 +13,18 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ..data import STOCK_FILL, Predictors
+from ..data import Predictors
 from ..data.band_files import distinguishing_words
 from ..data.terms import CodeNames, level_key
-from ..numerics import Array, Bools, Ints, Scaling
+from ..numerics import Array, Scaling
 from ..runtime import Feedback, InputError, tr, worded
 from .captions import band_captions
-from .collars import Collar, find_collars, near, zero_fill
-from .outside import Outside
+from .fill import Fill, Positions
 from .probe import Probe
 from .raster import Raster
 from .roles import Roles, settle_alpha
 from .source import Source
-from .stack import Block, Stack, strips
+from .stack import Block, Stack
 from .takes import spoken_for
 from .window import Window
 
@@ -35,8 +34,6 @@ NOT_IMAGERY = re.compile(
     r"|te?mp\w*|t(min|max|avg|mean)|tas\w*|[ls]st|pr|ppt|prec\w*|rain\w*|высот\w*|темп\w*|осадк\w*)(?![a-z])",
     re.IGNORECASE,
 )
-
-Positions = Callable[[Ints], tuple[Ints, Ints]]  # the rows and columns of some of a block's pixels
 
 
 class PredictorReader(Stack):
@@ -61,12 +58,9 @@ class PredictorReader(Stack):
             for band in file.types:
                 file.declare_nodata(band, self.nodata)
         self._feedback, self._numbers, self._trained, self._whole = feedback, numbers, trained, whole
-        self.collars: list[Collar] = []
+        self.fill = Fill()
         self.corrections: dict[int, tuple[float, float]] = {}  # offset and factor, to match the scene of a model
         self._coded: set[int] = set()
-        self._met: set[float] = set()
-        self._stock: dict[int, list[float]] = {}
-        self._outside: dict[Collar, Outside] = {}
 
     def _prepare(self) -> None:
         verbatim = self._trained is not None and self._trained.verbatim
@@ -92,7 +86,7 @@ class PredictorReader(Stack):
         )
         self.file_words = tuple(distinguishing_words([file.file_names[band] for file, band in self.bands]))
         if not self.nodata:
-            self._find_fill()
+            self.fill.find(self, lambda: self._probe, self.scenes, self._whole, self._feedback)
 
     def choose(self) -> list[int]:
         """The chosen bands of the first raster (all of them if there are none), and all additional bands."""
@@ -202,26 +196,10 @@ class PredictorReader(Stack):
 
     def _measured(self, block: Block, bands: list[int], stored: Callable[[int], Array], places: Positions) -> Block:
         """`stored` gives a band that the block lacks."""
-        strays = self._strays(block.values, block.missing, bands)
-        if strays is not None:
-            block.fill[:] = strays.any(axis=1)
-            block.missing[strays] = True
-            self._met.update(np.unique(block.values[strays]).tolist())
-
-        def band_values(band: int) -> Array:
-            return block.values[:, bands.index(band)] if band in bands else stored(band)
-
-        for collar in self.collars:
-            if set(collar.bands) & set(bands):
-                pixels = self._fill_of(collar, bands, band_values, places)
-                pixels = _blank(block, pixels, np.isin(bands, collar.bands))  # what is declared as no-data is no fill
-                block.fill[pixels] = True
-                if collar.is_border:  # the edge of the map, and no gap
-                    block.missing[pixels] = True
-                self._met.update(collar.values if len(pixels) else ())
+        self.fill.mark(block, bands, stored, places)
         for band in self.quality.keys() - set(bands):
             pixels = np.flatnonzero(self.quality[band].hides(stored(band)))
-            block.hidden[_blank(block, pixels, np.isin(bands, list(self._spoken_for[band])))] = True
+            block.hidden[block.blank(pixels, np.isin(bands, list(self._spoken_for[band])))] = True
         block.hidden[block.fill] = False
         if 0 < (of_images := np.isin(bands, list(self.imagery))).sum() < len(bands):
             # Terrain and climate reach beyond an image, but the map does not.
@@ -231,77 +209,3 @@ class PredictorReader(Stack):
             return block
         correction = Scaling(*np.array([self.corrections.get(band, (0, 1)) for band in bands]).T)
         return replace(block, values=correction(block.values))
-
-    def _fill_of(self, collar: Collar, bands: list[int], values: Callable[[int], Array], places: Positions) -> Ints:
-        """Bands that are not in use are read only while some pixels are left."""
-        (first, value), *others = sorted(zip(collar.bands, collar.values), key=lambda pair: pair[0] not in bands)
-        pixels = np.flatnonzero(near(values(first), value, collar.noise))
-        for band, value in others:
-            if len(pixels):
-                pixels = pixels[near(values(band)[pixels], value, collar.noise)]
-        return pixels[self._outside[collar].holds(*places(pixels))] if collar.picture else pixels
-
-    def _strays(self, values: Array, missing: Bools, bands: Sequence[int]) -> Bools | None:
-        """Which of the values (..., bands) are stock fill values that nothing declares; None if none is as low."""
-        stock = [self._stock.get(band, []) for band in bands]
-        if not any(stock) or np.fmin.reduce(values, axis=None) > (highest := max(map(max, filter(None, stock)))):
-            return None
-        strays: Bools = np.greater(values <= highest, missing)
-        if not strays.any():
-            return None
-        for place, fill in enumerate(stock):
-            low = strays[..., place].copy()
-            strays[..., place][low] = np.isin(values[..., place][low], fill)
-        return strays
-
-    def _find_fill(self) -> None:
-        for position, (file, band) in enumerate(self.bands):
-            if file.types[band].kind != "u":
-                stock = (value for value in STOCK_FILL if value != file.unset_nodata.get(band))
-                self._stock[position] = [file.true_value(band, value) for value in stock]
-                file.unaveraged[band] = list(self._stock[position])
-        strays = self._strays(self._probe.values, self._probe.missing, range(len(self.bands)))
-        probe = self._probe if strays is None else replace(self._probe, missing=self._probe.missing | strays)
-        for scene in self.scenes:
-            bands = [self.bands[position] for position in scene]
-            zeros = {position: file.true_value(band, 0) for position, (file, band) in zip(scene, bands)}
-            eight_bit = all(file.is_eight_bit(band) for file, band in bands)
-            if self._whole:
-                lossy = any(file.is_lossy for file, _ in bands)
-                alone = len(self.scenes) == 1 and len(scene) < 3
-                collars = find_collars(probe, zeros, eight_bit, lossy, alone)
-            else:
-                collars = zero_fill(zeros, eight_bit)
-            for collar in collars:
-                self._adopt(collar)
-
-    def _adopt(self, collar: Collar) -> None:
-        fills = [(*self.bands[position], value) for position, value in zip(collar.bands, collar.values)]
-        if any(file.unset_nodata.get(band) == value for file, band, value in fills):  # the user calls it data
-            return
-        self.collars.append(collar)
-        for file, band, value in fills:
-            file.unaveraged.setdefault(band, []).append(value)
-        if collar.picture:
-
-            def blank(window: Window) -> tuple[Window, Bools]:
-                self._feedback.check()
-                values, missing = self.stored(collar.bands, window)
-                return window, collar.holds(values, collar.bands) | missing[..., 0]
-
-            self._outside[collar] = Outside.of(strips(map(blank, self.windows(len(collar.bands)))), self.grid.width)
-
-    def keep_as_data(self, is_real: Callable[[Collar], bool]) -> None:
-        """Let samples overrule what the edge suggested."""
-        self.collars = [collar for collar in self.collars if not is_real(collar)]
-
-    def fill_values(self) -> list[float]:
-        """Those that have been met so far."""
-        return sorted(self._met)
-
-
-def _blank(block: Block, pixels: Ints, bands: Bools) -> Ints:
-    """Make these bands missing at these pixels, and tell which of them had a value to lose."""
-    before = block.missing[pixels]
-    block.missing[pixels] = before | bands
-    return pixels[~(before | ~bands).all(axis=1)]

@@ -27,6 +27,11 @@ class Reference:
     raster: LabelRaster | None = None  # in place of the parts
     design: Design | None = None  # if the parts are a designed sample
 
+    @property
+    def truth(self) -> Ints:
+        """The labels, and last that of the outside."""
+        return np.append(self.labels, self.outside)
+
 
 def layer_reference(
     table: Table,

@@ -12,7 +12,7 @@ from ..data import Part, note_cap, note_constant, require_size, spread
 from ..numerics import Array, Floats, Ints, rank_within, shuffle_keys
 from ..runtime import Feedback, InputError, listing, tr, worded
 from .captions import band_captions
-from .footprints import Footprints, Pins, locate
+from .footprints import Footprints, Pins
 from .stack import Block, Stack
 
 WINDOW_PIXELS = 2**16
@@ -46,14 +46,11 @@ class Sampler:
             if len(pixels):
                 yield pixels, parts
 
-    def read(self, bands: Sequence[int], pixels: Ints) -> Block:
-        return _read(self.stack, bands, pixels)
-
     def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
         """Those of the bands that vary under the samples."""
         low, high, touched = np.full(len(bands), np.inf), np.full(len(bands), -np.inf), False
         for pixels, _ in self.covered(feedback):
-            block, touched = self.read(bands, pixels), True
+            block, touched = self.stack.at(bands, pixels), True
             low = np.minimum(low, np.where(block.missing, np.inf, block.values).min(axis=0))
             high = np.maximum(high, np.where(block.missing, -np.inf, block.values).max(axis=0))
             if (low < high).all():
@@ -111,13 +108,10 @@ class Sampler:
 
         for pixels, parts in self.covered(feedback):
             inside[parts] = True
-            block = self.read(bands, pixels)
+            block = self.stack.at(bands, pixels)
             usable = block.usable()
-            kept, fill, hidden = (
-                np.flatnonzero(usable),
-                int(block.fill[~usable].sum()),
-                int(block.hidden[~usable].sum()),
-            )
+            kept = np.flatnonzero(usable)
+            fill, hidden = int(block.fill[~usable].sum()), int(block.hidden[~usable].sum())
             counts.update(missing=len(pixels) - len(kept) - fill - hidden, fill=fill, hidden=hidden)
             if distinct:
                 kept = kept[once_each(pixels[kept], labels[parts[kept]], counts)]
@@ -145,12 +139,7 @@ def blocks_under(stack: Stack, bands: Sequence[int], pixels: Ints, feedback: Fee
     pins = Pins(pixels, stack.grid)
     for window, _ in feedback.each(stack.grid.windows(stack.block, WINDOW_PIXELS)):
         if len(inside := pins.in_window(window)):
-            yield inside, _read(stack, bands, pixels[inside])
-
-
-def _read(stack: Stack, bands: Sequence[int], pixels: Ints) -> Block:
-    window, places = locate(pixels, stack.grid)
-    return stack.read(bands, window)[places]
+            yield inside, stack.at(bands, pixels[inside])
 
 
 def once_each(pixels: Ints, labels: Ints, counts: Counter[str]) -> Ints:

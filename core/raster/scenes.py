@@ -44,7 +44,7 @@ def match_scene(
     """Probe once, before any pixel is answered. A shift is set in the reader, which has the predictors `given`."""
     given = np.ones(len(model.predictors), bool) if given is None else given
     reading, samples = Reading(reader, model.predictors.only(given)), model.novelty.samples[:, given]
-    reader.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(samples, reading.places).any()))
+    reader.fill.keep_as_data(lambda collar: not collar.picture and bool(collar.holds(samples, reading.places).any()))
     strange = match is not SceneMatch.NEVER and _correct(model, reading, match is SceneMatch.ALWAYS, feedback)
     if given.all():
         pixels = drawn_pixels(reading)

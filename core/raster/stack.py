@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..data.gaps import has_enough
-from ..numerics import Array, Bools, Floats
+from ..numerics import Array, Bools, Floats, Ints
 from ..runtime import Feedback
 from ..runtime.parallel import core_count, in_parallel
 from .file import RasterFile
@@ -47,6 +47,12 @@ class Block:
             return whole.reshape(-1, *part.shape[1:])
 
         return Block(*map(padded, (self.values, self.missing, self.fill, self.hidden), (False, True, False, False)))
+
+    def blank(self, pixels: Ints, bands: Bools) -> Ints:
+        """Make these bands missing at these pixels, and tell which of them had a value to lose."""
+        before = self.missing[pixels]
+        self.missing[pixels] = before | bands
+        return pixels[~(before | ~bands).all(axis=1)]
 
     def usable(self) -> Bools:
         """The pixels that may have enough of their values."""
@@ -131,6 +137,11 @@ class Stack:
         inner = window.intersection(self.grid.window)
         block = self._block(bands, inner)
         return block if inner == window else block.within(inner, window)
+
+    def at(self, bands: Sequence[int], pixels: Ints) -> Block:
+        """Some pixels, by their numbers. All that lies between them is read."""
+        window, places = self.grid.locate(pixels)
+        return self.read(bands, window)[places]
 
     def _block(self, bands: Sequence[int], window: Window) -> Block:
         values, missing = (part.reshape(-1, len(bands)) for part in self.stored(bands, window))

@@ -68,12 +68,8 @@ def suggest(
     # Drawn in proportion to need, the candidates stand for it by their number.
     waits = np.random.default_rng(seed).exponential(size=len(need)) / need**2
     drawn = np.argsort(waits)[: max(min(CANDIDATES, len(need) // 4), count)]
-    xy = reader.grid.centres(numbers)
-    chosen = drawn[
-        _cover(
-            Scaling.z_score(pixels.values)(pixels.values[drawn]), xy[drawn], need[drawn], count, feedback.part(0.9, 1)
-        )
-    ]
+    xy, points = reader.grid.centres(numbers), Scaling.z_score(pixels.values)(pixels.values[drawn])
+    chosen = drawn[_cover(points, xy[drawn], need[drawn], count, feedback.part(0.9, 1))]
     return Suggestions(xy[chosen], answer.doubting(pixels.lost)[chosen], novelty[chosen])
 
 

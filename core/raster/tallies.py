@@ -63,10 +63,7 @@ class PartTallier:
 
     def __init__(self, classmap: ClassMap, reference: Reference, relabel: Ints) -> None:
         self._map, self._relabel, self._count = classmap, relabel, int(relabel[-2])
-        self._sampler, self._truth = (
-            Sampler(classmap.stack, reference.parts),
-            np.append(reference.labels, reference.outside),
-        )
+        self._sampler, self._truth = Sampler(classmap.stack, reference.parts), reference.truth
         self._points_only = not any(part.rings for part in reference.parts)
         self._pairs, self._dropped = Counter[int](), Counter[str]()  # a pair is a part and a map label, as one number
         self._inside = np.zeros(len(self._truth), bool)
@@ -104,10 +101,7 @@ class PatchTallier:
 
     def __init__(self, classmap: ClassMap, reference: Reference, relabel: Ints, raster: LabelRaster) -> None:
         self._map, self._relabel, self._count, self._raster = classmap, relabel, int(relabel[-2]), raster
-        self._truth, self._patches = (
-            np.append(reference.labels, reference.outside),
-            Patches(raster.grid.width, raster.blank),
-        )
+        self._truth, self._patches = reference.truth, Patches(raster.grid.width, raster.blank)
         self._frame = classmap.stack.grid.window.within(classmap.legend.uncropped or classmap.stack.grid.window)
         # An entry is a patch, its label and a label of the map.
         self._shape = len(self._truth), self._count + 2

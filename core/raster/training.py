@@ -160,11 +160,11 @@ def _let_labels_overrule(reader: PredictorReader, parts: Sequence[Part], labels:
             return False
         on_it = np.zeros(len(parts), bool)
         for pixels, inside in points.covered(feedback):
-            on_it[inside] = collar.holds(points.read(collar.bands, pixels).values, collar.bands)
+            on_it[inside] = collar.holds(reader.at(collar.bands, pixels).values, collar.bands)
         counts, is_beside = np.bincount(labels, on_it), len(collar.bands) < 3 <= len(reader.bands) - len(collar.bands)
         return bool(((counts > 1) & (2 * counts > np.bincount(labels))).any() or (is_beside and on_it.sum() > STRAYS))
 
-    reader.keep_as_data(is_real)
+    reader.fill.keep_as_data(is_real)
 
 
 def _refuse_tiles(reader: PredictorReader) -> None:

@@ -15,7 +15,6 @@ from ..runtime import Feedback, tr
 from ..runtime.parallel import in_parallel
 from .cells import MARGIN, Cells, read_for
 from .filters import Filter
-from .footprints import locate
 from .reader import PredictorReader
 from .reading import Reading
 from .training import matched_holdout
@@ -101,8 +100,5 @@ def _visit(
     keys = rows // first.height * reader.grid.width + columns // first.width
     order = np.argsort(keys, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else []
-    list(
-        in_parallel(
-            lambda group, _: look(group, locate(numbers[group], reader.grid)[0]), groups, feedback, reader.threads
-        )
-    )
+    tasks = [(group, reader.grid.locate(numbers[group])[0]) for group in groups]
+    list(in_parallel(lambda task, _: look(*task), tasks, feedback, reader.threads))

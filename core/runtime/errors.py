@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .i18n import tr
 
@@ -20,5 +20,8 @@ class Cancelled(Exception):
 
 def listing(items: Iterable[object], most: int = 8) -> str:
     """Quoted names for a message, cut short when there are many."""
-    names = [f"'{item}'" for item in items]
-    return ", ".join(names[:most]) + (f" … (+{len(names) - most})" if len(names) > most else "")
+    return shortened([f"'{item}'" for item in items], most)
+
+
+def shortened(texts: Sequence[str], most: int) -> str:
+    return ", ".join(texts[:most]) + (f" … (+{len(texts) - most})" if len(texts) > most else "")
