@@ -63,6 +63,17 @@ def label_key(cell: object, keep_case: bool = False) -> str:
     return text if keep_case else text.casefold()
 
 
+def value_key(cell: object) -> int | str:
+    """As `label_key`, and "7.0" is 7."""
+    code = whole_number(tidy(cell))
+    return label_key(cell) if code is None else code
+
+
+def name_words(name: str) -> str:
+    """Its words alone, such as "site code" for "Site_Code2"."""
+    return " ".join(re.findall(r"[^\W\d_]+", name_key(name)))
+
+
 def as_spreadsheet_text(text: str) -> str:
     """Text that a spreadsheet will not run as a formula when it opens a CSV file."""
     is_formula = text.startswith(FORMULA_STARTS) and len(text) > 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -28,9 +28,9 @@ NEUTRAL = (
 SHADES_APART, APART = 14, 24
 
 
-def class_colours(classes: Classes, taken: Collection[str] = ()) -> list[str]:
+def class_colours(classes: Classes) -> list[str]:
     """Their own, or else new ones."""
-    return list(classes.colours or new_colours(classes.titles, tuple(taken)))
+    return list(classes.colours or new_colours(classes.titles, ()))
 
 
 def filled_colours(titles: Sequence[str], colours: Sequence[str]) -> tuple[str, ...]:

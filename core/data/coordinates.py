@@ -45,7 +45,7 @@ def look_like_places(table: Table, names: Sequence[str]) -> bool:
 
 def _sizes(table: Table, name: str) -> Floats:
     """Of some of a column's numbers, without signs and zeros."""
-    values = rough_axis(replace(table, rows=table.rows.at(range(0, len(table), len(table) // JUDGED_ROWS + 1))), name)
+    values = rough_axis(table.thinned(JUDGED_ROWS), name)
     sizes: Floats = np.abs(values[np.isfinite(values) & (values != 0)])
     return sizes
 

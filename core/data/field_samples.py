@@ -13,7 +13,7 @@ from ..numerics import Bools, Floats
 from ..runtime import Feedback, listing
 from .absences import amounts_among, set_absent
 from .categories import is_named, levels_of, with_terms
-from .cells import name_key, tidy
+from .cells import name_words, tidy
 from .field_values import DATE, FieldValues, kinds_of, read_fields
 from .predictors import Predictors
 from .samples import Samples
@@ -100,5 +100,4 @@ def _serving(fields: Sequence[str], read: FieldValues, declared: Sequence[str], 
 
 
 def _names_places(field_name: str, texts: Iterable[str]) -> bool:
-    words = " ".join(re.findall(r"[^\W\d_]+", name_key(field_name)))
-    return bool(PLACE_FIELD.fullmatch(words) or any(map(PLACE_TEXT.search, texts)))
+    return bool(PLACE_FIELD.fullmatch(name_words(field_name)) or any(map(PLACE_TEXT.search, texts)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
@@ -43,8 +43,7 @@ class FieldValues:
 
 def kinds_of(table: Table, fields: Sequence[str], categorical: Container[str]) -> list[str]:
     """What most of its different texts are, so that a slip among numbers or dates is refused as one."""
-    some = replace(table, rows=table.rows.at(range(0, len(table), len(table) // JUDGED_ROWS + 1)))
-    rows = some.only(list(map(table.place, fields))).rows
+    rows = table.thinned(JUDGED_ROWS).only(list(map(table.place, fields))).rows
     return [CATEGORY if name in categorical else _kind(name, cells) for name, cells in zip(fields, zip(*rows))]
 
 

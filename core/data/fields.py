@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..runtime import Feedback, listing
 from .cells import name_key
@@ -70,6 +69,6 @@ def _repeated_places(labels: Labels, columns: Sequence[str]) -> set[str]:
     repeated: set[str] = set()
     for places in labels.places:
         if places.probed:
-            rows = replace(labels.table, rows=labels.table.rows.at(probed_rows(places.xy).tolist()))
+            rows = labels.table.at(probed_rows(places.xy).tolist())
             repeated.update(name for name in columns if places.probed.repeated_by(rough_axis(rows, name)))
     return repeated

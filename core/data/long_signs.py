@@ -14,7 +14,7 @@ import numpy as np
 
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing, tr, worded
-from .cells import is_number, name_key, rough_numbers, tidy
+from .cells import is_number, name_words, rough_numbers, tidy
 from .long_form import numbered
 from .settings import SampleSettings
 from .tables import Table
@@ -90,7 +90,7 @@ def _codes(cells: Sequence[object]) -> Ints:
 def _holds_taxa(table: Table, place: int) -> bool:
     """By its name, unless it holds the number of species; or by Latin names."""
     texts = set(map(tidy, (row[place] for row in islice(table.rows, JUDGED_ROWS)))) - {""}
-    if TAXON_WORDS.fullmatch(words := _words(table.names[place])):
+    if TAXON_WORDS.fullmatch(words := name_words(table.names[place])):
         return words.endswith(("id", "code")) or not all(map(is_number, texts))
     return sum(bool(LATIN_NAME.fullmatch(text)) for text in texts) > len(texts) / 3
 
@@ -102,7 +102,7 @@ def _holds_amounts(name: str, cells: Sequence[object]) -> bool:
     if not len(values) or values.min() < 0:
         return False
     is_skewed = values.min() <= 1 and values.max() >= 5 * max(np.median(values), 2)
-    return bool(AMOUNT_WORDS.search(_words(name)) or (is_skewed and not (values % 1).any()))
+    return bool(AMOUNT_WORDS.search(name_words(name)) or (is_skewed and not (values % 1).any()))
 
 
 def _numbers_rows(cells: Sequence[object]) -> bool:
@@ -128,7 +128,3 @@ def _joined(first: Ints, second: Ints | None = None) -> Ints:
 
 def _count(codes: Ints) -> int:
     return len(np.unique(codes))
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", name_key(name)))

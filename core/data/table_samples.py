@@ -11,7 +11,7 @@ import numpy as np
 from ..numerics import Ints
 from ..runtime import Feedback, InputError, listing, tr, worded
 from .categories import require_named, with_codes
-from .cells import BLANK, label_key, name_key, tidy, whole_number
+from .cells import BLANK, label_key, name_key, tidy, value_key
 from .classes import NO_CLASS, Classes, note_many_codes
 from .field_samples import ChosenFields
 from .fields import predictor_fields
@@ -117,8 +117,7 @@ def _groups(table: Table, group_field: str) -> Ints:
     if not group_field:
         return np.arange(len(table))
     first: dict[object, int] = {}
-    texts = ("" if text in BLANK else text for text in map(tidy, table.column(group_field)))
-    keys = (label_key(text) if whole_number(text) is None else whole_number(text) for text in texts)
+    keys = ("" if text in BLANK else value_key(text) for text in map(tidy, table.column(group_field)))
     return np.array([row if key == "" else first.setdefault(key, row) for row, key in enumerate(keys)])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from operator import itemgetter
@@ -58,6 +58,17 @@ class Table:
         rows: Stream[Row] = self.rows.map(lambda row: [row[place] for place in places])
         return Table(self.title, [self.names[place] for place in places], rows)
 
+    def at(self, rows: Iterable[int]) -> Table:
+        """With these rows alone, which are held."""
+        return replace(self, rows=self.rows.at(rows))
+
+    def thinned(self, most: int) -> Table:
+        """With at most so many rows, from all over it."""
+        return self.at(range(0, len(self), len(self) // most + 1))
+
+    def batches(self) -> Iterator[list[Row]]:
+        return self.rows.batches(BATCH_CELLS // max(len(self.names), 1) + 1)
+
     def decoded_rows(self) -> Iterator[Row]:
         """The rows, up to a name or a cell that could not be decoded, which is refused."""
         self._require_decoded(self.names)
@@ -88,7 +99,7 @@ class Table:
         chosen._require_decoded(chosen.names)
 
         def batches() -> Iterator[cells.Batch]:
-            for rows in self.rows.batches(BATCH_CELLS // len(self.names) + 1):
+            for rows in self.batches():
                 yield [list(map(itemgetter(place), rows)) for place in places]
 
         try:

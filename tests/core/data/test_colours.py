@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pnn_classifier.core.data import UNCLASSIFIED, Classes, class_colours, rgb
+from pnn_classifier.core.data.colours import new_colours
 from pnn_classifier.core.data.labels import FieldLegend
 
 NLCD = (
@@ -16,7 +17,7 @@ NLCD = (
 
 
 def colours_of(names, taken=()):
-    return class_colours(Classes(tuple(names), tuple(range(len(names)))), taken)
+    return list(new_colours(tuple(names), tuple(taken)))
 
 
 def look(colour):
