@@ -6,7 +6,7 @@ from ...core.runtime.late import late_imports
 
 if TYPE_CHECKING:
     from .forms import form_style
-    from .geometry import Geometries, Locator, grid_crs
+    from .geometry import Geometries, grid_crs
     from .styles import category_style, class_style
     from .unopened import explain_unopened
 else:

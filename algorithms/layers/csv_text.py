@@ -13,7 +13,6 @@ from qgis.PyQt.QtCore import QLocale, QMetaType
 from ...core.data import Column
 from ...core.data.cells import as_spreadsheet_text
 from ...core.data.dialects import Dialect, Spellings
-from ...core.data.tables import BATCH_CELLS
 from ...core.runtime import Feedback, listing, tr
 from .addresses import FileTable
 from .vectors import Copy
@@ -60,7 +59,7 @@ def csv_text(
     if not (isinstance(table, FileTable) and table.driver == "CSV"):
         return None
     path, names = Path(table.path), kept.table.names if kept else []
-    spellings = Spellings(kept.table.rows.batches(BATCH_CELLS // (len(names) + 1) + 1) if kept else ())
+    spellings = Spellings(kept.table.batches() if kept else ())
     texts = {cell for column in added if column.kind is str for cell in column.cells}
     texts.update(names, (column.name for column in added))
     text = CsvText(dialect, spellings.is_ascii and "".join(map(str, texts)).isascii(), spellings.foreign_to(dialect))

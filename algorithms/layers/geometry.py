@@ -166,13 +166,12 @@ def _written_shapes(table: Table) -> tuple[Stream[QgsGeometry], bool]:
     """From WKT or GeoJSON, with whether it was the latter, which is in degrees."""
     column = table.only([table.place(shape_column(table))])
     is_geojson = True in {tidy(cell).startswith("{") for (cell,) in column.decoded_rows()}
-    texts = column.rows.map(lambda row: tidy(row[0]))
-    return texts.map(
-        lambda text: _from_geojson(text) if text.startswith("{") else QgsGeometry.fromWkt(text)
-    ), is_geojson
+    return column.rows.map(lambda row: _written_shape(tidy(row[0]))), is_geojson
 
 
-def _from_geojson(text: str) -> QgsGeometry:
+def _written_shape(text: str) -> QgsGeometry:
+    if not text.startswith("{"):
+        return QgsGeometry.fromWkt(text)
     features = QgsJsonUtils.stringToFeatureList(f'{{"type": "Feature", "properties": {{}}, "geometry": {text}}}')
     return features[0].geometry() if features else QgsGeometry()
 

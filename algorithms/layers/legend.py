@@ -55,5 +55,11 @@ def _style_entries(layer: QgsVectorLayer, field: str) -> list[tuple[Any, str, st
     return [
         (value, category.label(), category.symbol().color().name())
         for category in layer.renderer().categories()
-        for value in (category.value() if isinstance(category.value(), list) else [category.value()])
+        for value in category_values(category)
     ]
+
+
+def category_values(category: Any) -> list[Any]:
+    """It has none if it stands for all other values."""
+    values = category.value() if isinstance(category.value(), list) else [category.value()]
+    return [value for value in values if not isinstance(value, QVariant) and value not in (None, "")]

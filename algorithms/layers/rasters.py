@@ -13,7 +13,7 @@ from ... import core
 from ...core.data import LARGEST_CODE, Classes
 from ...core.runtime import InputError, limits
 from ..parameters.values import Values
-from .vector_files import title_of
+from .vector_files import is_path_of, title_of
 
 LABEL_RASTERS = ("SAMPLES_RASTER", "REFERENCE_RASTER", "BEFORE", "AFTER")
 
@@ -34,12 +34,7 @@ def _raster_input(values: Values, name: str, value: Any) -> RasterInput:
     layer = values.read("RasterLayer", name, value=value)
     if layer is None:
         raise InputError("'{name}' cannot be opened as a raster.", name=value)
-    if (
-        name in LABEL_RASTERS
-        and isinstance(value, str)
-        and value not in (layer.id(), layer.name())
-        and not layer.project()
-    ):
+    if name in LABEL_RASTERS and is_path_of(value, layer) and not layer.project():
         layer.loadDefaultStyle()  # Processing opens files without their styles
     return RasterInput(raster_source(layer), _legend(layer))
 

@@ -1,14 +1,14 @@
-"""What a path leaves open about a vector file: which of its layers is meant, and its encoding."""
+"""What a path leaves open about a vector file, such as which of its layers is meant."""
 
 from __future__ import annotations
 
-import codecs
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsMapLayer, QgsProviderRegistry, QgsVectorDataProvider, QgsVectorLayer
+from qgis.core import Qgis, QgsMapLayer, QgsProviderRegistry, QgsVectorLayer
 
 from ...core.runtime import Feedback, InputError, listing, tr
+from .text_encodings import encoding_named, takes_encoding
 
 DATABASES = ("GPKG", "SQLite", "OpenFileGDB", "FileGDB")  # each of their tables stands alone
 FOLDERED = ("KML", "LIBKML")  # their layers are the folders of one collection
@@ -24,6 +24,10 @@ def title_of(layer: QgsMapLayer) -> str:
     return Path(source.partition("|")[0]).name if name in source.partition("|credential:")[2] else name
 
 
+def is_path_of(given: object, layer: QgsMapLayer) -> bool:
+    return isinstance(given, str) and given not in (layer.id(), layer.name())
+
+
 def layers_in(path: str, provider: str = "ogr", flags: Any = None) -> list[Any]:
     """The QgsProviderSublayerDetails of a file: its vector layers, or with "gdal" its rasters."""
     metadata = QgsProviderRegistry.instance().providerMetadata(provider)
@@ -34,7 +38,7 @@ def as_meant(layer: QgsVectorLayer, text_encoding: str, context: Any, feedback: 
     """The layer that was opened by a path, or another in its place: the one that is meant, in TEXT_ENCODING."""
     uri = _meant_layer(layer, feedback)
     encoding = text_encoding and encoding_named(text_encoding)
-    recoded = encoding and _takes_encoding(layer)
+    recoded = encoding and takes_encoding(layer)
     if uri == layer.source() and not recoded:
         return layer
     # A layer of the project may have the same path, and must stay as it is.
@@ -82,28 +86,6 @@ def _continues(layer: QgsVectorLayer, uri: str) -> bool:
     if layer.storageType() in DATABASES:
         return False
     return layer.storageType() in FOLDERED or {*QgsVectorLayer(uri).fields().names()} == {*layer.fields().names()}
-
-
-def _takes_encoding(layer: QgsVectorLayer) -> bool:
-    """Formats such as GeoPackage are always Unicode."""
-    return bool(layer.dataProvider().capabilities() & QgsVectorDataProvider.Capability.SelectEncoding)
-
-
-def encoding_named(name: str) -> str:
-    """As QGIS calls it. Given a name that it does not know, QGIS would use the system's without a word."""
-    for known in QgsVectorDataProvider.availableEncodings():
-        if _standard_name(known) == _standard_name(name):
-            return str(known)
-    raise InputError(
-        "There is no encoding '{name}' (TEXT_ENCODING). Give a name such as windows-1251 or UTF-8.", name=name
-    )
-
-
-def _standard_name(encoding: str) -> str:
-    try:
-        return codecs.lookup(encoding).name
-    except LookupError:
-        return encoding.casefold()
 
 
 def is_latin_by_default(layer: QgsVectorLayer) -> bool:

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
 import re
-import sys
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import chain, cycle
+from itertools import cycle
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
@@ -38,13 +34,11 @@ from ...core.runtime import Feedback, InputError
 from ..parameters.values import Values
 from .integrity import require_whole
 from .legend import field_legend
-from .vector_files import address, as_meant, encoding_named, is_latin_by_default, title_of
+from .text_encodings import note_assumed_encoding, note_own_encoding, text_opener
+from .vector_files import address, as_meant, is_latin_by_default, is_path_of, title_of
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 SHEET_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xls", ".ods")
-BYTE_ORDER_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-# What QGIS calls "System". The locale's encoding would not do: OSGeo4W runs Python in its UTF-8 mode.
-SYSTEM_ENCODING = "mbcs" if sys.platform == "win32" else sys.getfilesystemencoding()
 
 
 @dataclass(frozen=True)
@@ -70,7 +64,7 @@ class Layer:
     def columns(self, rows: Sequence[int] | None = None, without: Container[int] = ()) -> Copy:
         """Of these rows or of all, without the columns at these places."""
         places = [place for place in range(len(self.table.names)) if place not in without]
-        table = (self.table if rows is None else replace(self.table, rows=self.table.rows.at(rows))).only(places)
+        table = (self.table if rows is None else self.table.at(rows)).only(places)
         if self.fields is not None:
             return Copy(table, list(map(self.fields.at, places)), self.keys if rows is None else ())
         return Copy(table if self.is_text else replace(table, rows=table.rows.map(_as_text)), [str] * len(places))
@@ -88,7 +82,7 @@ class VectorInput:
         is_part = isinstance(value, QgsProcessingFeatureSourceDefinition)
         given = value.source.value(values.context.expressionContext())[0] if is_part else value
         layer = values.read("VectorLayer", name, value=given)
-        by_path = layer is not None and _is_path_of(given, layer)
+        by_path = layer is not None and is_path_of(given, layer) and layer.providerType() == "ogr"
         if by_path:
             layer = as_meant(layer, encoding, values.context, feedback)
             value = _with_layer(value, layer) if is_part else layer
@@ -110,7 +104,7 @@ class VectorInput:
         self.table_name = address(layer).get("layerName") or _first_table(layer)
         require_whole(Path(path))
         if encoding and not by_path and name != "MASK":
-            _note_own_encoding(layer, encoding, feedback)
+            note_own_encoding(layer, encoding, feedback)
         self.key_fields = [
             layer.fields()[key].name() for key in layer.primaryKeyAttributes() if layer.providerType() == "ogr"
         ]
@@ -120,11 +114,8 @@ class VectorInput:
             # They outlive the layer. Rows and geometries are read side by side, and each has but one open file.
             self._snapshots = [QgsVectorLayerFeatureSource(layer) for _ in range(2)]
         if Path(path).suffix.lower() in TEXT_SUFFIXES and Path(path).is_file():
-            with suppress(LookupError):  # an encoding that only Qt knows
-                encoding = layer.dataProvider().encoding() or "UTF-8"
-                encoding = SYSTEM_ENCODING if encoding == "System" else codecs.lookup(encoding).name
-                self._open_text = partial(_opened, Path(path), encoding)
-                self._is_plain = _is_plain_text(layer) and not takes_some
+            self._open_text = text_opener(layer, Path(path))
+            self._is_plain = _is_plain_text(layer) and not takes_some
         if by_path and layer.project() is None and not layer.renderer():
             layer.loadDefaultStyle()  # Processing opens files without their styles
         self.legend = field_legend(layer, class_field)
@@ -153,7 +144,7 @@ class VectorInput:
             rows, geometries = features.map(_cells), features.map(QgsFeature.geometry)
         table = Table(self.title, fields.names(), rows)
         if self._may_be_garbled:
-            _note_assumed_encoding(table, feedback)
+            note_assumed_encoding(table, feedback)
         is_spatial = kind != QgsWkbTypes.Type.NoGeometry
         best = table if is_spatial else table.with_header(wanted)
         fields = fields if best is table else None
@@ -177,35 +168,10 @@ class VectorInput:
         return layer
 
 
-def _is_path_of(given: object, layer: QgsVectorLayer) -> bool:
-    return isinstance(given, str) and layer.providerType() == "ogr" and given not in (layer.id(), layer.name())
-
-
 def _with_layer(part: QgsProcessingFeatureSourceDefinition, layer: QgsVectorLayer) -> Any:
     moved = QgsProcessingFeatureSourceDefinition(part)
     moved.source = QgsProperty.fromValue(layer.id())
     return moved
-
-
-def _note_own_encoding(layer: QgsVectorLayer, encoding: str, feedback: Feedback) -> None:
-    if encoding_named(encoding) != layer.dataProvider().encoding():
-        feedback.note(
-            "TEXT_ENCODING was not used for '{name}', as a layer has its own (Layer Properties > Source).",
-            name=layer.name(),
-        )
-
-
-def _note_assumed_encoding(table: Table, feedback: Feedback) -> None:
-    """Any bytes are valid ISO-8859-1, so only the user can see whether it was right."""
-    texts = (cell for cell in chain(table.names, chain.from_iterable(table.rows)) if isinstance(cell, str))
-    example = next((text for text in texts if not text.isascii()), None)
-    if example:
-        feedback.note(
-            "'{name}' does not name its encoding, so it was read as ISO-8859-1, as in '{text}'. "
-            "If that is garbled, give the right one in TEXT_ENCODING, such as windows-1251.",
-            name=table.title,
-            text=example,
-        )
 
 
 def _is_plain_text(layer: QgsVectorLayer) -> bool:
@@ -226,15 +192,6 @@ def _keeps_its_order(layer: QgsVectorLayer, path: str) -> bool:
     """A server may give its rows in another order each time, and a layer that is being edited may get others."""
     is_file = layer.providerType() in ("ogr", "delimitedtext") and Path(path).is_file()
     return (is_file or layer.providerType() == "memory") and not layer.isEditable()
-
-
-def _opened(path: Path, encoding: str) -> TextIO:
-    """As in Qt, a byte-order mark wins over the layer's encoding."""
-    with path.open("rb") as file:
-        beginning = file.read(4)
-    marked = (name for mark, name in BYTE_ORDER_MARKS.items() if beginning.startswith(mark))
-    unmarked = f"{encoding}-le" if encoding in ("utf-16", "utf-32") else encoding  # Python would insist on a mark
-    return path.open(encoding=next(marked, unmarked), errors="replace", newline="")
 
 
 def _takes_some(source: QgsProcessingFeatureSourceDefinition) -> bool:
