@@ -4,43 +4,22 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsCategorizedSymbolRenderer, QgsExpression, QgsFeatureRequest, QgsRendererCategory
-from qgis.PyQt.QtCore import QVariant
+from qgis.core import QgsCategorizedSymbolRenderer, QgsExpression, QgsFeatureRequest
 from qgis.PyQt.QtGui import QColor
 
-from ..algorithms.layers.legend import field_legend, is_categorized, value_map
-from ..core.data import NO_CLASS, Classes, class_colours, read_labels, refuse_ids
+from ..algorithms.layers.legend import category_values, field_legend, is_categorized, value_map
+from ..core.data import NO_CLASS, read_labels, refuse_ids
 from ..core.data.cells import label_key, tidy, whole_number
+from ..core.data.colours import filled_colours
 from ..core.runtime import Feedback, InputError, tr
-from .class_styles import Restyling, class_symbol, set_categories
+from .class_styles import LabelClass, Restyling, categorized, class_symbol, set_categories
 from .label_layer import LabelLayer
 
 MOST_CLASSES = 100
-
-
-@dataclass(frozen=True)
-class LabelClass:
-    values: tuple[str, ...]  # all spellings in the field. New labels get the first
-    title: str
-    symbol: Any
-    count: int = 0
-    is_drawn: bool = True
-
-    @property
-    def colour(self) -> str:
-        return str(self.symbol.color().name())
-
-    def has(self, value: object) -> bool:
-        return _key(value) in map(_key, self.values)
-
-    def label_in(self, classes: Classes) -> int:
-        """Not by `Classes.find`, since a class without labels may be called as another is coded."""
-        return next((label for label, name in enumerate(classes.names) if self.has(name)), NO_CLASS)
 
 
 class ClassList:
@@ -69,14 +48,14 @@ class ClassList:
             refuse_ids(labels, np.arange(len(labels)), self._field)  # before the layer's style is touched
         self.is_counted = True
         if not self.read():
-            set_categories(self._layer, self._field, _categorized(self._renderer, self.classes, self._layer))
+            set_categories(self._layer, self._field, categorized(self._renderer, self.classes, self._layer))
             self.read()
 
     def read(self) -> bool:
         """From the layer's categories, or from the last that it had. It tells whether all values have one."""
         if is_categorized(self._layer, self._field):
             self._renderer = self._layer.renderer().clone()
-        categories = {_text(value): one for one in self._renderer.categories() for value in _values(one)}
+        categories = {_text(value): one for one in self._renderer.categories() for value in category_values(one)}
         offered = {} if categories else self._offered
         values = list(dict.fromkeys([*categories, *offered, *self._counts]))
         found, labels = read_labels(values, self._field, Feedback())
@@ -101,7 +80,7 @@ class ClassList:
     def copy_to(self, layer: Any) -> None:
         """A layer of another kind of geometry gets the classes."""
         classes = [replace(one, symbol=class_symbol(layer, one.colour)) for one in self.classes]
-        layer.setRenderer(_categorized(QgsCategorizedSymbolRenderer(self._field), classes, layer))
+        layer.setRenderer(categorized(QgsCategorizedSymbolRenderer(self._field), classes, layer))
 
     def named(self, title: str) -> LabelClass | None:
         return next((one for one in self.classes if label_key(one.title) == label_key(title)), None)
@@ -162,12 +141,10 @@ class ClassList:
 
     def _coloured(self, classes: list[LabelClass]) -> list[LabelClass]:
         """Those without a symbol get one."""
-        new = tuple(one.title for one in classes if one.symbol is None)
-        taken = [one.colour for one in classes if one.symbol is not None]
-        colours = iter(class_colours(Classes(new, tuple(range(len(new)))), taken))
+        own = ["" if one.symbol is None else one.colour for one in classes]
         return [
-            replace(one, symbol=class_symbol(self._layer, next(colours))) if one.symbol is None else one
-            for one in classes
+            replace(one, symbol=class_symbol(self._layer, colour)) if one.symbol is None else one
+            for one, colour in zip(classes, filled_colours([one.title for one in classes], own))
         ]
 
     def _replacing(self, old: LabelClass, *new: LabelClass) -> list[LabelClass]:
@@ -182,7 +159,7 @@ class ClassList:
         return [feature.id() for feature in self._layer.getFeatures(request)]
 
     def _change(self, title: str, classes: Sequence[LabelClass], edit: Callable[[], None] | None = None) -> None:
-        before, after = (_categorized(self._renderer, some, self._layer) for some in (self.classes, classes))
+        before, after = (categorized(self._renderer, some, self._layer) for some in (self.classes, classes))
         restyling = Restyling(self._layer, self._field, before, after)
         if edit or self._labels.can_be_edited:
             with self._labels.editing(title):
@@ -196,30 +173,6 @@ class ClassList:
         self.read()
 
 
-def _values(category: QgsRendererCategory) -> list[Any]:
-    values = category.value() if isinstance(category.value(), list) else [category.value()]
-    return [value for value in values if not isinstance(value, QVariant) and value not in (None, "")]
-
-
-@lru_cache(4096)
-def _key(value: object) -> object:
-    code = whole_number(tidy(value))
-    return label_key(value) if code is None else code
-
-
 def _text(value: object) -> str:
     """As QGIS compares a category's value."""
     return tidy(value) if isinstance(value, float) else str(value)
-
-
-def _categorized(template: Any, classes: Sequence[LabelClass], layer: Any) -> QgsCategorizedSymbolRenderer:
-    renderer = template.clone()
-    renderer.deleteAllCategories()
-    for one in classes:
-        value = list(one.values) if len(one.values) > 1 else one.values[0]
-        renderer.addCategory(QgsRendererCategory(value, one.symbol.clone(), one.title, one.is_drawn))
-    # Features without a class must not vanish from the map.
-    rest = [category for category in template.categories() if not _values(category)]
-    for category in rest or [QgsRendererCategory("", class_symbol(layer, "#ffffff"), tr("no class"))]:
-        renderer.addCategory(category)
-    return renderer

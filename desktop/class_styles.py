@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from qgis.core import (
@@ -10,17 +13,41 @@ from qgis.core import (
     QgsFillSymbol,
     QgsLineSymbol,
     QgsMarkerSymbol,
+    QgsRendererCategory,
     QgsSimpleLineSymbolLayer,
     QgsVectorLayer,
 )
 from qgis.PyQt import QtGui, QtWidgets
 from qgis.PyQt.QtGui import QColor
 
-from ..algorithms.layers.legend import is_categorized
+from ..algorithms.layers.legend import category_values, is_categorized
+from ..core.data import NO_CLASS, Classes
+from ..core.data.cells import value_key
 from ..core.runtime import tr
-from .label_files import POINT, POLYGON
+from .shapes import POINT, POLYGON
 
 UndoCommand: Any = getattr(QtGui, "QUndoCommand", None) or QtWidgets.QUndoCommand  # it has moved in Qt 6
+_key = lru_cache(4096)(value_key)
+
+
+@dataclass(frozen=True)
+class LabelClass:
+    values: tuple[str, ...]  # all spellings in the field. New labels get the first
+    title: str
+    symbol: Any
+    count: int = 0
+    is_drawn: bool = True
+
+    @property
+    def colour(self) -> str:
+        return str(self.symbol.color().name())
+
+    def has(self, value: object) -> bool:
+        return _key(value) in map(_key, self.values)
+
+    def label_in(self, classes: Classes) -> int:
+        """Not by `Classes.find`, since a class without labels may be called as another is coded."""
+        return next((label for label, name in enumerate(classes.names) if self.has(name)), NO_CLASS)
 
 
 def class_symbol(layer: QgsVectorLayer, colour: str) -> Any:
@@ -38,6 +65,19 @@ def class_symbol(layer: QgsVectorLayer, colour: str) -> Any:
         symbol.symbolLayer(2).setSubSymbol(dot)
     symbol.setColor(QColor(colour))
     return symbol
+
+
+def categorized(template: Any, classes: Sequence[LabelClass], layer: Any) -> QgsCategorizedSymbolRenderer:
+    renderer = template.clone()
+    renderer.deleteAllCategories()
+    for one in classes:
+        value = list(one.values) if len(one.values) > 1 else one.values[0]
+        renderer.addCategory(QgsRendererCategory(value, one.symbol.clone(), one.title, one.is_drawn))
+    # Features without a class must not vanish from the map.
+    rest = [category for category in template.categories() if not category_values(category)]
+    for category in rest or [QgsRendererCategory("", class_symbol(layer, "#ffffff"), tr("no class"))]:
+        renderer.addCategory(category)
+    return renderer
 
 
 def set_categories(layer: QgsVectorLayer, field: str, renderer: QgsCategorizedSymbolRenderer) -> None:

@@ -27,7 +27,7 @@ from qgis.PyQt.QtWidgets import (
 from ..core.data import NO_CLASS
 from ..core.data.cells import tidy
 from ..core.runtime import tr
-from .class_list import LabelClass
+from .class_styles import LabelClass
 from .session import Session
 from .widgets import action, confirmed, reporting, row, score
 
@@ -101,9 +101,8 @@ class ClassTable(QWidget):  # type: ignore[misc]
         for place, cells in enumerate(rows):
             if [cells] != self._rows[place : place + 1]:
                 self._fill(self.tree.topLevelItem(place) or QTreeWidgetItem(self.tree), place, *cells[:4], is_stale)
-        if (current := self.current) and self.tree.currentItem() is not (
-            item := self.tree.topLevelItem(classes.index(current))
-        ):
+        item = self.tree.topLevelItem(classes.index(current)) if (current := self.current) else None
+        if item is not None and item is not self.tree.currentItem():
             self.tree.setCurrentItem(item)
         self.tree.blockSignals(False)
         self._rows = rows

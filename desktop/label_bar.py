@@ -17,8 +17,9 @@ from ..core.live.growing import grown_region
 from ..core.raster.reader import PredictorReader
 from ..core.runtime import Feedback, InputError, tr
 from .class_table import ClassTable
-from .label_files import POINT, POLYGON, ask_for_new_layer
+from .label_files import ask_for_new_layer
 from .session import Session
+from .shapes import POINT, POLYGON
 from .tools import EraseTool, PointTool, PolygonTool
 from .widgets import action, confirmed, reporting, row, text_label, tool_button
 

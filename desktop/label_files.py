@@ -1,4 +1,4 @@
-"""New label layers. They hold polygons, and a point is a square smaller than a pixel."""
+"""New label layers. They hold polygons, so that every tool can add to them."""
 
 from __future__ import annotations
 
@@ -7,13 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    Qgis,
-    QgsCoordinateTransform,
-    QgsCsException,
     QgsEditorWidgetSetup,
     QgsFeature,
     QgsFields,
-    QgsGeometry,
     QgsProject,
     QgsProviderRegistry,
     QgsRasterLayer,
@@ -24,31 +20,9 @@ from qgis.core import (
 from qgis.PyQt.QtWidgets import QFileDialog, QWidget
 
 from ..core.runtime import InputError, tr
+from .shapes import as_polygon, moved
 
 NEW_FIELD = "class"
-POINT, POLYGON = QgsWkbTypes.GeometryType.PointGeometry, QgsWkbTypes.GeometryType.PolygonGeometry
-HALF_SIDE = 0.35  # pixels: wherever such a square lies, it holds the centre of no other pixel than its own
-
-
-def pixel_side(raster: QgsRasterLayer) -> float:
-    return float(min(raster.rasterUnitsPerPixelX(), raster.rasterUnitsPerPixelY()))
-
-
-def as_polygon(geometry: QgsGeometry, raster: QgsRasterLayer) -> QgsGeometry:
-    """In the raster's CRS."""
-    if geometry.type() == POLYGON:
-        return geometry
-    return geometry.buffer(HALF_SIDE * pixel_side(raster), 1, Qgis.EndCapStyle.Square, Qgis.JoinStyle.Bevel, 2)
-
-
-def moved(geometry: QgsGeometry, source: Any, target: Any) -> QgsGeometry:
-    """From one CRS to another, if both are known. It is empty if it has no place there."""
-    geometry = QgsGeometry(geometry)
-    try:
-        geometry.transform(QgsCoordinateTransform(source, target, QgsProject.instance()))
-    except QgsCsException:
-        return QgsGeometry()
-    return geometry
 
 
 def write_labels(path: Path, raster: QgsRasterLayer, copied: QgsVectorLayer | None, field: str) -> str:

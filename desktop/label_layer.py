@@ -28,7 +28,7 @@ from ..core.data.cells import label_key
 from ..core.live.labelling import Labelling
 from ..core.raster.grid import Grid
 from ..core.runtime import Feedback, InputError, tr
-from .label_files import POINT, POLYGON, as_polygon, moved, pixel_side
+from .shapes import POINT, POLYGON, as_polygon, moved, pixel_side
 
 
 class LabelLayer:
@@ -114,9 +114,8 @@ class LabelLayer:
         area = self._in_layer(area)
         found, middle = self._touching(area), area.centroid()
         if only_one:
-            found = sorted(found, key=lambda one: (one.geometry().centroid().distance(middle), one.geometry().area()))[
-                :1
-            ]
+            found.sort(key=lambda one: (one.geometry().centroid().distance(middle), one.geometry().area()))
+            del found[1:]
         if found:
             with self.editing(tr("Erase labels")):
                 self.delete([feature.id() for feature in found])

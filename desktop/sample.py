@@ -27,10 +27,8 @@ def sample_copy() -> Path:
 def sample_layers() -> tuple[QgsRasterLayer, QgsVectorLayer]:
     """The points are copied into a layer that takes polygons too."""
     folder = sample_copy()
-    raster, labels = (
-        _layer(QgsRasterLayer, folder / "itaipu.tif", tr("Itaipu, Landsat 8")),
-        folder / "itaipu_labels.gpkg",
-    )
+    raster = _layer(QgsRasterLayer, folder / "itaipu.tif", tr("Itaipu, Landsat 8"))
+    labels = folder / "itaipu_labels.gpkg"
     if not labels.exists():
         write_labels(labels, raster, QgsVectorLayer(str(folder / "itaipu_points.geojson")), "class")
     layer = _layer(QgsVectorLayer, labels, tr("Itaipu, labels"))

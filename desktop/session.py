@@ -24,9 +24,9 @@ from ..core.raster.reader import PredictorReader
 from ..core.runtime import Feedback, InputError
 from ..core.runtime.lanes import Lane
 from .class_list import ClassList
-from .label_files import moved
 from .label_layer import LabelLayer
 from .preview import Preview, frames_folder
+from .shapes import moved
 from .state import LiveState
 
 

@@ -11,7 +11,7 @@ from qgis.PyQt.QtCore import QEvent, Qt
 from qgis.PyQt.QtGui import QColor, QKeySequence
 from qgis.PyQt.QtWidgets import QApplication
 
-from .label_files import POLYGON
+from .shapes import POLYGON
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 REACH = 7  # screen pixels from a click
@@ -165,8 +165,6 @@ class PolygonTool(DraggingTool):
         corners = self._corners
         self._forget()
         if len(corners) >= 3:
-            parts = (
-                QgsGeometry.fromPolygonXY([corners]).makeValid().asGeometryCollection()
-            )  # an outline may cross itself
+            parts = QgsGeometry.fromPolygonXY([corners]).makeValid().asGeometryCollection()  # it may cross itself
             if areas := [part for part in parts if part.type() == POLYGON]:
                 self.act(QgsGeometry.unaryUnion(areas))
