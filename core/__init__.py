@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from .data.classes import Classes
     from .data.community import wide_community
     from .data.field_values import predictor_values
-    from .data.geometry import Part
     from .data.long_form import gather
     from .data.predictors import Predictors
     from .data.samples import Task
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from .model.kinds import kind_of, rivals
     from .model.model import Model, train
     from .model.priors import read_priors
-    from .numerics.arrays import Floats
     from .raster.assessment import assess, disagreement_legend
     from .raster.captions import band_captions
     from .raster.change import map_change
@@ -40,7 +38,6 @@ if TYPE_CHECKING:
     from .raster.raster import ComputedRaster
     from .raster.reader import PredictorReader
     from .raster.reading import Reading
-    from .raster.sampling import Sampler
     from .raster.scenes import drawn_pixels, match_scene, note_novelty
     from .raster.source import Source, web_layer
     from .raster.stack import Stack
