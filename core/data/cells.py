@@ -5,15 +5,11 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import repeat
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..numerics import Bools, Floats
+from ..numerics import Floats
 from ..runtime import InputError, limits, listing
 from .alphabets import unmixed
 
@@ -21,13 +17,9 @@ from .alphabets import unmixed
 BLANK = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "н/д", "#Н/Д"}
 DASHES = {"-", "--", "–", "—", "."}  # as an empty cell may, they can stand for an absent taxon
 MISSING = {text.casefold() for text in BLANK} | DASHES | {"none", "?"}
-FLOAT32_LIMIT = 3.4028235e38  # the no-data of the raster that a column was sampled from
 UNDECODED = "\ufffd"  # stands for bytes that could not be decoded
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-Batch = Sequence[Sequence[object]]  # the cells of each column in some consecutive rows
-
-_PLAIN = {mark: re.compile(rf"[-+0-9eE{mark}]*") for mark in ".,"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\ufeff]")
 _SPACED = re.compile(r"((?<![\d.,])[1-9]\d{0,2}|(?<=[.,])\d{3})([ '’]\d{3})+(?!\d)")
 _GROUPED = {
@@ -108,38 +100,12 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
 
 def whole_number(text: str) -> int | None:
     """The value of "7", "7.0", "7,0" or "7 000"; None for anything else."""
-    match = re.fullmatch(r"([+-]?[0-9]{1,18})([.,]0*)?", _digits(text))
+    match = re.fullmatch(r"([+-]?[0-9]{1,18})([.,]0*)?", digits(text))
     return int(match[1]) if match else None
 
 
 def is_number(text: str) -> bool:
-    return _number(text, ".") is not None or _number(text, ",") is not None
-
-
-def numbers(columns: Mapping[str, Sequence[object]]) -> Floats:
-    """(rows, columns) of some whole columns."""
-    whole = list(columns.values())
-    return batched_numbers(list(columns), len(whole[0]), lambda: [whole])
-
-
-def batched_numbers(
-    names: Sequence[str], count: int, batches: Callable[[], Iterable[Batch]], blanks: Bools | None = None
-) -> Floats:
-    """(count, names), with NaN for the missing values. Those that are empty or a dash are marked in `blanks`.
-
-    Whether 1,234 is above a thousand or below two is settled by the column's other cells, then by
-    the other columns. If nothing settles it, the user is asked.
-    """
-    values, columns = np.empty((count, len(names))), [_Reading(name) for name in names]
-    _fill(values, columns, batches(), blanks)
-    # Only now, so that it does not depend on the batches which of several faults is told.
-    if fault := next((column.fault for column in columns if column.fault), None):
-        raise fault
-    settled = {column.marks for column in columns if len(column.marks) == 1}
-    marks = [column.settle(settled) for column in columns]
-    if any(column.used - {mark} for column, mark in zip(columns, marks)):
-        _fill(values, list(map(_Reading, names, marks)), batches(), None)
-    return values
+    return number_in(text, ".") is not None or number_in(text, ",") is not None
 
 
 def rough_numbers(cells: Iterable[object]) -> Floats:
@@ -148,33 +114,25 @@ def rough_numbers(cells: Iterable[object]) -> Floats:
     def rough(cell: object) -> float:
         if not isinstance(cell, str):
             return cell if isinstance(cell, (int, float)) else math.nan
-        readings = (_number(cell, mark) for mark in (",." if "," in cell else ".,"))
+        readings = (number_in(cell, mark) for mark in (",." if "," in cell else ".,"))
         return next((reading for reading in readings if reading is not None), math.nan)
 
     values = np.array(list(map(rough, cells)), np.float64)
     return np.where(np.abs(values) < limits.VALUE, values, np.nan)
 
 
-def _digits(cell: str) -> str:
+def digits(cell: str) -> str:
     return _SPACED.sub(lambda groups: re.sub(r"\D", "", groups[0]), tidy(cell)).replace("−", "-")
 
 
-def _leading_numbers(cells: Sequence[Any], decimal: str) -> list[float]:
-    """Up to the first cell that is no number."""
-    with suppress(TypeError, ValueError):  # all at once, unless there is a gap or anything else to think about
-        if _PLAIN[decimal].fullmatch("".join(cells)):
-            return list(map(float, cells if decimal == "." else (cell.replace(",", ".") for cell in cells)))
-    return list(iter(map(_number, cells, repeat(decimal)).__next__, None))
-
-
-def _number(cell: object, decimal: str) -> float | None:
+def number_in(cell: object, decimal: str) -> float | None:
     """The number in a cell with this decimal mark: NaN if it is missing, None if it is no number."""
     if not isinstance(cell, str):
         return math.nan if cell is None else cell if isinstance(cell, (int, float)) else None
     value = _parse(cell, decimal)  # most cells need no tidying, which takes ten times as long
     if value is not None:
         return value
-    text = _digits(cell)
+    text = digits(cell)
     is_missing = text.casefold() in MISSING or text.casefold().lstrip("+-") in ("inf", "infinity")
     return math.nan if is_missing else _parse(text, decimal)
 
@@ -192,77 +150,8 @@ def _parse(text: str, decimal: str) -> float | None:
     return value if value == value and "_" not in text else None  # Python also reads "-nan" and "1_000"
 
 
-@dataclass
-class _Reading:
-    """What the rows so far have shown of a column."""
-
-    name: str
-    marks: str = ".,"  # those with which every cell is a number
-    used: set[str] = field(default_factory=set)  # those with which the values were read, where that matters
-    examples: dict[str, str] = field(default_factory=dict)  # the first number with each mark in it
-    fault: InputError | None = None
-
-    def read(self, cells: Sequence[object], above: int) -> Sequence[float]:
-        """With the first of the marks that still fit. `above` counts the rows before these."""
-        readings = {mark: _leading_numbers(cells, mark) for mark in self.marks}
-        self.marks = "".join(mark for mark, values in readings.items() if len(values) == len(cells))
-        if not self.marks:
-            row = max(map(len, readings.values()))
-            self.fault = _no_number(self.name, cells[row], above + row + 1)
-            return [np.nan] * len(cells)
-        if len(self.marks) == 1:
-            self.used.add(self.marks)
-        elif readings["."] != readings[","]:
-            self.used.add(".")
-            self._find_examples(cells)
-        return readings[self.marks[0]]
-
-    def _find_examples(self, cells: Sequence[object]) -> None:
-        for cell in cells:
-            for mark in ".,":
-                if mark not in self.examples and isinstance(cell, str) and mark in cell and _digits(cell) != ".":
-                    self.examples[mark] = _digits(cell)
-
-    def settle(self, settled: set[str]) -> str:
-        """Its decimal mark. `settled` are those of the columns that can be read with only one."""
-        comma, point = self.examples.get(",", ""), self.examples.get(".", "")
-        if len(self.marks) == 1:
-            return self.marks
-        if len(settled) == 1 and (comma or settled == {"."}):
-            return next(iter(settled))
-        if not comma and not (point and settled == {","}):
-            return "."
-        raise doubtful_mark(self.name, comma or point)
-
-
-def _fill(values: Floats, columns: Sequence[_Reading], batches: Iterable[Batch], blanks: Bools | None) -> None:
-    above = 0
-    for batch in batches:
-        block = values[above : above + len(batch[0])]
-        for place, (column, cells) in enumerate(zip(columns, batch)):
-            block[:, place] = np.nan if column.fault else column.read(cells, above)
-            if blanks is not None and len(rows := np.flatnonzero(np.isnan(block[:, place]))):
-                blanks[above + rows, place] = [is_empty_or_dash(cells[row]) for row in rows.tolist()]
-        size = np.abs(block)
-        block[~(size < limits.VALUE) | np.isclose(size, FLOAT32_LIMIT)] = np.nan
-        above += len(block)
-
-
 def is_empty_or_dash(cell: object) -> bool:
     return cell is None or cell == "" or (isinstance(cell, str) and tidy(cell) in {"", *DASHES})
-
-
-def _no_number(name: str, cell: object, row: int) -> InputError:
-    if not isinstance(cell, str):
-        return InputError("The field '{name}' holds dates or other values that are not numbers.", name=name)
-    return InputError(
-        "The field '{name}' has '{value}' in data row {row}, which is not a number or is written "
-        "with another decimal mark than the rows above. Correct the cell, or leave it empty. If the field holds "
-        "categories, name it in CATEGORICAL.",
-        name=name,
-        value=cell,
-        row=row,
-    )
 
 
 def doubtful_mark(name: str, value: str) -> InputError:

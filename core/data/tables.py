@@ -15,6 +15,7 @@ from ..numerics import Bools, Floats, Ints
 from ..runtime import Feedback, InputError, listing, tr, worded
 from . import cells
 from .coordinate_names import names_a_place
+from .number_columns import Batch, batched_numbers
 from .streams import Stream
 from .summaries import summary_titles
 
@@ -98,12 +99,12 @@ class Table:
         chosen = self.only(places)
         chosen._require_decoded(chosen.names)
 
-        def batches() -> Iterator[cells.Batch]:
+        def batches() -> Iterator[Batch]:
             for rows in self.batches():
                 yield [list(map(itemgetter(place), rows)) for place in places]
 
         try:
-            return cells.batched_numbers(names, len(self), batches, blanks)
+            return batched_numbers(names, len(self), batches, blanks)
         except InputError as error:
             deque(chosen.decoded_rows(), 0)  # a wrong encoding is the likelier cause
             raise InputError(worded(f"{self.title}: {error}")) from error

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..data import NO_CLASS, Classes
-from ..data.cells import label_key, whole_number
+from ..data.cells import value_key, whole_number
 
 
 @dataclass(frozen=True)
@@ -19,4 +19,4 @@ class AnswerKey:
         if not self.merged and (classes.numeric or not self.fields or whole_number(label) is None):
             return classes.find(label)
         known = self.merged or [[name] for name in classes.names]
-        return next((place for place, names in enumerate(known) if label_key(label) in map(label_key, names)), NO_CLASS)
+        return next((place for place, names in enumerate(known) if value_key(label) in map(value_key, names)), NO_CLASS)

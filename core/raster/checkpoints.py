@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +48,7 @@ class Checkpoints:
 
     def queries(self, model: Model, reader: PredictorReader, table: Table, feedback: Feedback) -> Queries:
         points = (Part(place, (x, y)) for place, (x, y) in enumerate(self.xy.tolist()))
-        return queries_under(model, reader, replace(table, rows=table.rows.at(self.rows.tolist())), points, feedback)
+        return queries_under(model, reader, table.at(self.rows.tolist()), points, feedback)
 
     def on_map(self, path: Path, feedback: Feedback) -> tuple[Ints, Bools]:
         """The label of each in a map of ours, with NO_CLASS for "unclassified"; and whether it is mapped at all."""

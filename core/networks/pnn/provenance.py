@@ -58,7 +58,7 @@ def pixels_as_samples(
     reading, sampler = Reading(reader, predictors.only(is_band)), Sampler(reader, parts)
     owners = np.array([part.row for part in parts])
     for pixels, covering in sampler.covered(feedback):
-        bands = reading.encoded(sampler.read(reading.bands, pixels)).with_gaps()
+        bands = reading.encoded(reader.at(reading.bands, pixels)).with_gaps()
         yield owners[covering], np.hstack([bands, fields[owners[covering]]])
 
 

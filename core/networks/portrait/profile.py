@@ -9,6 +9,7 @@ import numpy as np
 
 from ...data import Table, cells
 from ...data.grades import grade_column
+from ...data.number_columns import numbers
 from ...numerics import Floats, Ints
 from ...runtime import Feedback, InputError
 
@@ -24,7 +25,7 @@ class Stations:
     def read(cls, column: Sequence[object], field: str) -> Stations:
         texts = [cells.tidy(cell) for cell in column]
         if all(cells.is_number(text) for text in texts):
-            return cls(cells.numbers({field: column}).ravel())
+            return cls(numbers({field: column}).ravel())
         first: dict[str, tuple[int, str]] = {}
         places = [first.setdefault(text.casefold(), (len(first), text))[0] if text else np.nan for text in texts]
         return cls(np.array(places, float), tuple(name for _, name in first.values()))

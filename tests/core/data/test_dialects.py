@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pnn_classifier.core.data.cells import numbers
 from pnn_classifier.core.data.dialects import Dialect, Spellings
+from pnn_classifier.core.data.number_columns import numbers
 
 
 def copied(cells, mark, beside=None):
