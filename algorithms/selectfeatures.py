@@ -8,6 +8,7 @@ from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import pnn
 from ..core.runtime import Feedback, listing, tr
+from ..core.validation.settings import SelectionRule
 from . import parameters as p
 from . import steps
 from .algorithm import Algorithm
@@ -17,10 +18,11 @@ class SelectFeatures(Algorithm):
     GROUP = "networks"
     TITLE = "Select bands or indicator taxa"
     HELP = """
-    Finds a few bands or fields, such as indicator taxa, with which a PNN tells the classes apart.
+    Finds the bands or fields, such as indicator taxa, with which a PNN tells the classes apart.
 
-    A genetic search breeds combinations of predictors and keeps the one with the least leave-one-out error. The
-    reported accuracy is honest: in validation, the whole search is repeated without the held-out samples.
+    The table ranks them all. It gives the class that each indicates, whether that class has more or less of it, and
+    how often genetic searches on random halves of the samples chose it. The reported accuracy is honest: in
+    validation, the whole selection is repeated without the held-out samples.
 
     In a Processing model, connect the selected bands and the selected fields to the bands and the fields of any
     trainer.
@@ -30,6 +32,10 @@ class SelectFeatures(Algorithm):
         return [
             *p.samples.group(),
             *p.advanced(
+                p.explained(
+                    p.choice("METHOD", tr("Predictors to keep"), SelectionRule, optional=True),
+                    "One search gives a shorter list. With many predictors and few samples it loses accuracy.",
+                ),
                 p.explained(
                     p.number("PENALTY", tr("Penalty for each predictor"), 0.001, minValue=0, maxValue=1),
                     "By how much a predictor must lower the error to be kept. Raise it for a shorter list.",
@@ -43,6 +49,7 @@ class SelectFeatures(Algorithm):
             ),
             *p.pnn.priors(),
             *p.validation.group(ValidationKind.K_FOLD),
+            p.table_output("OUTPUT", tr("Ranked predictors"), by_default=True),
             *p.results.group(),
             QgsProcessingOutputString("SELECTED_BANDS", tr("Selected bands")),
             QgsProcessingOutputString("SELECTED_FIELDS", tr("Selected fields")),
@@ -56,6 +63,7 @@ class SelectFeatures(Algorithm):
         trainer = core.SelectingTrainer(
             classifier,
             priors=classifier.fixed_priors(data.samples),
+            rule=values.choice("METHOD", SelectionRule),
             penalty=values.number("PENALTY"),
             population=values.integer("POPULATION"),
             generations=values.integer("GENERATIONS"),
@@ -67,15 +75,19 @@ class SelectFeatures(Algorithm):
         if accuracies:
             run.tell(core.selection_verdict(*accuracies))
         selection, predictors = training.network, data.samples.predictors
-        selected = predictors.only(selection.search.mask)
-        feedback.info(tr("Selected predictors: {names}.", names=listing(selected.captions, 100)))
+        selected = predictors.only(selection.mask)
+        feedback.info(tr("Selected predictors: {names}.", names=listing(selection.names(predictors), 100)))
         run.results.update(
             SELECTED_BANDS=_band_numbers(data.reader, selected, feedback) if data.reader else "",
             SELECTED_FIELDS=";".join(dict.fromkeys(selected.fields)),
             SELECTED_COUNT=len(selected),
         )
-        first = [core.selected_section(selection, predictors, accuracies)]
-        steps.write_training_report(run, training, core.search_sections(selection, predictors), first)
+        run.outputs.write_table("OUTPUT", selection.columns(data.samples))
+        first = [
+            core.selected_section(selection, data.samples, accuracies),
+            core.ranking_section(selection, data.samples),
+        ]
+        steps.write_training_report(run, training, core.search_sections(selection), first)
 
 
 def _band_numbers(reader: core.PredictorReader, selected: core.Predictors, feedback: Feedback) -> str:

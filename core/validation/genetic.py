@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from ..numerics import Bools, Floats
+from ..numerics import Bools, Floats, chunks
 from ..runtime import Feedback
 
 CROSSOVER = 0.9
 PATIENCE, PROGRESS = 8, 0.02  # the search ends when so many generations lower the least cost by no more than this share
 
-Cost = Callable[[Bools], float]
+Cost = Callable[[Bools], Floats]  # of each of some masks
 
 
 @dataclass(frozen=True)
@@ -25,18 +24,21 @@ class Search:
     mean: Floats  # the mean cost in each generation
 
 
-def search(cost: Cost, size: int, population: int, generations: int, seed: int, feedback: Feedback) -> Search:
-    """Every mask is tried if there are no more of them than the generations would hold."""
+def search(
+    cost: Cost, size: int, population: int, generations: int, seed: int, feedback: Feedback, batch: int = 1
+) -> Search:
+    """`cost` is given up to `batch` masks at once. All are tried if the generations would hold as many."""
     if 2**size - 1 <= population * generations:
-        return _exhaust(cost, size, feedback)
+        return _exhaust(cost, size, batch, feedback)
+    remembered = {bytes(size): np.inf}  # the empty mask is no answer
 
-    @cache
-    def remembered(mask: bytes) -> float:
-        feedback.check()
-        return cost(np.frombuffer(mask, bool))
-
-    def known(mask: Bools) -> float:
-        return remembered(mask.tobytes())
+    def known(masks: Bools) -> Floats:
+        keys = [mask.tobytes() for mask in masks]
+        new = list({key: place for place, key in enumerate(keys) if key not in remembered}.values())
+        for part in chunks(len(new), batch):
+            feedback.check()
+            remembered.update(zip([keys[place] for place in new[part]], cost(masks[new[part]])))
+        return np.array([remembered[key] for key in keys])
 
     generator = np.random.default_rng(seed)
     # Masks of all sizes, and most of them small: of hundreds of predictors, few may matter.
@@ -46,26 +48,27 @@ def search(cost: Cost, size: int, population: int, generations: int, seed: int, 
     for generation, _ in feedback.each(range(generations)):
         empty = np.flatnonzero(~masks.any(axis=1))
         masks[empty, generator.integers(size, size=len(empty))] = True
-        costs = np.array([known(mask) for mask in masks])
+        costs = known(masks)
         champion = masks[costs.argmin()]
         best.append(costs.min())
         mean.append(costs.mean())
         if generation >= PATIENCE and best[-1] >= (1 - PROGRESS) * best[-1 - PATIENCE]:
             break
         masks = np.vstack([champion, _children(masks, costs, generator)])
-    champion = _polished(champion, known)
-    return Search(champion, remembered.cache_info().currsize, np.array(best), np.array(mean))
+    champion = _polished(champion, known, batch)
+    return Search(champion, len(remembered) - 1, np.array(best), np.array(mean))
 
 
-def _polished(mask: Bools, cost: Cost) -> Bools:
-    """Flip single bits while that helps. Mutation would take many generations to try each on the best mask."""
-    before = np.inf
-    while cost(mask) < before:
-        before = cost(mask)
-        for bit in range(len(mask)):
-            flipped = mask ^ (np.arange(len(mask)) == bit)
-            if flipped.any() and cost(flipped) < cost(mask):
-                mask = flipped
+def _polished(mask: Bools, cost: Cost, batch: int) -> Bools:
+    """Flip single bits in turn while that helps. Mutation would take many generations to try each on the best mask."""
+    bits = untried = np.arange(len(mask))
+    while len(untried):
+        flipped = mask ^ (untried[:batch, None] == bits)
+        better = np.flatnonzero(cost(flipped) < cost(mask[None]))
+        if len(better):
+            mask, untried = flipped[better[0]], np.roll(bits, -1 - untried[better[0]])
+        else:
+            untried = untried[batch:]
     return mask
 
 
@@ -80,10 +83,7 @@ def _children(masks: Bools, costs: Floats, generator: np.random.Generator) -> Bo
     return children
 
 
-def _exhaust(cost: Cost, size: int, feedback: Feedback) -> Search:
-    def mask(number: int) -> Bools:
-        bits: Bools = (number >> np.arange(size)) % 2 == 1
-        return bits
-
-    costs = [cost(mask(number)) for number, _ in feedback.each(range(1, 2**size))]
-    return Search(mask(int(np.argmin(costs)) + 1), len(costs), np.empty(0), np.empty(0))
+def _exhaust(cost: Cost, size: int, batch: int, feedback: Feedback) -> Search:
+    masks = (np.arange(1, 2**size, dtype=np.int32)[:, None] & 2 ** np.arange(size, dtype=np.int32)) > 0
+    costs = np.concatenate([cost(masks[part]) for part, _ in feedback.each(chunks(len(masks), batch))])
+    return Search(masks[costs.argmin()], len(masks), np.empty(0), np.empty(0))

@@ -1,65 +1,79 @@
-"""Genetic selection of predictors on the PNN's leave-one-out error (Shitikov, Zinchenko and Golovatyuk 2002)."""
+"""Genetic selection of predictors on the PNN's leave-one-out error (Shitikov, Zinchenko and Golovatyuk 2002).
+
+One search fits its samples' noise: among thousands of combinations some always seem good, and the many predictors that
+each tell a little are lost. So by default many short searches vote, and the likely indicators are kept too.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data import Samples, subsample
+from ..data import Column, Predictors, Samples, class_column, subsample
 from ..model import Network, Prediction, Trainer
-from ..numerics import Bools, Floats, Scaling
-from ..runtime import Feedback, InputError, tr
+from ..numerics import Bools, Floats, Ints, rank_within
+from ..runtime import Feedback, tr
 from .accuracy import Accuracy
 from .genetic import Search, search
-from .leave_one_out import LeaveOneOut, log_kernels
+from .indicators import Indicators, observations, originals
 from .schemes import Validation, validate
+from .settings import SEARCHES, SHORTER, SelectionRule
+from .subset_error import HeldOutError
 
-WIDTHS = (1.5, 0.75)  # times Scott's rule; each is half the one before
-FAINTEST = np.float32(1e-9)  # a kernel whose fourth power float32 still holds, and which no sum feels
+CANDIDATES = 50  # the strongest predictors, among which a short search chooses
+MAJORITY = 0.5  # of the searches
+CHANCE_GAIN = 0.5  # divided by the samples: about the error that a predictor of noise can take away
+SLIGHT_ERROR = 0.02  # no more predictors are needed to lower it
+TIE_SAMPLES = 1000  # whose values order predictors of equal merit
 
 
-class HeldOutError:
-    """The leave-one-out error of a round-kernel PNN on some of the predictors, at the better of two widths.
+@dataclass(frozen=True)
+class Support:
+    """What speaks for each predictor. All arrays are (m,)."""
 
-    It is half the mean squared error of the probabilities: the share of wrong answers if every answer is sure.
-    Unlike that share, it does not reward a noise predictor for tipping a few doubtful samples the right way.
-    A search asks for it thousands of times, hence float32.
-    """
+    indicators: Indicators
+    chosen: Floats  # the share of the short searches that chose it
 
-    def __init__(self, samples: Samples, priors: Floats | None) -> None:
-        self._points = Scaling.z_score(samples.values)(samples.values).astype(np.float32)
-        self._asked = asked = samples.holdout.validatable(samples.labels)
-        if not asked.any():
-            raise InputError(
-                "Predictors cannot be compared, because too few observations are left when some are held out. "
-                "Label each class in at least three separate places."
-            )
-        incidence = np.eye(len(samples.classes), dtype=np.float32)[samples.labels]
-        self._left_out = LeaveOneOut(samples.holdout[asked].between(samples.holdout), samples.labels, incidence, priors)
-        self._truth = incidence[asked]
-
-    def __call__(self, mask: Bools) -> float:
-        sigma = WIDTHS[0] * len(self._points) ** (-1 / (np.count_nonzero(mask) + 4))
-        points, errors = self._points[:, mask] / np.float32(sigma), []
-        kernels = self._left_out.kernels(log_kernels(points[self._asked], points), np.log(FAINTEST))
-        for width in WIDTHS:
-            if width != WIDTHS[0]:  # half the width is the fourth power
-                kernels += FAINTEST
-                np.square(np.square(kernels, out=kernels), out=kernels)
-            errors.append(np.square(self._left_out.probabilities(kernels) - self._truth).sum())
-        return float(min(errors) / (2 * len(kernels)))
+    @property
+    def merits(self) -> Floats:
+        """Its worth beside others, and alone."""
+        return self.chosen + self.indicators.strengths
 
 
 @dataclass(frozen=True)
 class Selection(Network):
     """A network on the selected predictors that takes queries with all of them. It is validated, and not saved."""
 
-    search: Search
+    mask: Bools
     network: Network
+    support: Support
+    order: Ints  # of the predictors by rank, the selected ones first
+    originals: Ints  # for each predictor, the selected one in favour of which it was dropped, or else itself
+    search: Search | None = None  # if it is the choice of a single one
 
     def predict(self, values: Floats) -> Prediction:
-        return self.network.predict(values[:, self.search.mask])
+        return self.network.predict(values[:, self.mask])
+
+    def names(self, predictors: Predictors) -> list[str]:
+        """Of the selected ones, by rank."""
+        return [predictors.captions[place] for place in self.order[self.mask[self.order]]]
+
+    def columns(self, samples: Samples) -> list[Column]:
+        """A row for each predictor, by rank."""
+        order, indicators, names = self.order, self.support.indicators, np.array(samples.predictors.names, object)
+        signs, repeated = indicators.signs[order], self.originals[order]
+        return [
+            Column("predictor", str, names[order]),
+            Column("selected", int, self.mask[order].astype(np.int64)),
+            Column("rank", int, np.arange(1, len(order) + 1)),
+            class_column("class", samples.classes, indicators.labels[order], signs != 0),
+            Column("direction", str, [{1: "more", -1: "less", 0: None}[sign] for sign in signs]),
+            Column("strength", float, indicators.strengths[order]),
+            Column("chosen", float, self.support.chosen[order]),
+            Column("p_value", float, indicators.p_values[order]),
+            Column("repeats", str, [None if one == own else names[one] for one, own in zip(repeated, order)]),
+        ]
 
 
 @dataclass(frozen=True)
@@ -68,6 +82,7 @@ class SelectingTrainer(Trainer):
 
     classifier: Trainer
     priors: Floats | None  # (K,) in the search; None for priors in proportion to the classes' sizes
+    rule: SelectionRule = SelectionRule.INDICATORS
     penalty: float = 0.001  # for each selected predictor
     population: int = 100
     generations: int = 100
@@ -79,14 +94,86 @@ class SelectingTrainer(Trainer):
         return tr("Selection of predictors")
 
     def fit(self, samples: Samples, feedback: Feedback) -> Selection:
-        error = HeldOutError(self._searched(samples, feedback), self.priors)
+        return self._fit(samples, SEARCHES, feedback)
 
-        def cost(mask: Bools) -> float:
-            return error(mask) + self.penalty * np.count_nonzero(mask)
+    def refit(self, samples: Samples, feedback: Feedback) -> Selection:
+        """The votes that go with a single search only rank the predictors, which a fold has no use for."""
+        return self._fit(samples, 0 if self.rule is SelectionRule.ONE_SEARCH else SEARCHES, feedback)
 
-        size = len(samples.predictors)
-        best = search(cost, size, self.population, self.generations, self.seed, feedback.part(0, 0.9))
-        return Selection(best, self.classifier.fit(samples.only_predictors(best.mask), feedback.part(0.9, 1)))
+    def _fit(self, samples: Samples, searches: int, feedback: Feedback) -> Selection:
+        support = Support(Indicators.of(samples), self._chosen(samples, searches, feedback.part(0, 0.7)))
+        order, best = _falling(support.merits, samples), None
+        if self.rule is SelectionRule.ONE_SEARCH:
+            best = self._search(self._searched(samples, feedback), feedback.part(0.7, 0.9))
+            mask, repeated = best.mask, np.arange(len(order))
+        else:
+            mask, repeated = self._supported(samples, support, order, feedback)
+        network = self.classifier.fit(samples.only_predictors(mask), feedback.part(0.9, 1))
+        return Selection(mask, network, support, order[np.argsort(~mask[order], kind="stable")], repeated, best)
+
+    def _supported(self, samples: Samples, support: Support, order: Ints, feedback: Feedback) -> tuple[Bools, Ints]:
+        """The choice of most searches, and the likely indicators that repeat no other; and what the rest repeat."""
+        everyone = np.arange(len(order))
+        needed = support.chosen >= MAJORITY
+        wanted = needed | (support.indicators.likely & (support.indicators.gains > self.penalty))
+        if not wanted.any():
+            feedback.note("No predictor tells the classes apart clearly. Only the first in rank was kept.")
+            wanted = everyone == order[0]
+        repeated = np.where(needed, everyone, originals(samples.values, order[wanted[order]]))
+        mask = self._enough(samples, wanted & (repeated == everyone), order)
+        if mask.all():
+            feedback.note(
+                "Every predictor tells something of the classes, so all were kept. For a shorter list, keep the best "
+                "combination of one search (METHOD)."
+            )
+        return mask, np.where(mask[repeated], repeated, everyone)
+
+    def _enough(self, samples: Samples, kept: Bools, order: Ints) -> Bools:
+        """The first few in rank, if they do as well as all that are `kept` and leave next to no error to win back."""
+        searched = self._searched(samples, Feedback())
+        error, first = HeldOutError(searched, self.priors), np.zeros(len(kept), bool)
+        of_all, chance = error(kept[None])[0], CHANCE_GAIN / len(searched)
+        for place in order[kept[order]]:
+            allowed = min(SLIGHT_ERROR - chance * first.sum(), of_all + self.penalty + chance)
+            if allowed < 0:
+                break
+            first[place] = True
+            if error(first[None])[0] <= allowed:
+                return first
+        return kept
+
+    def _chosen(self, samples: Samples, searches: int, feedback: Feedback) -> Floats:
+        """The searches share nothing: each has its own half of the observations, and finds its own candidates there."""
+        votes, most = np.zeros(len(samples.predictors)), self.most_samples // SHORTER
+        if len(samples) > 2 * most:
+            feedback.note(
+                "Each of the searches that vote saw about {count} of the {total} samples, a fifth of SEARCH_SAMPLES. "
+                "The strengths and validation used them all.",
+                count=most,
+                total=len(samples),
+            )
+        for seed, part in feedback.each(np.random.default_rng(self.seed).integers(2**31, size=searches).tolist()):
+            half = _half(samples, most, seed)
+            short = replace(
+                self,
+                penalty=self.penalty + CHANCE_GAIN / len(half),
+                population=max(self.population // SHORTER, 2),
+                generations=max(self.generations // SHORTER, 1),
+                seed=seed,
+            )
+            candidates = _candidates(half)
+            votes[candidates] += short._search(half, part, candidates).mask
+        return votes / max(searches, 1)
+
+    def _search(self, samples: Samples, feedback: Feedback, among: Ints | slice = slice(None)) -> Search:
+        values = samples.values[:, among]
+        error = HeldOutError(replace(samples, values=values), self.priors)
+
+        def cost(masks: Bools) -> Floats:
+            costs: Floats = error(masks) + self.penalty * masks.sum(axis=1)
+            return costs
+
+        return search(cost, values.shape[1], self.population, self.generations, self.seed, feedback, error.batch)
 
     def _searched(self, samples: Samples, feedback: Feedback) -> Samples:
         rows = subsample(samples.labels, self.most_samples, self.seed)
@@ -98,6 +185,29 @@ class SelectingTrainer(Trainer):
                 total=len(samples),
             )
         return samples[rows]
+
+
+def _half(samples: Samples, most: int, seed: int) -> Samples:
+    """Half of each class's observations, and of their samples about `most`; but of either, two of a class at least."""
+    member, labels = observations(samples)
+    turns = rank_within(labels, np.random.default_rng(seed).random(len(labels)))
+    half = samples[(turns < np.maximum(np.bincount(labels) / 2, 2)[labels])[member]]
+    if not half.holdout.validatable(half.labels).any():  # all that were drawn lie within each other's buffers
+        half = samples
+    return half[subsample(half.labels, max(most, 4 * len(samples.classes)), seed + 1)]
+
+
+def _candidates(samples: Samples) -> Ints:
+    """The strongest predictors. Repeats come last, or the neighbours of one band would fill the list."""
+    order = _falling(Indicators.of(samples).strengths, samples)
+    repeats = originals(samples.values, order)[order] != order
+    return np.concatenate([order[~repeats], order[repeats]])[:CANDIDATES]
+
+
+def _falling(merits: Floats, samples: Samples) -> Ints:
+    """The predictors' order. Ties go by their values, so that the order of the fields decides nothing."""
+    order: Ints = np.lexsort((*samples.values[:TIE_SAMPLES], -merits))
+    return order
 
 
 def beside_all_predictors(

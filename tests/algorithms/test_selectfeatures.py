@@ -1,5 +1,7 @@
 """pnn:selectfeatures, alone and in a Processing model."""
 
+import csv
+
 import numpy as np
 import pytest
 from qgis.core import (
@@ -20,12 +22,41 @@ def test_random_labels_report_chance_although_the_selected_features_seem_good(tm
     random = np.random.default_rng(0)
     noise = {f"taxon{number}": random.normal(size=80) for number in range(100)}
     inputs = {"SAMPLES": write_table(tmp_path / "t.csv", state=[0, 1] * 40, **noise), "CLASS_FIELD": "state"}
-    results = run("selectfeatures", **inputs, FIELDS=list(noise), POPULATION=40, OUTPUT_REPORT=tmp_path / "r.html")
+    results = run(
+        "selectfeatures", **inputs, FIELDS=list(noise), METHOD=1, POPULATION=40, OUTPUT_REPORT=tmp_path / "r.html"
+    )
     flattered = run("validate", **inputs, FIELDS=results["SELECTED_FIELDS"], SIGMA_RULE=1)
     assert 0.35 < results["ACCURACY"] < 0.65
     assert flattered["ACCURACY"] > 0.75
     for words in ("Selected predictors", "Error plus penalty", "All predictors"):
         assert words in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_the_table_and_the_report_rank_the_taxa_with_their_class_and_direction(tmp_path):
+    random, state = np.random.default_rng(0), np.array(["clean", "fair", "foul"] * 30)
+    means = {"a stray": 3, "mayfly": np.where(state == "foul", 1, 4), "<worm>": np.where(state == "fair", 30, 2)}
+    taxa = {name: random.poisson(mean, 90) for name, mean in means.items()}
+    table, report = tmp_path / "ranks.csv", tmp_path / "r.html"
+    inputs = {"SAMPLES": write_table(tmp_path / "t.csv", state=state, **taxa), "CLASS_FIELD": "state"}
+    results = run("selectfeatures", **inputs, FIELDS=[*taxa], FOLDS=2, OUTPUT=table, OUTPUT_REPORT=report)
+    rows = list(csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines()))
+    assert [list(row.values())[:5] for row in rows[:2]] == [
+        ["<worm>", "1", "1", "fair", "more"],
+        ["mayfly", "1", "2", "foul", "less"],
+    ]
+    assert (rows[2]["selected"], results["SELECTED_FIELDS"]) == ("0", "mayfly;<worm>")
+    assert float(rows[1]["chosen"]) > 0.8 > float(rows[2]["chosen"])
+    shown = report.read_text(encoding="utf-8").partition("Selected (1) or not (0)")[2]
+    assert shown.index("&lt;worm&gt;") < shown.index("mayfly") < shown.index("less") < shown.index("a stray")
+
+
+@pytest.mark.parametrize(("shift", "count", "words"), [(0, 1, "Only the first in rank"), (1.5, 3, "all were kept")])
+def test_keeping_nothing_clear_or_everything_is_said(tmp_path, shift, count, words):
+    random, state, log = np.random.default_rng(0), np.arange(120) % 2, Log()
+    taxa = {name: np.repeat(random.normal(size=60), 2) + shift * state for name in "abc"}
+    inputs = {"SAMPLES": write_table(tmp_path / "t.csv", state=state, **taxa), "CLASS_FIELD": "state"}
+    assert run("selectfeatures", log, **inputs, FIELDS=[*taxa], FOLDS=2)["SELECTED_COUNT"] == count
+    assert words in log.text
 
 
 def test_a_selection_that_loses_accuracy_says_so(tmp_path):
@@ -37,7 +68,9 @@ def test_a_selection_that_loses_accuracy_says_so(tmp_path):
         "CLASS_FIELD": "state",
         "FIELDS": [*taxa],
     }
-    selected = run("selectfeatures", log, **inputs, PENALTY=0.03, POPULATION=20, OUTPUT_REPORT=tmp_path / "r.html")
+    selected = run(
+        "selectfeatures", log, **inputs, METHOD=1, PENALTY=0.03, POPULATION=20, OUTPUT_REPORT=tmp_path / "r.html"
+    )
     whole = run("validate", **inputs, VALIDATION=ValidationKind.K_FOLD.value)
     figures = f"by {100 * (selected['ACCURACY'] - whole['ACCURACY']):+.1f} percentage points"
     for text in (log.text, (tmp_path / "r.html").read_text(encoding="utf-8")):
@@ -111,7 +144,15 @@ def test_bands_keep_their_numbers_and_what_bands_cannot_say_is_a_warning(mixed, 
     assert (results["SELECTED_BANDS"], results["SELECTED_FIELDS"], results["SELECTED_COUNT"]) == ("3;5", "depth, m", 3)
     assert "additional rasters were not selected: 'snow" in log.text
     results = run(
-        "selectfeatures", log, **mixed, BANDS=[2], FIELDS=["depth, m"], PENALTY=0.02, SEARCH_SAMPLES=80, FOLDS=2
+        "selectfeatures",
+        log,
+        **mixed,
+        BANDS=[2],
+        FIELDS=["depth, m"],
+        METHOD=1,
+        PENALTY=0.02,
+        SEARCH_SAMPLES=80,
+        FOLDS=2,
     )
     assert results["SELECTED_BANDS"] == ""
     assert "an empty BANDS means all of them" in log.text
