@@ -13,7 +13,7 @@ from ..numerics import Bools, Floats, Ints, Scaling, matmul, renumber
 SURE = 0.05  # the chance that noise alone passes for a sure indicator, or for some weak ones
 FALSE_DISCOVERIES = 0.6  # among the weak. To miss a weak indicator costs a PNN more than to keep some noise
 FEW_FINDS = 5  # a taxon with fewer can hardly pass a test, and is not counted among those tested
-ALIKE = 0.98  # the rank correlation above which one predictor repeats another
+ALIKE = 0.99  # the rank correlation above which one predictor repeats another
 DIGITS = 10  # beyond them, correlations differ by the order of a sum
 
 

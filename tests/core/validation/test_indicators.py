@@ -40,7 +40,7 @@ def test_the_pixels_of_a_polygon_count_once():
 
 def test_a_predictor_repeats_only_one_that_is_kept():
     """Each of a chain is like the next, and the ends are unlike."""
-    angles = np.arccos(0.99) * np.arange(3)
+    angles = np.arccos(0.996) * np.arange(3)
     values = np.random.default_rng(0).normal(size=(2000, 2)) @ [np.cos(angles), np.sin(angles)]
     assert originals(values, np.array([0, 1, 2])).tolist() == [0, 0, 2]
     assert originals(values, np.array([1, 0, 2])).tolist() == [1, 1, 1]
