@@ -112,7 +112,7 @@ def selection_rows() -> Iterable[list[object]]:
         start = time.perf_counter()
         selection = trainer.fit(samples, Feedback())
         validate(trainer, samples, selection, Scheme(ValidationKind.K_FOLD), Feedback())
-        kept = set(np.flatnonzero(selection.search.mask).tolist())
+        kept = set(np.flatnonzero(selection.mask).tolist())
         yield [seed, len(kept & informative), len(kept - informative), time.perf_counter() - start]
 
 

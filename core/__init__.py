@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
     from .report.map_methods import finishing_methods, map_methods, scoring_method
     from .report.page import Verdict
-    from .report.selection import search_sections, selected_section, selection_verdict
+    from .report.selection import ranking_section, search_sections, selected_section, selection_verdict
     from .report.training import sample_sections
     from .report.training_methods import validation_methods
     from .validation.allocation import allocate_count, allocate_precision, expected_margin

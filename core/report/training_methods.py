@@ -21,8 +21,10 @@ from ..model.settings import Priors
 from ..numerics import Ints
 from ..runtime import listing, tr
 from ..validation.accuracy import Accuracy
+from ..validation.indicators import ALIKE, FALSE_DISCOVERIES
 from ..validation.schemes import Validation
 from ..validation.selection import SelectingTrainer, Selection
+from ..validation.settings import SEARCHES
 from .methods import MILA, SAERENS, SHITIKOV_2002, Work, cite
 from .page import number, percent, span
 
@@ -38,7 +40,7 @@ class Account:
 
 def account_of(trainer: Trainer, network: Network, samples: Samples) -> Account:
     if isinstance(trainer, SelectingTrainer) and isinstance(network, Selection):
-        inner = account_of(trainer.classifier, network.network, samples.only_predictors(network.search.mask))
+        inner = account_of(trainer.classifier, network.network, samples.only_predictors(network.mask))
         return replace(inner, training=[*_selection(trainer, network), *inner.training], leave_out=())
     module = f"..networks.{kind_of(trainer)}.methods"
     if not find_spec(module, __package__):
@@ -49,6 +51,24 @@ def account_of(trainer: Trainer, network: Network, samples: Samples) -> Account:
 
 def _selection(trainer: SelectingTrainer, selection: Selection) -> list[str]:
     search = selection.search
+    if search is None:
+        voted = tr(
+            "Of {total} predictors, {count} were selected. {searches} searches ({works}), each on a random half of the "
+            "observations, sought the least leave-one-out error of a PNN. Kept were the predictors that half of "
+            "them or more chose, and those whose rank correlation with a class passed Bonferroni's test or, if the "
+            "rest were jointly significant, a false discovery rate of {rate:g}, unless they repeated a better one "
+            "(rank correlation above {alike:g}) or lowered the error by less than {penalty:g}. If the best few made "
+            "next to no error, only they were kept. The selection was repeated without the held-out samples in "
+            "validation.",
+            total=len(selection.mask),
+            count=selection.mask.sum(),
+            searches=SEARCHES,
+            works=cite(SHITIKOV_2002),
+            rate=FALSE_DISCOVERIES,
+            alike=ALIKE,
+            penalty=trainer.penalty,
+        )
+        return [voted]
     method = tr("by trying every combination")
     if len(search.best):
         method = tr(
