@@ -62,6 +62,11 @@ class Reduce(Algorithm):
         if not classifies:
             feedback.note("There is no class field, so there is no classifier, no accuracy and no sensitivity table.")
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.7), validates=classifies)
+        if training.validation and (accuracy := training.validation.accuracy) and accuracy.overall <= accuracy.baseline:
+            feedback.note(
+                "The components keep the variation of the predictors, and here little of it tells the classes apart. "
+                "Ask for more of them (COMPONENTS), or classify by all predictors with pnn:trainperceptron."
+            )
         model = replace(training.model, network=replace(training.network, classifier=()), classes=core.Classes())
         if values.given("OUTPUT_TABLE") and values.given("SAMPLES_RASTER"):
             rows = core.Queries.of(model.predictors.completed(data.samples.values))
@@ -79,8 +84,9 @@ class Reduce(Algorithm):
         if "OUTPUT_REPORT" in run.files:
             plots = encoder.component_section(trainer, training.network, data.samples, feedback.part(0.9, 1))
             meaning = encoder.meaning_section(training.network, data.samples)
+            diagram = encoder.encoder_diagram(training.network, data.samples)
             if classifies:
-                steps.write_training_report(run, training, [meaning], [plots])
+                steps.write_training_report(run, training, [meaning, diagram], [plots])
             else:
-                sections = [plots, meaning, *core.sample_sections(data.samples)]
+                sections = [plots, meaning, diagram, *core.sample_sections(data.samples)]
                 steps.write_report(run, trainer.title, sections, steps.training_methods(run, training))

@@ -14,6 +14,7 @@ from ..core.networks.perceptron.settings import (
     MOST_DECAY,
     MOST_STEPS,
     STEPS,
+    WIDE_SIZE,
     Activation,
     Criterion,
     Method,
@@ -42,6 +43,7 @@ class TrainPerceptron(Algorithm):
         return [
             *p.samples.group(),
             p.samples.target_fields(),
+            p.samples.log_target(),
             *p.advanced(*_network(), *_training(), *_refusal_band()),
             *p.pnn.priors(optional=True),
             *p.validation.group(ValidationKind.K_FOLD),
@@ -52,8 +54,10 @@ class TrainPerceptron(Algorithm):
 
     def execute(self, run: steps.Run) -> None:
         values, feedback = run.values, run.feedback
+        activation = values.choice("ACTIVATION", Activation)
         trainer = perceptron.PerceptronTrainer(
-            hidden=read_architecture(values.text("HIDDEN"), values.choice("ACTIVATION", Activation)),
+            hidden=read_architecture(values.text("HIDDEN"), activation) if values.given("HIDDEN") else None,
+            activation=activation,
             criterion=values.choice("CRITERION", Criterion),
             method=values.choice("METHOD", Method),
             steps=values.integer("STEPS"),
@@ -63,6 +67,7 @@ class TrainPerceptron(Algorithm):
             reject=values.number("REJECT"),
             accept=values.number("ACCEPT"),
             seed=values.integer("SEED"),
+            log_target=values.switch("LOG_TARGET"),
         )
         data = steps.read_samples(run, p.samples.read(values, p.samples.read_targets(values)), feedback.part(0, 0.1))
         if data.samples.classes:
@@ -74,15 +79,20 @@ class TrainPerceptron(Algorithm):
         if "OUTPUT_REPORT" in run.files:
             trial = trainer.trial(data.samples, feedback.part(0.88, 1))
             sections = perceptron.perceptron_sections(trainer, trial, data.samples, training.scheme.ordered)
-            steps.write_training_report(run, training, sections)
+            diagram = perceptron.perceptron_diagram(training.network, data.samples)
+            scale = core.logarithm_section(training.network.logarithm, data.samples)
+            steps.write_training_report(run, training, [diagram, *sections], [scale])
 
 
 def _network() -> list[p.Definition]:
     return [
         p.explained(
-            p.text("HIDDEN", tr("Neurons in each hidden layer"), str(HIDDEN_SIZE)),
+            p.text("HIDDEN", tr("Neurons in each hidden layer")),
             "Such as 24 for one layer, 14,6 for two, or 0 for none. A size may be followed by that layer's own "
-            "activation (relu, logistic, linear or tanh): 14 logistic, 6 linear.",
+            "activation (relu, logistic, linear or tanh): 14 logistic, 6 linear. If it is not set: {narrow} for "
+            "Levenberg–Marquardt, and {wide} for the quasi-Newton method.",
+            narrow=HIDDEN_SIZE,
+            wide=WIDE_SIZE,
         ),
         p.choice("ACTIVATION", tr("Activation of the hidden layers"), Activation),
     ]

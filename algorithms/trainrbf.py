@@ -30,6 +30,7 @@ class TrainRBF(Algorithm):
         return [
             *p.samples.group(),
             p.samples.target_fields(),
+            p.samples.log_target(),
             p.explained(
                 p.integer("UNITS", tr("Number of units or clusters"), None, 1, MOST_UNITS),
                 "If it is not set: {clusters} clusters, or {units} units, and more for many classes or predictors.",
@@ -82,6 +83,7 @@ class TrainRBF(Algorithm):
             ridge=values.optional_number("RIDGE"),
             standardise=values.switch("STANDARDISE"),
             seed=values.integer("SEED"),
+            log_target=values.switch("LOG_TARGET"),
         )
         if trainer.units and (centres is not None or trainer.centre_rule is CentreRule.ALL_SAMPLES):
             feedback.note("UNITS was not used, because the centres settle the number of units.")
@@ -96,4 +98,5 @@ class TrainRBF(Algorithm):
         if "OUTPUT_REPORT" in run.files:
             classes, named = training.model.classes, steps.name_sample_rows(run, data)
             sections = rbf.network_sections(trainer, network, classes, data.samples, training.validation, named)
-            steps.write_training_report(run, training, sections)
+            scale = core.logarithm_section(network.logarithm, data.samples)
+            steps.write_training_report(run, training, sections, [scale])

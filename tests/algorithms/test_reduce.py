@@ -1,5 +1,6 @@
 """pnn:reduce"""
 
+import numpy as np
 import pytest
 
 from running import Log, read_table, refusal, run
@@ -46,3 +47,13 @@ def test_settings_that_cannot_work_say_what_to_change(scene, tmp_path):
     assert "Lower COMPONENTS" in refusal("reduce", **VIPERS, COMPONENTS=2)
     assert "HIDDEN" in refusal("reduce", **scene.inputs, HIDDEN=2)
     assert "needs a raster" in refusal("reduce", **VIPERS, OUTPUT_RASTER=tmp_path / "c.tif")
+
+
+def test_components_that_miss_the_classes_are_drawn_and_say_why(tmp_path):
+    gradient, side = np.repeat(np.linspace(-1, 1, 20), 4), np.arange(80) % 4 == 0
+    table = write_table(tmp_path / "t.csv", a=gradient, b=2 * gradient, c=side + np.arange(80) / 1e4, side=side * 1)
+    inputs = {"SAMPLES": table, "CLASS_FIELD": "side", "FIELDS": list("abc"), "COMPONENTS": 1, "HIDDEN": 0}
+    run("reduce", **inputs, FOLDS=2, OUTPUT_REPORT=tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "little of it tells the classes apart" in page
+    assert all(f">{title}</text>" in page for title in ("Inputs", "Components", "Hidden neurons", "Outputs"))

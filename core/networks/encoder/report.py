@@ -9,6 +9,7 @@ import numpy as np
 
 from ...data import PALETTE, Samples, class_colours, subsample
 from ...numerics import Floats, Ints, Scaling
+from ...report.diagram import Tier
 from ...report.figures import (
     MAIN,
     MOST_BARS,
@@ -23,8 +24,9 @@ from ...report.figures import (
 )
 from ...report.page import Element, Headline, ReportTable, Section, formatted, percent
 from ...report.profiles import prototype_figures
+from ...report.wiring import diagram_section, output_tier
 from ...runtime import Feedback, tr
-from ..perceptron import layout
+from ..perceptron import hidden_tiers, layout
 from .network import EncoderNetwork
 from .trainer import EncoderTrainer
 
@@ -65,6 +67,15 @@ def meaning_section(network: EncoderNetwork, samples: Samples) -> Section:
     rows = [[name, *(formatted(r, ".2f") for r in row)] for name, row in zip(names, correlations)]
     table = ReportTable([tr("Predictor"), *titles], rows, most=MOST_BARS)
     return Section(tr("What the components stand for"), [*blocks, table])
+
+
+def encoder_diagram(network: EncoderNetwork, samples: Samples) -> Section:
+    tiers, layers = [*hidden_tiers(network.encoder), Tier(tr("Components"))], network.encoder.layers
+    for head in network.classifier:
+        tiers += [*hidden_tiers(head), output_tier(samples, len(head.layers[-1].biases))]
+        layers += head.layers
+    half = tr("The layers that restored the inputs from the components served only for training, and are not drawn.")
+    return diagram_section(samples, tiers, [layer.weights for layer in layers], [half])
 
 
 def _title(component: int) -> str:

@@ -13,6 +13,7 @@ from ...runtime import Feedback, InputError, tr
 from .. import perceptron
 from ..perceptron import (
     CONTROL_SHARE,
+    HIDDEN_SIZE,
     Activation,
     DenseLayer,
     DenseLayers,
@@ -31,7 +32,7 @@ GENTLE = 0.3  # the sd of a sum at which tanh is still nearly straight
 # Validation repeats the training. Longer descents, or Levenberg–Marquardt's, keep hardly more held-out variation.
 TRIAL = Schedule(Method.QUASI_NEWTON, steps=30, warm=True)
 FINAL_STEPS = 50  # on all samples, from where the trial ended
-CLASSIFIER_STEPS = 100
+CLASSIFIER = perceptron.PerceptronTrainer(((HIDDEN_SIZE, Activation.RELU),), method=Method.QUASI_NEWTON, steps=100)
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class EncoderTrainer(Trainer):
             return EncoderNetwork(encoder)
         scene = None if samples.unlabelled is None else encoder.predict(samples.unlabelled).values
         encoded = replace(samples, values=np.asarray(encoder.predict(samples.values).values), unlabelled=scene)
-        classifier = perceptron.PerceptronTrainer(method=Method.QUASI_NEWTON, steps=CLASSIFIER_STEPS, seed=self.seed)
+        classifier = replace(CLASSIFIER, seed=self.seed)
         return EncoderNetwork(encoder, (classifier.fit(encoded, feedback.part(0.6, 1)),))
 
     def variation_kept(self, samples: Samples, feedback: Feedback) -> float | None:

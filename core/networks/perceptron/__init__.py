@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from .descent import Objective
     from .layers import DenseLayer, DenseLayers, flattened, forward, random_layers
     from .network import SCHEMA, PerceptronNetwork
-    from .report import layout, perceptron_sections
+    from .report import hidden_tiers, layout, perceptron_diagram, perceptron_sections
     from .schedule import Schedule, control_set
-    from .settings import CONTROL_SHARE, Activation, Method
+    from .settings import CONTROL_SHARE, HIDDEN_SIZE, Activation, Method
     from .trainer import PerceptronTrainer
 else:
     __getattr__ = late_imports(__name__)

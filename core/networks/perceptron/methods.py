@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...data import Samples
+from ...report.logarithm import logarithm_methods
 from ...report.methods import SHITIKOV_2002, cite
 from ...report.page import number
 from ...report.training_methods import Account, priors_method
@@ -25,7 +26,7 @@ def account(trainer: PerceptronTrainer, network: PerceptronNetwork, samples: Sam
         method=trainer.method_for(samples).title,
         steps=trainer.steps,
     )
-    sentences = [kind]
+    sentences = [kind, *logarithm_methods(network.logarithm, samples)]
     if trainer.decay is not None:
         sentences.append(tr("The weight decay was {decay}.", decay=number(trainer.decay)))
     if count := int(control_set(samples, trainer.control_share, trainer.seed).sum()):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...model import BOUNDS, SCALING, Bounds, Network, Prediction, Record, winners
+from ...model import BOUNDS, LOGARITHM, SCALING, Bounds, Logarithm, Network, Prediction, Record, winners
 from ...numerics import TILE, Array, Bools, Floats, Scaling, chunks, product
 from ...numerics.rounding import clear_winners, rounding
 from ...runtime import Feedback
@@ -25,6 +25,7 @@ class PerceptronNetwork(Network):
     reject: float = 0.5
     accept: float = 0.5
     bounds: Bounds = field(default_factory=Bounds)
+    logarithm: Logarithm | None = None  # if its outputs are logarithms
 
     def __post_init__(self) -> None:
         sizes = [len(self.scaling.offset), *(len(layer.biases) for layer in self.layers)]
@@ -33,6 +34,7 @@ class PerceptronNetwork(Network):
             and [layer.weights.shape[1] for layer in self.layers] == sizes[:-1]
             and len(self.names) in (0, sizes[-1])
             and len(self.bounds) in (0, len(self.names))
+            and (self.logarithm is None or 0 < len(self.logarithm.shift) == len(self.bounds))
             and 0 <= self.reject <= self.accept <= 1
         ):
             raise ValueError("the parts of the perceptron do not agree")
@@ -49,7 +51,8 @@ class PerceptronNetwork(Network):
         return self._banded(p[:, 1], p) if len(sums) == 1 else Prediction(winners(p), p)
 
     def _numbers(self, sums: Array) -> Prediction:
-        return Prediction(values=(np.vstack(self.bounds.keep(sums)) if len(self.bounds) else sums).T)
+        answers = self.logarithm.undo(sums) if self.logarithm else sums
+        return Prediction(values=(np.vstack(self.bounds.keep(answers)) if len(self.bounds) else answers).T)
 
     def _banded(self, second: Array, probabilities: Array) -> Prediction:
         accepted = second >= self.accept
@@ -105,5 +108,12 @@ class PerceptronNetwork(Network):
 
 LAYER = Record(DenseLayer, weights=Floats, biases=Floats, activation=int)
 SCHEMA = Record(
-    PerceptronNetwork, scaling=SCALING, layers=[LAYER], names=[str], reject=float, accept=float, bounds=BOUNDS
+    PerceptronNetwork,
+    scaling=SCALING,
+    layers=[LAYER],
+    names=[str],
+    reject=float,
+    accept=float,
+    bounds=BOUNDS,
+    logarithm=LOGARITHM,
 )

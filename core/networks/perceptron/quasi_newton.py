@@ -16,6 +16,7 @@ from .rough_curvature import RoughCurvature
 MEMORY = 10  # steps
 SUFFICIENT = 1e-4  # the share of the fall that the slope promises, which a step must bring
 HALVINGS = 30
+CREEPING = 0.01  # hidden neurons go on gaining less than this in MEMORY steps, and get no more accurate by it
 
 # A move of the weights, the change of the gradient over it, and their dot product.
 Step = tuple[Floats, Floats, float]
@@ -24,7 +25,8 @@ Step = tuple[Floats, Floats, float]
 def quasi_newton(objective: Objective, steps: int, watch: Watch, feedback: Feedback) -> None:
     weights, history = flattened(objective.start), deque[Step](maxlen=MEMORY)
     value, slope = objective(weights)
-    rough = RoughCurvature(objective)
+    rough, values = RoughCurvature(objective), [value]
+    least_gain = CREEPING if len(objective.start) > 1 else SETTLED
     for _ in range(steps):
         move = -_divided(slope, history, rough)
         for _ in range(HALVINGS):
@@ -35,12 +37,14 @@ def quasi_newton(objective: Objective, steps: int, watch: Watch, feedback: Feedb
             move /= 2
         else:
             return
-        change, fall = tried_slope - slope, value - tried_value
+        change = tried_slope - slope
         if (bend := move.dot(change)) > 0:  # else the next move could lead uphill
             history.append((move, change, bend))
         weights, value, slope = weights + move, tried_value, tried_slope
         watch(weights, value)
-        if fall < SETTLED / 10 * max(value, 1):
+        values.append(value)
+        # Beside what is left, and beside what was gained: a descent that starts on a plateau is not yet over.
+        if len(values) > MEMORY and values[-1 - MEMORY] - value < least_gain * min(value, values[0] - value):
             return
 
 

@@ -9,9 +9,11 @@ import numpy as np
 from ...data import Samples, Task
 from ...numerics import Floats
 from ...report.accuracy import LARGEST_MATRIX, class_cells, confusion, confusion_matrix, mistakes
+from ...report.diagram import Tier
 from ...report.figures import ACCENT, SECOND, Axis, Dots, Figure, Line, Mark
 from ...report.page import NOTHING, Cell, Element, ReportTable, Section, number, percent
 from ...report.regression import fit_table
+from ...report.wiring import diagram_section, output_tier
 from ...runtime import tr
 from ...validation.accuracy import Accuracy, grades_of
 from ...validation.regression import Errors
@@ -29,6 +31,15 @@ def perceptron_sections(trainer: PerceptronTrainer, trial: Trial, samples: Sampl
         if rows.any():
             sections.append(Section(title, [flattering, *_agreement(trial.network, samples[rows], ordered)]))
     return sections
+
+
+def perceptron_diagram(network: PerceptronNetwork, samples: Samples) -> Section:
+    tiers = [*hidden_tiers(network), output_tier(samples, len(network.layers[-1].biases))]
+    return diagram_section(samples, tiers, [layer.weights for layer in network.layers])
+
+
+def hidden_tiers(network: PerceptronNetwork) -> list[Tier]:
+    return [Tier(tr("Hidden neurons"))] * (len(network.layers) - 1)
 
 
 def layout(layers: DenseLayers) -> str:

@@ -15,7 +15,7 @@ from .layers import DenseLayers, flattened, refilled
 from .quasi_newton import quasi_newton
 from .settings import STEPS, Method
 
-DECAYS = (10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # tried in turn, until one is clearly worse or two no better
+DECAYS = (30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)  # tried in turn, until one is clearly worse or two no better
 CLEARLY_WORSE = 1.05
 UNTRIED_DECAY = 1.0  # without a control set; less for under 100 samples, which it would silence
 PATIENCE = {Method.LEVENBERG_MARQUARDT: 10, Method.QUASI_NEWTON: 50}  # steps without a better control loss

@@ -8,7 +8,7 @@ from ...runtime import InputError, listing
 from ...runtime.choices import Choice
 from ...runtime.lists import SEPARATOR
 
-HIDDEN_SIZE = 24
+HIDDEN_SIZE, WIDE_SIZE = 24, 64  # by default: for Levenberg–Marquardt, and for the quasi-Newton method
 CONTROL_SHARE, MOST_CONTROL_SHARE = 0.25, 0.9
 STEPS, MOST_STEPS = 300, 100_000
 MOST_DECAY = 1e6

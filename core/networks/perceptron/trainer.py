@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...data import Samples, Task
-from ...model import Bounds, Trainer
+from ...model import Bounds, Trainer, in_own_units, with_logarithms
 from ...model.priors import known_share, priors_of_samples, scene_shares
 from ...model.settings import Priors
 from ...numerics import Bools, Scaling
@@ -17,7 +17,7 @@ from .descent import Objective
 from .layers import DenseLayer, DenseLayers, random_layers
 from .network import PerceptronNetwork
 from .schedule import Descent, Schedule, control_set
-from .settings import CONTROL_SHARE, HIDDEN_SIZE, STEPS, Activation, Architecture, Criterion, Method
+from .settings import CONTROL_SHARE, HIDDEN_SIZE, STEPS, WIDE_SIZE, Activation, Architecture, Criterion, Method
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class PerceptronTrainer(Trainer):
 
     RANK = 3
 
-    hidden: Architecture = ((HIDDEN_SIZE, Activation.RELU),)
+    hidden: Architecture | None = None  # None for one layer of `activation`, as wide as suits the method
     criterion: Criterion = Criterion.ENTROPY  # for classes; numbers always have the squared error
     method: Method = Method.AUTOMATIC
     steps: int = STEPS
@@ -47,6 +47,8 @@ class PerceptronTrainer(Trainer):
     seed: int = 0
     priors: Priors = Priors.AUTOMATIC
     class_priors: tuple[float, ...] | None = None  # for Priors.GIVEN
+    activation: Activation = Activation.RELU
+    log_target: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.reject <= self.accept <= 1:
@@ -81,8 +83,11 @@ class PerceptronTrainer(Trainer):
     def _schedule(self) -> Schedule:
         return Schedule(self.method, self.steps, self.decay)
 
+    def _as_learned(self, samples: Samples) -> Samples:
+        return with_logarithms(samples) if self.log_target else samples
+
     def _objective(self, samples: Samples) -> Objective:
-        count = len(samples.classes)
+        samples, count = self._as_learned(samples), len(samples.classes)
         if count != 2 and (self.reject, self.accept) != (0.5, 0.5):
             raise InputError(
                 "A refusal band needs exactly two classes. Leave REJECT and ACCEPT at 0.5. "
@@ -96,28 +101,42 @@ class PerceptronTrainer(Trainer):
             wanted, loss = Scaling.z_score(samples.targets)(samples.targets).T, SquaredError()
         else:
             raise InputError("A perceptron needs classes or numbers to learn.")
-        architecture = (*self.hidden, (1 if count == 2 else len(wanted), Activation.LINEAR))
+        output = (1 if count == 2 else len(wanted), Activation.LINEAR)
         inputs = Scaling.z_score(samples.values)(samples.values).T.copy()
-        return Objective(random_layers(len(inputs), architecture, self.seed), loss, inputs, wanted.copy())
+
+        def through(*hidden: tuple[int, Activation]) -> Objective:
+            return Objective(random_layers(len(inputs), (*hidden, output), self.seed), loss, inputs, wanted.copy())
+
+        if self.hidden is not None:
+            return through(*self.hidden)
+        # A wide layer is more accurate, but the work of Levenberg–Marquardt grows with the cube of the weights.
+        narrow = through((HIDDEN_SIZE, self.activation))
+        by_marquardt = self._schedule.method_for(narrow) is Method.LEVENBERG_MARQUARDT
+        return narrow if by_marquardt else through((WIDE_SIZE, self.activation))
 
     def _network(self, samples: Samples, layers: DenseLayers) -> PerceptronNetwork:
         scaling = Scaling.z_score(samples.values)
         if samples.task is Task.CLASSIFY:
             return self._with_priors(PerceptronNetwork(scaling, layers, (), self.reject, self.accept), samples)
-        # The targets were learned as z-scores. The last layer takes them back to their own units.
-        targets, last = Scaling.z_score(samples.targets), layers[-1]
+        # The targets were learned as z-scores. The last layer undoes that.
+        learned = self._as_learned(samples).targets
+        targets, last = Scaling.z_score(learned), layers[-1]
         sd = np.divide(1, targets.factor, out=np.zeros(len(last.biases)), where=targets.factor > 0)
         output = DenseLayer(last.weights * sd[:, None], last.biases * sd + targets.offset)
         names = tuple(f"predicted_{name}" for name in samples.target_names)
-        return PerceptronNetwork(scaling, (*layers[:-1], output), names, bounds=Bounds.of(samples.targets))
+        network = PerceptronNetwork(scaling, (*layers[:-1], output), names, bounds=Bounds.of(learned))
+        return in_own_units(network, samples) if self.log_target else network
 
     def _with_priors(self, network: PerceptronNetwork, samples: Samples) -> PerceptronNetwork:
         """It has learned the samples' own shares. Other priors move the thresholds of its outputs."""
         sizes = np.maximum(samples.class_sizes, 1)  # a fold may lack a class
         learned, priors = sizes / sizes.sum(), priors_of_samples(self.priors, self.class_priors, sizes)
         if self.priors is Priors.AUTOMATIC and samples.unlabelled is not None:
-            scene = np.asarray(network.predict(samples.unlabelled).probabilities)
-            priors = scene_shares(scene, learned, learned, known_share(samples))
+            own, scene = (np.asarray(network.predict(x).probabilities) for x in (samples.values, samples.unlabelled))
+            # Decay gives a rare class a little more than its share. EM would take that for news of the scene, and
+            # multiply it in every round.
+            shares, learned = learned, np.maximum(learned, own.mean(axis=0))
+            priors = scene_shares(scene, learned, shares, known_share(samples))
         shifts, last = np.log(priors / learned), network.layers[-1]
         last = replace(last, biases=last.biases + (np.diff(shifts) if len(shifts) == 2 else shifts))
         return replace(network, layers=(*network.layers[:-1], last))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...data import Samples, Task
+from ...report.logarithm import logarithm_methods
 from ...report.methods import DUDAROV, cite
 from ...report.page import number
 from ...report.training_methods import Account
@@ -28,7 +29,7 @@ def account(trainer: RBFTrainer, network: RBFNetwork, samples: Samples) -> Accou
     if samples.task is Task.CLUSTER:
         return Account([DUDAROV], [kind, tr("A sample belongs to the cluster of the unit that it activates most.")])
     fit = tr("The output weights were fitted by least squares, with a ridge of {ridge}.", ridge=number(network.ridge))
-    return Account([DUDAROV], [kind, _radii(trainer, network), fit])
+    return Account([DUDAROV], [kind, _radii(trainer, network), fit, *logarithm_methods(network.logarithm, samples)])
 
 
 def _radii(trainer: RBFTrainer, network: RBFNetwork) -> str:

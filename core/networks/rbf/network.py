@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...model import BOUNDS, SCALING, Bounds, Network, Prediction, Record
+from ...model import BOUNDS, LOGARITHM, SCALING, Bounds, Logarithm, Network, Prediction, Record
 from ...numerics import PAIRS, Array, Floats, Scaling, chunks, product, squared_distances
 from ...numerics.rounding import clear_winners
 from ...runtime import Feedback
@@ -44,6 +44,7 @@ class RBFNetwork(Network):
     bias: Floats  # (t,) added to the targets' outputs
     spans: Floats  # (t,) the targets' ranges in training
     bounds: Bounds
+    logarithm: Logarithm | None = None  # if its outputs, with `bias` and `spans`, are logarithms
 
     def __post_init__(self) -> None:
         if not (
@@ -57,6 +58,7 @@ class RBFNetwork(Network):
             and self.low.shape == self.high.shape == self.scaling.offset.shape
             and self.bias.shape == self.spans.shape == (len(self.targets),)
             and len(self.bounds) in (0, len(self.targets))
+            and (self.logarithm is None or 0 < len(self.logarithm.shift) == len(self.bounds))
             and len(self.targets) in (0, self.weights.shape[1])
         ):
             raise ValueError("the parts of the RBF network do not agree")
@@ -97,7 +99,9 @@ class RBFNetwork(Network):
 
     @cached_property
     def _single(self) -> SinglePrecision:
-        sizes = np.abs(self.weights) / (np.where(self.spans > 0, self.spans, np.inf) if self.targets else 1)
+        # An error in a logarithm is a share of the answer, and so counts most at the top of the range.
+        spans = -np.expm1(-self.spans) if self.logarithm else self.spans
+        sizes = np.abs(self.weights) / (np.where(spans > 0, spans, np.inf) if self.targets else 1)
         return SinglePrecision(self.scaling, self.centres, self.alpha, self.weights, sizes.max(axis=1))
 
     def _squares(self, values: Floats) -> Floats:
@@ -114,7 +118,8 @@ class RBFNetwork(Network):
     def _answer(self, outputs: Floats, columns: Floats) -> Prediction:
         outside = np.logical_or.reduce((columns < self.low[:, None]) | (columns > self.high[:, None]))
         if self.targets:
-            answers, moved = self.bounds.keep(outputs + self.bias[:, None])
+            sums = outputs + self.bias[:, None]
+            answers, moved = self.bounds.keep(self.logarithm.undo(sums) if self.logarithm else sums)
             return Prediction(values=np.vstack([answers, outside | moved]).T)
         return Prediction(outputs.argmax(axis=0), values=outside[:, None].astype(np.float64))
 
@@ -132,4 +137,5 @@ SCHEMA = Record(
     bias=Floats,
     spans=Floats,
     bounds=BOUNDS,
+    logarithm=LOGARITHM,
 )

@@ -10,12 +10,14 @@ import numpy as np
 from ...data import Classes, Column, Samples, Task, float_columns
 from ...data.row_names import RowNames
 from ...model.settings import ScalingRule
-from ...numerics import Floats
+from ...numerics import Floats, Scaling
 from ...report.accuracy import class_cells, mistakes
+from ...report.diagram import Tier
 from ...report.figures import ACCENT, Axis, Figure, Line, cloud
 from ...report.page import MOST_ROWS, Element, ReportTable, Section, number, percent
 from ...report.profiles import class_profiles
 from ...report.regression import MOST_PLOTS, drawn_part, fit_table
+from ...report.wiring import diagram_section, output_tier
 from ...runtime import Feedback, tr
 from ...validation.regression import Errors
 from ...validation.schemes import Validation
@@ -39,6 +41,7 @@ def network_sections(
     return [
         _fit(network, classes, samples),
         Section(tr("Extrapolation"), _extrapolation(validation)),
+        _diagram(network, replace(samples, classes=classes)),
         Section(tr("The network"), [_settings(trainer, network, clusters)]),
         Section(tr("Units"), _units(network, samples, () if clusters else network.targets or classes.titles)),
         Section(tr("Design matrix"), [] if clusters else _design(network, samples, named)),
@@ -95,6 +98,14 @@ def _extrapolation(validation: Validation | None) -> list[Element]:
     return blocks
 
 
+def _diagram(network: RBFNetwork, samples: Samples) -> Section:
+    """The weights of the first layer are the centres."""
+    tiers = [Tier(tr("Radial units")), output_tier(samples, network.weights.shape[1])]
+    weights = [Scaling.z_score(samples.values)(network.centres), network.weights.T]
+    centres = tr("The weights of a radial unit's inputs are its centre: above or below the mean of each predictor.")
+    return diagram_section(samples, tiers, weights, [centres])
+
+
 def _settings(trainer: RBFTrainer, network: RBFNetwork, clusters: bool) -> ReportTable:
     rows = [
         [tr("Units"), str(len(network.radii))],
@@ -107,7 +118,7 @@ def _settings(trainer: RBFTrainer, network: RBFNetwork, clusters: bool) -> Repor
         rows.append([tr("Ridge"), number(network.ridge)])
     for name, bias in zip(network.targets, network.bias):
         if bias:
-            rows.append([tr("Bias of {name}", name=name), number(bias, DIGITS)])
+            rows.append([tr("Bias of {name}", name=f"ln {name}" if network.logarithm else name), number(bias, DIGITS)])
     return ReportTable([tr("Setting"), tr("Value")], rows)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...data import Classes, Holdout, Samples, Task, observation_counts, subsample
-from ...model import Bounds, Network, Trainer
+from ...model import Bounds, Network, Trainer, in_own_units, with_logarithms
 from ...numerics import Floats, Ints, Scaling, rms_radius
 from ...runtime import Feedback, InputError, tr
 from . import weights
@@ -35,6 +35,7 @@ class RBFTrainer(Trainer):
     ridge: float | None = None  # if not given: searched with a searched radius, and otherwise 0
     standardise: bool = True
     seed: int = 0
+    log_target: bool = False
 
     def __post_init__(self) -> None:
         if self.radii is not None:
@@ -58,6 +59,11 @@ class RBFTrainer(Trainer):
         return Classes(tuple(map(str, codes)), codes)
 
     def fit(self, samples: Samples, feedback: Feedback) -> RBFNetwork:
+        if self.log_target:
+            return in_own_units(self._fit(with_logarithms(samples), feedback), samples)
+        return self._fit(samples, feedback)
+
+    def _fit(self, samples: Samples, feedback: Feedback) -> RBFNetwork:
         scaling = (Scaling.z_score if self.standardise else Scaling.none)(samples.values)
         some = samples[subsample(samples.labels, SEARCH_SAMPLES, self.seed)]
         centres = self._centres(samples, some, scaling, feedback.part(0, 0.3))

@@ -154,6 +154,15 @@ def test_a_class_without_samples_is_never_the_answer():
     assert set(network.predict(samples.values).labels) == {0, 2}
 
 
+def test_a_class_of_three_samples_does_not_take_over_a_scene_that_is_like_the_samples():
+    random = np.random.default_rng(0)
+    labels = np.repeat([0, 1, 2], [300, 300, 3])
+    values, scene = (random.normal(size=(603, 4)) + (labels == 1)[:, None] for _ in range(2))
+    samples = replace(from_arrays(values, labels.tolist()), unlabelled=scene)
+    network = PerceptronTrainer(decay=30, control_share=0).fit(samples, Feedback())
+    assert network.predict(scene).probabilities[:, 2].mean() < 0.02
+
+
 def test_the_refusal_band_includes_its_lower_limit_but_not_its_upper():
     layers, queries = (DenseLayer(np.ones((1, 1)), np.zeros(1)),), np.array([[-1.0], [0], [1]])
     for reject, accept, expected in [(0.5, 0.5, [0, 1, 1]), (0.5, 0.7, [0, NO_CLASS, 1]), (0.2, 0.5, [NO_CLASS, 1, 1])]:
@@ -190,6 +199,12 @@ def test_a_large_network_is_trained_by_the_method_that_scales():
     assert PerceptronTrainer(steps=2).trial(blobs(3), Feedback()).run.method is Method.LEVENBERG_MARQUARDT
     with pytest.raises(InputError, match=r"4849 weights.*METHOD"):
         PerceptronTrainer(method=Method.LEVENBERG_MARQUARDT).fit(wide, Feedback())
+
+
+@pytest.mark.parametrize(("method", "size"), list(zip(METHODS, [24, 64])))
+def test_the_default_layer_is_as_wide_as_suits_the_method(method, size):
+    hidden, _ = PerceptronTrainer(method=method, steps=1, activation=Activation.TANH).fit(blobs(3), Feedback()).layers
+    assert (len(hidden.biases), hidden.activation) == (size, Activation.TANH)
 
 
 def test_the_seed_settles_the_weights():
