@@ -56,8 +56,7 @@ class TrainPerceptron(Algorithm):
         values, feedback = run.values, run.feedback
         activation = values.choice("ACTIVATION", Activation)
         trainer = perceptron.PerceptronTrainer(
-            hidden=read_architecture(values.text("HIDDEN"), activation) if values.given("HIDDEN") else None,
-            activation=activation,
+            hidden=read_architecture(values.text("HIDDEN"), activation) if values.given("HIDDEN") else activation,
             criterion=values.choice("CRITERION", Criterion),
             method=values.choice("METHOD", Method),
             steps=values.integer("STEPS"),

@@ -36,7 +36,7 @@ class Logarithm:
 def shifts(targets: Floats) -> Floats:
     """(t,): 0, or for a target with zeros half its least other value, as for amounts below a detection limit."""
     least = np.where(targets > 0, targets, np.inf).min(axis=0)
-    return np.where(np.isfinite(least), least / 2, 1) * (targets == 0).any(axis=0)
+    return np.where((targets == 0).any(axis=0), np.where(np.isfinite(least), least / 2, 1), 0.0)
 
 
 def with_logarithms(samples: Samples) -> Samples:

@@ -35,8 +35,8 @@ class Diagram:
     @property
     def shown(self) -> list[Ints]:
         """Of each tier, the nodes that pass most on, in their own order."""
-        heard = [1, *(np.abs(weights).sum(axis=1) for weights in self.weights)]
-        told = [*(np.abs(weights).sum(axis=0) for weights in self.weights), 1]
+        heard = [np.ones(1), *(np.abs(weights).sum(axis=1) for weights in self.weights)]
+        told = [*(np.abs(weights).sum(axis=0) for weights in self.weights), np.ones(1)]
         return [np.sort(np.argsort(-one * other, kind="stable")[:MOST_NODES]) for one, other in zip(heard, told)]
 
     @property

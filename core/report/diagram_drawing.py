@@ -59,7 +59,7 @@ def _titles(diagram: Diagram, across: Floats) -> Iterator[str]:
     for title, members in groupby(zip(diagram.tiers, across), lambda member: member[0].title):
         places = [x for _, x in members]
         room = len(places) * (across[1] - across[0])
-        text = title if places[0] in across[[0, -1]] else shortened(title, room, tail=0)
+        text = title if places[0] in across[[0, -1]] else shortened(title, room, tail=0)  # the ends have margins
         yield _text(float(np.mean(places)), LINE_HEIGHT / 2, text)
 
 

@@ -16,8 +16,8 @@ from .page import Section
 def output_tier(samples: Samples, count: int) -> Tier:
     """Of `count` outputs. Two classes may share one, which stands for the second."""
     if samples.task is Task.REGRESS:
-        return Tier(tr("Outputs"), samples.target_names)
-    return Tier(tr("Outputs"), samples.classes.titles[-count:], class_colours(samples.classes)[-count:])
+        return Tier(tr("Output layer"), samples.target_names)
+    return Tier(tr("Output layer"), samples.classes.titles[-count:], class_colours(samples.classes)[-count:])
 
 
 def diagram_section(
@@ -27,7 +27,7 @@ def diagram_section(
     *inner, last = weights
     if samples.task is Task.REGRESS:  # each target has units of its own
         last = last / np.maximum(np.abs(last).max(axis=1, keepdims=True), 1e-300)
-    diagram = Diagram([Tier(tr("Inputs"), samples.predictors.captions), *tiers], [*inner, last])
+    diagram = Diagram([Tier(tr("Input layer"), samples.predictors.captions), *tiers], [*inner, last])
     reading = [
         tr(
             "Signals run from left to right. The thicker a link, the larger its weight beside the others of its layer. "

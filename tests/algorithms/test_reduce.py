@@ -56,4 +56,4 @@ def test_components_that_miss_the_classes_are_drawn_and_say_why(tmp_path):
     run("reduce", **inputs, FOLDS=2, OUTPUT_REPORT=tmp_path / "r.html")
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert "little of it tells the classes apart" in page
-    assert all(f">{title}</text>" in page for title in ("Inputs", "Components", "Hidden neurons", "Outputs"))
+    assert all(f">{title}</text>" in page for title in ("Input layer", "Components", "Hidden neurons", "Output layer"))

@@ -35,7 +35,7 @@ class PerceptronTrainer(Trainer):
 
     RANK = 3
 
-    hidden: Architecture | None = None  # None for one layer of `activation`, as wide as suits the method
+    hidden: Architecture | Activation = Activation.RELU  # or one layer of that, as wide as suits the method
     criterion: Criterion = Criterion.ENTROPY  # for classes; numbers always have the squared error
     method: Method = Method.AUTOMATIC
     steps: int = STEPS
@@ -47,7 +47,6 @@ class PerceptronTrainer(Trainer):
     seed: int = 0
     priors: Priors = Priors.AUTOMATIC
     class_priors: tuple[float, ...] | None = None  # for Priors.GIVEN
-    activation: Activation = Activation.RELU
     log_target: bool = False
 
     def __post_init__(self) -> None:
@@ -107,12 +106,12 @@ class PerceptronTrainer(Trainer):
         def through(*hidden: tuple[int, Activation]) -> Objective:
             return Objective(random_layers(len(inputs), (*hidden, output), self.seed), loss, inputs, wanted.copy())
 
-        if self.hidden is not None:
+        if not isinstance(self.hidden, Activation):
             return through(*self.hidden)
         # A wide layer is more accurate, but the work of Levenberg–Marquardt grows with the cube of the weights.
-        narrow = through((HIDDEN_SIZE, self.activation))
+        narrow = through((HIDDEN_SIZE, self.hidden))
         by_marquardt = self._schedule.method_for(narrow) is Method.LEVENBERG_MARQUARDT
-        return narrow if by_marquardt else through((WIDE_SIZE, self.activation))
+        return narrow if by_marquardt else through((WIDE_SIZE, self.hidden))
 
     def _network(self, samples: Samples, layers: DenseLayers) -> PerceptronNetwork:
         scaling = Scaling.z_score(samples.values)

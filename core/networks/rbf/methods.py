@@ -29,7 +29,14 @@ def account(trainer: RBFTrainer, network: RBFNetwork, samples: Samples) -> Accou
     if samples.task is Task.CLUSTER:
         return Account([DUDAROV], [kind, tr("A sample belongs to the cluster of the unit that it activates most.")])
     fit = tr("The output weights were fitted by least squares, with a ridge of {ridge}.", ridge=number(network.ridge))
-    return Account([DUDAROV], [kind, _radii(trainer, network), fit, *logarithm_methods(network.logarithm, samples)])
+    sentences = [kind, _radii(trainer, network), fit, *logarithm_methods(network.logarithm, samples)]
+    if trainer.weighs_areas(samples):
+        weighed = tr(
+            "The output of each class was multiplied by the square root of its share of the map over its share of "
+            "the samples."
+        )
+        sentences.append(weighed)
+    return Account([DUDAROV], sentences)
 
 
 def _radii(trainer: RBFTrainer, network: RBFNetwork) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...data import Classes, Holdout, Samples, Task, observation_counts, subsample
 from ...model import Bounds, Network, Trainer, in_own_units, with_logarithms
+from ...model.priors import SAMPLE_POWER
 from ...numerics import Floats, Ints, Scaling, rms_radius
 from ...runtime import Feedback, InputError, tr
 from . import weights
@@ -52,6 +53,10 @@ class RBFTrainer(Trainer):
     def searches(self) -> bool:
         return self.radii is None and self.radius_rule is RadiusRule.SEARCHED
 
+    def weighs_areas(self, samples: Samples) -> bool:
+        """A whole map is sampled class by class, which hides how common each is. The published network ignores that."""
+        return self.searches and samples.task is Task.CLASSIFY and samples.areas is not None
+
     def classes(self, samples: Samples, network: Network) -> Classes:
         if not (samples.task is Task.CLUSTER and isinstance(network, RBFNetwork)):
             return samples.classes
@@ -81,6 +86,8 @@ class RBFTrainer(Trainer):
             solved = np.eye(len(centres))  # the most active unit wins
         else:
             solved = weights.least_squares(points, wanted, places, radii, ridge, feedback.part(0.9, 1))
+        if self.weighs_areas(samples):
+            solved *= _area_factors(samples)
         low, high = samples.values.min(axis=0), samples.values.max(axis=0)
         return RBFNetwork(scaling, centres, radii, solved, ridge, low, high, samples.target_names, bias, spans, bounds)
 
@@ -142,6 +149,13 @@ def _default_units(samples: Samples) -> int:
         return min(max(UNITS, 5 * len(samples.classes)), MOST_UNITS)
     # Nothing draws these centres to where the target changes, so even a plane takes several units for each predictor.
     return CLUSTERS if samples.task is Task.CLUSTER else min(max(UNITS, 10 * len(samples.predictors)), 200)
+
+
+def _area_factors(samples: Samples) -> Floats:
+    """(K,) that take the outputs part of the way from the classes' shares of the samples to those of the map."""
+    pixels = np.bincount(samples.labels, samples.areas, len(samples.classes))
+    factors: Floats = (pixels / pixels.sum() * len(samples) / np.maximum(samples.class_sizes, 1)) ** SAMPLE_POWER
+    return factors
 
 
 def _wanted(samples: Samples) -> Floats:

@@ -203,7 +203,7 @@ def test_a_large_network_is_trained_by_the_method_that_scales():
 
 @pytest.mark.parametrize(("method", "size"), list(zip(METHODS, [24, 64])))
 def test_the_default_layer_is_as_wide_as_suits_the_method(method, size):
-    hidden, _ = PerceptronTrainer(method=method, steps=1, activation=Activation.TANH).fit(blobs(3), Feedback()).layers
+    hidden, _ = PerceptronTrainer(Activation.TANH, method=method, steps=1).fit(blobs(3), Feedback()).layers
     assert (len(hidden.biases), hidden.activation) == (size, Activation.TANH)
 
 

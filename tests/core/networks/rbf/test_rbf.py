@@ -211,3 +211,11 @@ def test_a_model_of_the_first_format_still_gives_the_nine_point_fit():
 def test_a_trend_over_many_features_gets_units_enough():
     values = np.random.default_rng(0).normal(size=(200, 50))
     assert check(with_targets(values, values.sum(axis=1))).errors.r2[0] > 0.9
+
+
+def test_a_class_that_covers_most_of_a_sampled_map_wins_where_the_classes_overlap():
+    labels = np.arange(400) % 2
+    samples = from_arrays(np.random.default_rng(0).normal(labels)[:, None], labels.tolist())
+    of_map, query = replace(samples, areas=np.where(labels, 1.0, 25.0)), np.array([[1.0]])
+    assert RBFTrainer(units=6).fit(samples, Feedback()).predict(query).labels.tolist() == [1]
+    assert RBFTrainer(units=6).fit(of_map, Feedback()).predict(query).labels.tolist() == [0]
