@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .core.api.classifiers import PNN, RBF, FuzzyRules, Perceptron, Portrait, load
+    from .core.api.regressor import Regressor
     from .plugin import Plugin
 else:
     # When it reloads a plugin, QGIS forgets only the modules that it saw in import statements.
@@ -14,7 +15,7 @@ else:
 
     __getattr__ = late_imports(__name__)
 
-__all__ = ["PNN", "RBF", "FuzzyRules", "Perceptron", "Portrait", "load"]
+__all__ = ["PNN", "RBF", "FuzzyRules", "Perceptron", "Portrait", "Regressor", "load"]
 
 
 def classFactory(iface: object) -> object:

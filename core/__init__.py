@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from .raster.vicinity import with_vicinity
     from .report.assessment import assessment_methods, assessment_sections, assessment_verdict
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
+    from .report.logarithm import logarithm_section
     from .report.map_methods import finishing_methods, map_methods, scoring_method
     from .report.page import Verdict
     from .report.selection import search_sections, selected_section, selection_verdict

@@ -96,6 +96,14 @@ def target_fields() -> p.Definition:
     )
 
 
+def log_target() -> p.Definition:
+    return p.explained(
+        p.switch("LOG_TARGET", tr("Learn the logarithms of the numbers"), optional=True),
+        "For concentrations and other amounts of which a few are many times the rest. Answers and errors stay in the "
+        "original units. Zeros are allowed, and negative values are not.",
+    )
+
+
 def read_targets(values: Values, required: bool = True) -> list[str]:
     """`required`: the trainer needs either these or a class field."""
     targets = values.fields("TARGET_FIELDS")

@@ -118,7 +118,7 @@ class RBF(Estimator):
 
 @dataclass(eq=False)
 class Perceptron(ProbabilisticEstimator):
-    """A multilayer perceptron with `hidden` layers of these sizes.
+    """A multilayer perceptron with `hidden` layers of these sizes, or with one that suits the method.
 
     `activation` is "relu", "logistic", "linear" or "tanh", or one for each layer. `criterion` is "entropy" or
     "squared_error", and `method` is "automatic", "levenberg_marquardt" or "quasi_newton". With two classes, a row is
@@ -129,7 +129,7 @@ class Perceptron(ProbabilisticEstimator):
     KIND = "perceptron"
     RANGES: ClassVar = {"steps": (1, MOST_STEPS), "decay": (0, MOST_DECAY), "control_share": (0, MOST_CONTROL_SHARE)}
 
-    hidden: Sequence[int] = (HIDDEN_SIZE,)
+    hidden: Sequence[int] | None = None
     activation: str | Sequence[str] = "relu"
     criterion: str = "entropy"
     method: str = "automatic"
@@ -143,9 +143,11 @@ class Perceptron(ProbabilisticEstimator):
     priors: str | Mapping[Any, float] = "automatic"
 
     def _trainer(self, labels: list[Any]) -> Trainer:
-        layers = ", ".join(f"{size} {name}" for size, name in np.broadcast(self.hidden, self.activation))
+        sizes = HIDDEN_SIZE if self.hidden is None else self.hidden
+        layers = ", ".join(f"{size} {name}" for size, name in np.broadcast(sizes, self.activation))
+        hidden = read_architecture(layers or "0", Activation.RELU)
         return perceptron.PerceptronTrainer(
-            hidden=read_architecture(layers or "0", Activation.RELU),
+            hidden=hidden[0][1] if self.hidden is None and len(hidden) == 1 else hidden,
             criterion=named(Criterion, self.criterion),
             method=named(Method, self.method),
             **_priors(self.priors, labels),
@@ -156,7 +158,7 @@ class Perceptron(ProbabilisticEstimator):
         layers = cast("perceptron.PerceptronNetwork", self._model.network).layers[:-1]
         names = tuple(Activation(layer.activation).name.lower() for layer in layers) or ("relu",)
         return {
-            "hidden": tuple(len(layer.biases) for layer in layers),
+            "hidden": None if settings.get("hidden") in names else tuple(len(layer.biases) for layer in layers),
             "activation": names if len(set(names)) > 1 else names[0],
             "priors": _restored_priors(settings, self._labels.tolist(), settings.get("class_priors", ())),
         }

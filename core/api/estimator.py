@@ -28,7 +28,7 @@ from ..runtime import Feedback, InputError
 from ..runtime.outputs import Outputs, PathLike
 from ..runtime.parallel import in_parallel
 from ..validation.accuracy import Accuracy
-from ..validation.schemes import Scheme, validate
+from ..validation.schemes import Scheme, Validation, validate
 from .arguments import (
     as_table,
     classes_of,
@@ -57,22 +57,17 @@ class Estimator(Maps):
         """Samples that share a value of `groups`, such as a polygon's pixels, are held out together."""
         values = number_rows(X).astype(np.float64)
         require_size(*values.shape)
-        distinct, member = distinct_labels(one_for_each_row("y", y, len(values)))
-        classes, positions = classes_of(distinct, len(values))
         names = getattr(X, "columns", [""] * values.shape[1]) if feature_names is None else feature_names
         if len(names) != values.shape[1]:
             raise InputError(f"feature_names needs one name for each of the {values.shape[1]} columns of X")
         bands = tuple(tidy(name) if isinstance(name, str) else "" for name in names)
         predictors = Predictors(bands, tuple(range(len(bands))), verbatim=True)
-        keys = copies(values, member) if groups is None else one_for_each_row("groups", groups, len(values)).astype(str)
-        samples = Samples.labelled(values, positions[member], classes, predictors, renumber(keys)).shuffled()
-        for name, (low, high) in self.RANGES.items():
-            if getattr(self, name) is not None and not low <= getattr(self, name) <= high:
-                raise InputError(f"{name} must be from {low} to {high}, and is {getattr(self, name)}")
-        labels, feedback = distinct[np.argsort(positions)], Feedback()
-        samples = filled(with_filler(samples), feedback)
+        (samples, labels), feedback = self._samples(values, y, predictors), Feedback()
+        keys = None if groups is None else one_for_each_row("groups", groups, len(values)).astype(str)
+        samples = samples.joined_by(copies(samples.numbers, samples.labels) if keys is None else renumber(keys))
+        samples = filled(with_filler(samples.shuffled()), feedback)
         require_some(samples, feedback)
-        trainer, model = self._train(self._trainer(labels.tolist()), samples, feedback)
+        trainer, model = self._train(self._checked_trainer(labels.tolist()), samples, feedback)
         label_type = Setting(LABEL_TYPE, np.array(labels.tolist() if labels.dtype == object else labels).dtype.kind)
         self._adopt(replace(model, settings=(*model.settings, label_type)), labels)
         self._training: tuple[Trainer, Samples] | None = trainer, samples
@@ -105,11 +100,7 @@ class Estimator(Maps):
 
     def check(self) -> Accuracy:
         """Validation on the training samples: see `overall`, `kappa`, `interval()` and `matrix`, by `classes_`."""
-        network = self._model.network
-        if self._training is None:
-            raise InputError("A loaded model cannot be checked: its file does not say which samples belong together")
-        trainer, samples = self._training
-        validation = validate(trainer, samples, network, Scheme(self.VALIDATION, seed=trainer.seed), Feedback())
+        validation = self._validation()
         if validation is None or validation.accuracy is None:
             raise InputError("Nothing can be checked: no class has two observations")
         accuracy, places = validation.accuracy, np.append(np.argsort(self._positions), NO_CLASS)
@@ -156,6 +147,26 @@ class Estimator(Maps):
         utils = sys.modules["sklearn.utils"]
         more = {"classifier_tags": utils.ClassifierTags(), "input_tags": utils.InputTags(allow_nan=True)}
         return utils.Tags("classifier", utils.TargetTags(required=True), **more)
+
+    def _samples(self, values: Floats, y: Any, predictors: Predictors) -> tuple[Samples, Array]:
+        """Each row is an observation. With them go the labels of the classes, in the model's order."""
+        distinct, member = distinct_labels(one_for_each_row("y", y, len(values)))
+        classes, positions = classes_of(distinct, len(values))
+        samples = Samples.labelled(values, positions[member], classes, predictors, np.arange(len(values)))
+        return samples, distinct[np.argsort(positions)]
+
+    def _validation(self) -> Validation | None:
+        network = self._model.network
+        if self._training is None:
+            raise InputError("A loaded model cannot be checked: its file does not say which samples belong together")
+        trainer, samples = self._training
+        return validate(trainer, samples, network, Scheme(self.VALIDATION, seed=trainer.seed), Feedback())
+
+    def _checked_trainer(self, labels: list[Any]) -> Trainer:
+        for name, (low, high) in self.RANGES.items():
+            if getattr(self, name) is not None and not low <= getattr(self, name) <= high:
+                raise InputError(f"{name} must be from {low} to {high}, and is {getattr(self, name)}")
+        return self._trainer(labels)
 
     def _trainer(self, labels: list[Any]) -> Trainer:
         """`labels` are the classes in the model's order."""

@@ -7,7 +7,8 @@ from ..runtime.late import late_imports
 if TYPE_CHECKING:
     from .context import Context
     from .interface import Bounds, Network, Prediction, Trainer, winners
+    from .logarithm import Logarithm, in_own_units, with_logarithms
     from .model import Model, Setting, train
-    from .schema import BOUNDS, CONTEXT, SCALING, Maybe, Record
+    from .schema import BOUNDS, CONTEXT, LOGARITHM, SCALING, Maybe, Record
 else:
     __getattr__ = late_imports(__name__)

@@ -15,11 +15,7 @@ def _from_1(model: Any) -> None:
     network = model["network"]
     if network["kind"] == "portrait":
         network.update(sided=True)
-    if network["kind"] == "encoder":
-        parts = [network["encoder"], *network["classifier"]]
-    else:
-        parts = [network] if network["kind"] in ("rbf", "perceptron") else []
-    for part in parts:
+    for part in _neural_parts(network):
         part.update(bounds={"low": NO_ARRAY, "high": NO_ARRAY})
 
 
@@ -37,7 +33,19 @@ def _from_4(model: Any) -> None:
     model["features"].update(terms=[], filler=None)
 
 
-STEPS = (_from_1, _from_2, _from_3, _from_4)
+def _from_5(model: Any) -> None:
+    for part in _neural_parts(model["network"]):
+        part.update(logarithm=None)
+
+
+def _neural_parts(network: Any) -> list[Any]:
+    """The perceptrons and RBF networks that it is made of."""
+    if network["kind"] == "encoder":
+        return [network["encoder"], *network["classifier"]]
+    return [network] if network["kind"] in ("rbf", "perceptron") else []
+
+
+STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)
 VERSION = len(STEPS) + 1
 
 

@@ -20,6 +20,7 @@ from ..runtime import limits
 from .context import Context, Voters
 from .interface import Bounds, Network
 from .kinds import kind_of, schema_of
+from .logarithm import Logarithm
 from .model import Model, Setting
 from .novelty import Novelty
 
@@ -45,6 +46,7 @@ class Maybe(NamedTuple):
 
 SCALING = Record(Scaling, offset=Floats, factor=Floats)
 BOUNDS = Record(Bounds, low=Floats, high=Floats)
+LOGARITHM = Maybe(Record(Logarithm, shift=Floats, factor=Floats))
 CONTEXT = Maybe(
     Record(
         Context,

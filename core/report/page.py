@@ -10,6 +10,7 @@ from itertools import accumulate, groupby
 from typing import Union
 
 from ..validation.coverage import MapView
+from .diagram import Diagram
 from .figures import Figure
 from .lettering import text_width
 
@@ -138,7 +139,7 @@ class Pictures:
         return 640 if len(self.items) == 1 else 316
 
 
-Element = Union[str, Verdict, Headline, Bullets, Quotation, ReportTable, Figure, Pictures]
+Element = Union[str, Verdict, Headline, Bullets, Quotation, ReportTable, Figure, Diagram, Pictures]
 
 
 @dataclass(frozen=True)

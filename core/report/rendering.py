@@ -12,7 +12,10 @@ from pathlib import Path
 from .. import report
 from ..data.dialects import Dialect
 from ..runtime import language, tr
+from .diagram import Diagram
+from .diagram_drawing import diagram_svg
 from .downloads import as_csv, as_svg_file
+from .figures import Figure
 from .map_drawing import map_svg
 from .page import LONG, ReportTable, Section
 
@@ -26,7 +29,7 @@ def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section
     environment = report.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters.update(
         kind=lambda block: type(block).__name__,
-        svg=lambda figure, subject: report.as_svg(figure, subject),  # late: it needs matplotlib
+        svg=_svg,
         map_svg=map_svg,
         svg_file=as_svg_file,
         csv=partial(as_csv, dialect=dialect),
@@ -41,6 +44,12 @@ def write_page(path: Path, title: str, subtitle: str, sections: Sequence[Section
         title=title, subtitle=subtitle, sections=shown, language=language(), long=LONG, saving=saving
     )
     path.write_text(_printable(page), encoding="utf-8")
+
+
+def _svg(figure: Figure | Diagram, subject: str) -> str:
+    if isinstance(figure, Diagram):
+        return diagram_svg(figure, subject)
+    return report.as_svg(figure, subject)  # late: it needs matplotlib
 
 
 def _printable(text: str) -> str:
