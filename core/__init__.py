@@ -47,6 +47,7 @@ if TYPE_CHECKING:
     from .report.assessment import assessment_methods, assessment_sections, assessment_verdict
     from .report.comparison import comparison_methods, comparison_sections, ranking_verdict
     from .report.independent import score_findings, score_section, score_verdicts, table_sections
+    from .report.logarithm import logarithm_section
     from .report.map_methods import finishing_methods, map_methods, scoring_method
     from .report.page import Verdict
     from .report.selection import ranking_section, search_sections, selected_section, selection_verdict
