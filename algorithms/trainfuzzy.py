@@ -7,7 +7,7 @@ from qgis.core import QgsProcessingOutputNumber
 from .. import core
 from ..core.data.settings import ValidationKind
 from ..core.networks import fuzzy
-from ..core.networks.fuzzy.settings import CONDITIONS, DEVIATION, FITS, MOST_LEVELS, SIMILARITY
+from ..core.networks.fuzzy.settings import CONDITIONS, FITS, MOST_LEVELS
 from ..core.runtime import InputError, tr
 from . import parameters as p
 from . import steps
@@ -23,15 +23,22 @@ class TrainFuzzy(Algorithm):
     A rule is like "IF tail is high AND mass is medium THEN male". What fits no rule stays unclassified. Choose this
     network to understand a classification; a PNN is usually more accurate.
 
+    The first rule that applies is taken, and the rules under it are its exceptions. If you set any of P1 to P6, the
+    rule that fits best is taken, as published.
+
     Without a class field it finds groups of similar samples by itself, and numbers them 1, 1.1, 1.2, 2, …
 
     To teach a saved model new rows or a new class, give it as the model to extend. Its rules are kept.
     """
 
     def definitions(self) -> list[p.Definition]:
-        by_level = tr("One number, or one for each level: 0.3;0.2. The last one serves all deeper levels.")
         return [
             *p.samples.group(),
+            p.explained(
+                p.text("NORM", tr("Classes that are the norm")),
+                "Separated by semicolons. False alarms and misses (errors of the first and second kind) are counted "
+                "against them. The rules do not depend on it.",
+            ),
             *p.advanced(
                 p.explained(
                     p.models.model(tr("Model to extend"), optional=True),
@@ -42,17 +49,26 @@ class TrainFuzzy(Algorithm):
                     "Further rows with the same class field, never trained on. A polygon counts as one point.",
                 ),
                 p.explained(
-                    p.text("P1", tr("P1: allowed deviation, as a share of the range"), str(DEVIATION)), by_level
+                    p.text("P1", tr("P1: allowed deviation, as a share of the range")),
+                    "One number, or one for each level: 0.3;0.2. The last one serves all deeper levels. If empty: 0.2.",
                 ),
-                p.explained(p.text("P2", tr("P2: least similarity for joining a class"), str(SIMILARITY)), by_level),
-                p.explained(p.text("P3", tr("P3: least lead of the winning neuron"), "0"), by_level),
+                p.explained(
+                    p.text("P2", tr("P2: least similarity for joining a class")),
+                    "One number, or one for each level. If empty: 0.7.",
+                ),
+                p.explained(
+                    p.text("P3", tr("P3: least lead of the winning neuron"), "0"), "One number, or one for each level."
+                ),
                 p.explained(
                     p.text("P4", tr("P4: least number of rows in a class")),
                     "One number, or one for each level. If empty: usually 3, and without labels 2 % of the rows.",
                 ),
                 p.number("P5", tr("P5: least membership of the winning rule"), FITS, minValue=0, maxValue=1),
                 p.number("P6", tr("P6: least lead of the winning rule"), 0, minValue=0, maxValue=1),
-                p.integer("MAX_CONDITIONS", tr("Most predictors in a rule (0 for all)"), CONDITIONS),
+                p.explained(
+                    p.integer("MAX_CONDITIONS", tr("Most predictors in a rule (0 for all)"), CONDITIONS),
+                    "With 0 a rule adds up points from its conditions, unless you set any of P1 to P6.",
+                ),
                 p.explained(
                     p.integer("LEVELS", tr("Most levels"), None, 1, MOST_LEVELS),
                     "If empty: 10 with labels, and 2 without.",
@@ -82,12 +98,15 @@ class TrainFuzzy(Algorithm):
         values, feedback = run.values, run.feedback
         if values.given("TEST_SAMPLES") and not values.given("CLASS_FIELD"):
             raise InputError("Test samples need a class field (CLASS_FIELD) to be judged by.")
+        if values.given("NORM") and not values.given("CLASS_FIELD"):
+            raise InputError("The norm (NORM) is one of the classes, so it needs a class field (CLASS_FIELD).")
         base = fuzzy.Base.of(core.load_model(values.read("File", "MODEL"))) if values.given("MODEL") else None
         trainer, settings = _read_trainer(values, base), p.samples.read(values, needs_class=False)
         if base:
             data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), base.aligned)
         else:
             data = steps.read_samples(run, settings, feedback.part(0, 0.1))
+        norm = fuzzy.read_norm(values.written("NORM"), data.samples.classes) if values.given("NORM") else []
         training = steps.train_and_validate(run, data, trainer, feedback.part(0.1, 0.9))
         model, network, samples, test = training.model, training.network, data.samples, None
         if base:
@@ -96,20 +115,22 @@ class TrainFuzzy(Algorithm):
             asked, part = model.with_nodata(settings.nodata), feedback.part(0.9, 0.95)
             layer, rows = steps.read_queries(run, asked, "TEST_SAMPLES", "INPUT", settings.coordinates, part)
             test = core.accuracy_on_test(model, rows, layer.table.column(settings.class_field), feedback)
+        wording = fuzzy.Wording(network, model)
+        sets = fuzzy.judged_sets(model, samples, training.validation.accuracy if training.validation else None, test)
+        for line in (*fuzzy.rule_lines(wording), *fuzzy.error_lines(sets, norm)):
+            feedback.info(line)
         refused = len(fuzzy.unclassified_rows(network, samples))
         feedback.tally("Training samples that no rule accepts: {count}.", refused)
         run.results.update(
             RULE_COUNT=len(network.numbered), UNCLASSIFIED_COUNT=refused, TEST_ACCURACY=test and test.overall
         )
         if "OUTPUT_RULES" in run.files:
-            run.files["OUTPUT_RULES"].write_text(fuzzy.as_text(network, model), encoding="utf-8")
-        run.outputs.write_table("OUTPUT_CONDITIONS", fuzzy.condition_columns(network, model))
+            run.files["OUTPUT_RULES"].write_text(wording.text(), encoding="utf-8")
+        run.outputs.write_table("OUTPUT_CONDITIONS", wording.condition_columns())
         if values.given("OUTPUT_MEMBERS"):
-            steps.write_samples(run, "OUTPUT_MEMBERS", data, fuzzy.member_columns(network, model, samples.values))
-        errors = fuzzy.errors_section(
-            model, samples, training.validation.accuracy if training.validation else None, test
-        )
-        rules = fuzzy.rule_sections(network, model, trainer, samples, steps.name_sample_rows(run, data))
+            steps.write_samples(run, "OUTPUT_MEMBERS", data, wording.member_columns(samples.values))
+        errors = fuzzy.errors_section(sets, model.classes, norm)
+        rules = fuzzy.rule_sections(wording, trainer, samples, steps.name_sample_rows(run, data))
         steps.write_training_report(run, training, [errors, *rules])
 
 

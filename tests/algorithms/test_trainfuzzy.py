@@ -8,7 +8,7 @@ import pytest
 from pnn_classifier.core.model.file import load_model
 
 from running import Log, read_table, refusal, run
-from support import ROOT, VIPERS, point, read_raster, write_layer, write_table
+from support import ROOT, VIPERS, box, point, read_raster, write_layer, write_raster, write_table
 
 
 @pytest.fixture
@@ -55,6 +55,26 @@ def test_test_samples_count_errors_of_both_kinds(worked, tmp_path):
     assert " ".join(re.findall(r"<td>(\d+)</td>", table)) == "5 2 2 2 1 3 1 2 0 0 2 1 0 2 1"
 
 
+@pytest.mark.parametrize(
+    ("norm", "counts"),
+    [("Clean", (3, 4, 1, 5)), ("clean; fair", (1, 6, 1, 3)), ("foul", (1, 3, 1, 6))],
+)
+def test_false_alarms_and_misses_are_counted_against_the_norm(tmp_path, norm, counts):
+    grades, log, report = ["clean", "fair", "foul"], Log(), tmp_path / "report.html"
+    samples = write_table(tmp_path / "samples.csv", a=[0.9, 2, 3.1] * 6, b=[0.9, 2.1, 3.1] * 6, grade=grades * 6)
+    test = {"a": [1, 2, 2, 3, 2, 2, 1, 3, 1], "b": [1, 2, 2, 3, 2, 2, 1, 3, 3]}
+    test = write_table(tmp_path / "test.csv", **test, grade=np.repeat(grades, [4, 2, 3]))
+    inputs = {"SAMPLES": samples, "FIELDS": ["a", "b"], "CLASS_FIELD": "grade", "TEST_SAMPLES": test}
+    run("trainfuzzy", log, **inputs, NORM=norm, OUTPUT_REPORT=report)
+    assert (
+        "Test. False alarms (first kind): {} of {}; misses (second kind): {} of {}; refusals: 1.".format(*counts)
+        in log.text
+    )
+    assert "Training. False alarms (first kind): 0 of" in log.text and "THEN foul" in log.text
+    row = report.read_text(encoding="utf-8").partition("<th>Test</th>")[2].partition("</tr>")[0]
+    assert re.findall(r"<td>(\d+)</td>", row)[2:4] == [str(counts[0]), str(counts[2])]
+
+
 @pytest.mark.parametrize("field", ["cover", None])
 def test_a_scene_is_mapped_with_or_without_labels(scene, tmp_path, field):
     model, output = tmp_path / "model.pnn", tmp_path / "map.tif"
@@ -87,6 +107,32 @@ def test_a_saved_model_learns_a_new_class_from_its_points_alone(scene, tmp_path)
     assert all(name in counts for name in scene.names)
 
 
+@pytest.mark.parametrize(("level", "polygon"), [(0, False), (0, True), (np.nan, False)])
+def test_a_band_may_be_constant_or_empty_under_the_new_class(scene, tmp_path, level, polygon):
+    heights = np.where(scene.truth == 3, level, np.random.default_rng(0).normal(120, 15, scene.truth.shape))
+    rasters = {"INPUT": scene.raster, "EXTRA_RASTERS": [write_raster(tmp_path / "dem.tif", heights, nodata=np.nan)]}
+    old, new, output = tmp_path / "old.pnn", tmp_path / "new.pnn", tmp_path / "map.tif"
+    cells, labels = zip(*(pair for pair in zip(scene.cells, scene.labels) if pair[1] != "water"))
+    land = write_layer(tmp_path / "land.geojson", [point(*cell) for cell in cells], cover=labels)
+    places = [box(5, 45, 10, 10)] if polygon else [point(*cell) for cell in scene.cells if scene.truth[cell] == 3]
+    water = write_layer(tmp_path / "water.geojson", places, cover=["water"] * len(places))
+    run("trainfuzzy", **rasters, SAMPLES=land, CLASS_FIELD="cover", OUTPUT_MODEL=old)
+    run("trainfuzzy", **rasters, SAMPLES=water, CLASS_FIELD="cover", MODEL=old, OUTPUT_MODEL=new)
+    run("predictraster", **rasters, MODEL=new, OUTPUT=output)
+    assert np.mean(read_raster(output) == scene.truth) > 0.95
+
+
+@pytest.mark.parametrize("cell", [0, ""])
+def test_a_taxon_may_be_absent_from_the_new_class(tmp_path, cell):
+    counts = {"mayfly": [9, 8, 7, 9, *[cell] * 4], "worm": [*[cell] * 4, 1, 2, 1, 2], "midge": [1, 2, 3, 2] * 2}
+    old = write_table(tmp_path / "old.csv", **counts, state=["clean"] * 4 + ["fair"] * 4)
+    new = write_table(tmp_path / "new.csv", mayfly=[cell] * 4, worm=[30, 32, 35, 31], midge=[2] * 4, state=["foul"] * 4)
+    model, grown = tmp_path / "old.pnn", tmp_path / "new.pnn"
+    run("trainfuzzy", SAMPLES=old, FIELDS=list(counts), CLASS_FIELD="state", OUTPUT_MODEL=model)
+    run("trainfuzzy", SAMPLES=new, CLASS_FIELD="state", MODEL=model, OUTPUT_MODEL=grown)
+    assert load_model(grown).network.labels(np.array([[8, 0, 2], [0, 1, 2], [0, 33, 2.0]])).tolist() == [0, 1, 2]
+
+
 def test_an_extension_takes_its_fields_from_the_model(tmp_path):
     table = write_table(tmp_path / "young.csv", mass_g=[9, 10, 11, 12], tail_mm=[20, 21, 22, 21], sex=["young"] * 4)
     model = tmp_path / "model.pnn"
@@ -102,6 +148,9 @@ def test_an_extension_takes_its_fields_from_the_model(tmp_path):
         ({"P4": "2.5"}, "P4 must be a whole number"),
         ({"P4": "4"}, "at least 4 similar rows"),
         ({"CLASS_FIELD": None, "TEST_SAMPLES": VIPERS["SAMPLES"]}, "need a class field"),
+        ({"NORM": "young"}, "no class 'young'"),
+        ({"NORM": "f,m"}, "All classes are named as the norm"),
+        ({"CLASS_FIELD": None, "NORM": "f"}, "needs a class field"),
         ({"MODEL": ROOT / "tests/models/v1/portrait.pnn"}, "of another kind"),
         ({"MODEL": ROOT / "tests/models/v1/fuzzy.pnn", "CLASS_FIELD": None}, "trained with labels"),
         ({"MODEL": ROOT / "tests/models/v1/fuzzy.pnn", "FIELDS": ["tail_mm"]}, "'mass_g'"),

@@ -52,6 +52,7 @@ class Base:
             nodata=settings.nodata or trained.nodata,
             categorical=[title for title, kind in zip(trained.titles, trained.kinds) if kind == CATEGORY],
             as_given=True,
+            keeps_all=True,
             empty_is_absent=settings.empty_is_absent or AMOUNT in trained.kinds,
         )
 

@@ -41,3 +41,17 @@ def grow(points: Floats, thresholds: Thresholds, feedback: Feedback) -> tuple[In
             prototypes[grown], members[row] = point, grown
             grown += 1
     return members, weights[:grown]
+
+
+def grow_by_direction(points: Floats, feedback: Feedback) -> Ints:
+    """The neuron of each row: that whose rows depart from the mean most like it does, unless all point away from it."""
+    directions = points - points.mean(axis=0)
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True) + ROUNDING
+    sums, members, grown = np.zeros(points.shape), np.zeros(len(points), np.int64), 0
+    for row, direction in enumerate(directions):
+        feedback.check()
+        cosines = np.einsum("km,m->k", sums[:grown], direction) / (np.linalg.norm(sums[:grown], axis=1) + ROUNDING)
+        members[row] = np.append(cosines, -ROUNDING).argmax()  # the last is a new neuron
+        sums[members[row]] += direction
+        grown = max(grown, members[row] + 1)
+    return members

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ...data import NO_CLASS
-from ...model import Network, Prediction, Record
+from ...model import Maybe, Network, Prediction, Record
 from ...numerics import Array, Floats, Ints, chunks
 from ...runtime import Feedback
 from .rules import Condition, Rule, compete, walk
@@ -23,6 +23,7 @@ class FuzzyNetwork(Network):
     named: bool  # whether the labels are the user's classes, or else one for each rule
     least_membership: float  # P5
     least_lead: float  # P6
+    in_order: bool = False  # of sibling rules the first that fits wins, and not the one that fits best
 
     def __post_init__(self) -> None:
         rules_agree = all(
@@ -52,7 +53,7 @@ class FuzzyNetwork(Network):
         waiting = [("", self.rules, np.arange(len(values)))]
         while waiting:
             above, rules, rows = waiting.pop()
-            winners, membership = compete(rules, values, rows, self.least_membership, self.least_lead)
+            winners, membership = compete(rules, values, rows, self.in_order, self.least_membership, self.least_lead)
             if not above:
                 weakest = membership
             for place, rule in enumerate(rules):
@@ -88,6 +89,8 @@ class FuzzyNetwork(Network):
 CONDITION = Record(
     Condition, {"feature": "predictor"}, feature=int, low=float, high=float, first=int, last=int, weight=float
 )
-RULE = Record(Rule, conditions=[CONDITION], prototype=Floats, size=int, label=int)
+RULE = Record(Rule, conditions=[CONDITION], prototype=Floats, size=int, label=int, quorum=Maybe(float))
 RULE.forms["children"] = [RULE]
-SCHEMA = Record(FuzzyNetwork, rules=[RULE], class_count=int, named=bool, least_membership=float, least_lead=float)
+SCHEMA = Record(
+    FuzzyNetwork, rules=[RULE], class_count=int, named=bool, least_membership=float, least_lead=float, in_order=bool
+)

@@ -9,7 +9,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from ...data import NO_CLASS, PALETTE, Samples, Task, class_colours
+from ...data import NO_CLASS, PALETTE, Samples, class_colours
 from ...data.row_names import RowNames
 from ...model import Model
 from ...numerics import Ints, Scaling
@@ -18,44 +18,20 @@ from ...report.figures import INK, MOST_IN_LEGEND, ROW, Axis, Bars, Dots, Figure
 from ...report.page import MOST_ROWS, Element, ReportTable, Section, number
 from ...report.profiles import MOST_PROFILES, prototype_figures
 from ...runtime import tr
-from ...validation.accuracy import Accuracy
-from ...validation.independent import accuracy_on
-from . import FuzzyNetwork, FuzzyTrainer, wording
-from .rules import HIGH, LOW, Rule
+from . import FuzzyNetwork, FuzzyTrainer
+from .rules import HIGH, LOW, Condition, Rule
+from .wording import Wording, term_names
 
-MOST_RULES, MOST_CONDITIONS = 300, 44
+MOST_RULES, MOST_LOGGED, MOST_CONDITIONS = 300, 40, 44
+MOST_SIGNS = 5  # drawn of a rule with a quorum, whose conditions come by their weight
 MOST_LETTERS = 600  # of a premise, which may have a condition for each of hundreds of predictors
 
 
-def errors_section(model: Model, samples: Samples, control: Accuracy | None, test: Accuracy | None) -> Section:
-    training = accuracy_on(model, samples.values, samples.labels) if samples.task is Task.CLASSIFY else None
-    named = zip((tr("Training"), tr("Control"), tr("Test")), (training, control, test))
-    sets = {title: accuracy for title, accuracy in named if accuracy}
-    rows: list[list[object]] = []
-    for title, accuracy in sets.items():
-        answered, right, refused = accuracy.matrix[:NO_CLASS], accuracy.matrix.diagonal(), accuracy.matrix[NO_CLASS]
-        first_kind, second_kind = answered.sum(axis=0) - right, answered.sum(axis=1) - right
-        counts = np.array([accuracy.matrix.sum(axis=0), right, first_kind, second_kind, refused])
-        rows.append([title, tr("all"), *counts.sum(axis=1)])
-        rows += [[title, cell, *of_class] for cell, of_class in zip(class_cells(model.classes), counts.T)]
-    header = [tr("Set"), tr("Class"), tr("Rows"), tr("Correct"), tr("First kind"), tr("Second kind")]
-    blocks: list[Element] = [
-        tr(
-            "An error of the first kind is a row of the class that was given to another. One of the second kind is a "
-            "row of another class that was given to this one. The control set is the rows held out in validation, "
-            "and gives the accuracy at the top. The rules were grown from the training set, so its counts flatter."
-        ),
-        ReportTable([*header, tr("Unclassified")], rows, prose=(1,)),
-    ]
-    return Section(tr("Errors of both kinds"), blocks if sets else [])
-
-
-def rule_sections(
-    network: FuzzyNetwork, model: Model, trainer: FuzzyTrainer, samples: Samples, named: RowNames
-) -> list[Section]:
+def rule_sections(wording: Wording, trainer: FuzzyTrainer, samples: Samples, named: RowNames) -> list[Section]:
+    network, model = wording.network, wording.model
     return [
-        Section(tr("Rules"), _rules(network, model)),
-        Section(tr("Terms of the rules"), _terms(network, model)),
+        Section(tr("Rules"), _rules(wording)),
+        Section(tr("Terms of the rules"), _terms(wording)),
         Section(tr("Prototypes"), _prototypes(network, model)),
         Section(tr("Unclassified rows"), _unclassified(unclassified_rows(network, samples), named)),
         Section(tr("Settings"), _settings(network, trainer.settled(samples))),
@@ -73,28 +49,41 @@ def _upper_rules(network: FuzzyNetwork, most: int) -> list[str]:
     return [key for key in network.numbered if key in kept]
 
 
-def _rules(network: FuzzyNetwork, model: Model) -> list[Element]:
+def rule_lines(wording: Wording) -> list[str]:
+    """For the log."""
+    numbers, count = _upper_rules(wording.network, MOST_LOGGED), len(wording.network.numbered)
+    lines = [_indent(key) + wording.line(key, MOST_LETTERS) for key in numbers]
+    return [" ".join(wording.how_to_read), *lines, *_left_out(len(numbers), count)]
+
+
+def _indent(number: str) -> str:
+    return "\u00a0" * 3 * number.count(".")
+
+
+def _left_out(shown: int, count: int) -> list[str]:
+    return [tr("The deepest rules are not shown. OUTPUT_RULES has all {count}.", count=count)] if shown < count else []
+
+
+def _rules(wording: Wording) -> list[Element]:
+    network, model = wording.network, wording.model
     numbers, cells = _upper_rules(network, MOST_RULES), class_cells(model.classes)
-    rules = [network.numbered[key] for key in numbers]
-    premises = [wording.premise(rule, model.predictors) for rule in rules]
-    indented = ["\u00a0" * 3 * key.count(".") + key for key in numbers]
-    shown = [premise[:MOST_LETTERS] + " …" if len(premise) > MOST_LETTERS else premise for premise in premises]
-    rows = [[key, premise, cells[rule.label], rule.size] for key, premise, rule in zip(indented, shown, rules)]
-    blocks: list[Element] = [
-        tr(
-            "Of the rules 1, 2, … the one that fits best wins, and the earliest of equals. Then its own rules, such as "
-            "2.1 and 2.2, compete. If none of them fits, the class stays that of rule 2. If no top rule fits, "
-            "the row is unclassified. In brackets are the values that fit at least by half."
-        ),
-        tr("Each box is a rule, as high as its rows are many. To its right are the rules that divide it."),
-        _tree(network, model, numbers),
-        ReportTable([tr("Rule"), tr("IF"), tr("THEN"), tr("Rows")], rows, prose=(1, 2)),
+    rules, premises = (
+        [network.numbered[key] for key in numbers],
+        [wording.premise(key, MOST_LETTERS) for key in numbers],
+    )
+    rows = [
+        [_indent(key) + key, premise.rstrip(","), cells[rule.label], rule.size]
+        for key, premise, rule in zip(numbers, premises, rules)
     ]
-    if len(numbers) < len(network.numbered):
-        blocks.append(tr("The deepest rules are not shown. OUTPUT_RULES has all {count}.", count=len(network.numbered)))
-    if shown != premises:
+    blocks: list[Element] = [
+        " ".join(wording.how_to_read),
+        ReportTable([tr("Rule"), tr("Condition"), tr("THEN"), tr("Rows")], rows, prose=(1, 2)),
+        *_left_out(len(numbers), len(network.numbered)),
+    ]
+    if any(premise.endswith("…") for premise in premises):
         blocks.append(tr("Long rules are cut short. OUTPUT_RULES has them whole."))
-    return blocks
+    boxes = tr("Each box is a rule, as high as its rows are many. To its right are the rules that divide it.")
+    return [*blocks, boxes, _tree(network, model, numbers)]
 
 
 def tree_layout(rules: dict[str, Rule]) -> dict[str, tuple[int, int]]:
@@ -134,13 +123,13 @@ def _legend(network: FuzzyNetwork, model: Model, rules: Iterable[Rule]) -> list[
     return [(label, model.classes.titles[label] if named else "", colours[label]) for label in labels]
 
 
-def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
+def _terms(wording: Wording) -> list[Element]:
+    network, model = wording.network, wording.model
     names = model.predictors.captions
     shown = [
         (key, network.numbered[key], condition)
         for key in _upper_rules(network, max(len(network.rules), 12))
-        for condition in network.numbered[key].conditions
-        if condition.restricts
+        for condition in _strongest(network.numbered[key])
     ][:MOST_CONDITIONS]
     if not shown:
         return []
@@ -161,8 +150,13 @@ def _terms(network: FuzzyNetwork, model: Model) -> list[Element]:
             "The conditions of the upper rules, in the colour of their class. The dot is the prototype. "
             "Low, medium and high are relative to the rows that a rule and its siblings divide."
         ),
-        figure_of_rows([*pale, prototypes], Axis(names=wording.term_names(), covers=(LOW - 0.1, HIGH + 0.1)), titles),
+        figure_of_rows([*pale, prototypes], Axis(names=term_names(), covers=(LOW - 0.1, HIGH + 0.1)), titles),
     ]
+
+
+def _strongest(rule: Rule) -> list[Condition]:
+    conditions = [condition for condition in rule.conditions if condition.restricts]
+    return conditions if rule.quorum is None else conditions[:MOST_SIGNS]
 
 
 def _prototypes(network: FuzzyNetwork, model: Model) -> list[Element]:
@@ -201,7 +195,11 @@ def _unclassified(rows: Ints, named: RowNames) -> list[Element]:
 
 def _settings(network: FuzzyNetwork, trainer: FuzzyTrainer) -> list[Element]:
     header = [tr("Level"), tr("P1, deviation"), tr("P2, similarity"), tr("P3, lead"), tr("P4, rows")]
-    rows = [[level + 1, *map(number, vars(trainer.thresholds_at(level)).values())] for level in range(network.depth)]
+    rows: list[list[object]] = [
+        [level + 1, *map(number, vars(trainer.thresholds_at(level)).values())] for level in range(network.depth)
+    ]
+    if trainer.scores:  # P1 to P3 play no part
+        header, rows = header[::4], [row[::4] for row in rows]
     return [
         ReportTable(header, rows),
         tr(

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ...data import NO_CLASS
-from ...numerics import Array, Floats, Ints
+from ...numerics import Array, Floats, Ints, chunks
 from .growth import ROUNDING
 from .settings import FITS
 
 LOW, MEDIUM, HIGH = range(3)
+SCORED_VALUES = 2**16  # held at once
 
 Variable = tuple[int, float, float]  # a predictor, and where its lowest and highest terms peak
 Edge = tuple[int, bool]  # the term at whose peak it is 0, and whether it rises from there
@@ -28,7 +30,7 @@ class Condition:
     high: float
     first: int
     last: int
-    weight: float  # the share of the neuron's rows that matched its prototype in this predictor
+    weight: float  # its points in a rule with a quorum; in another, the share of the neuron's rows that matched in it
 
     def __post_init__(self) -> None:
         if not (self.predictor >= 0 and self.low < self.high and LOW <= self.first <= self.last <= HIGH):
@@ -39,21 +41,43 @@ class Condition:
         return (self.first, self.last) != (LOW, HIGH)
 
     @property
-    def span(self) -> tuple[float | None, float | None]:
-        """The values with a membership of at least a half. None is an open end."""
+    def span(self) -> tuple[float, float]:
+        """The values with a membership of at least a half. An open end is infinite."""
         start, stop = (self.low + term * (self.high - self.low) / 2 for term in (self.first - FITS, self.last + FITS))
-        return None if self.first == LOW else start, None if self.last == HIGH else stop
+        return -np.inf if self.first == LOW else start, np.inf if self.last == HIGH else stop
 
 
 @dataclass(frozen=True)
 class Rule:
-    """IF all conditions THEN this class of the hierarchy, which its children divide further."""
+    """IF all conditions THEN this class of the hierarchy, which its children divide further.
+
+    A rule with a quorum asks not for all conditions, but for so many points from those that are met.
+    """
 
     conditions: tuple[Condition, ...]
     prototype: Floats  # (m,) the mean of its rows, unscaled
     size: int = 0  # the number of its rows
     label: int = NO_CLASS  # set once the class is named
     children: tuple[Rule, ...] = ()
+    quorum: float | None = None
+
+    def points(self, values: Array, rows: Ints) -> Floats:
+        predictors, low, high, first, last, weights = self._columns
+        points = np.empty(len(rows))
+        for part in chunks(len(rows), SCORED_VALUES // max(len(weights), 1) + 1):
+            terms = (values[np.ix_(rows[part], predictors.astype(int))] - low) * (HIGH / (high - low))
+            points[part] = np.einsum("nc,c->n", fits(terms.clip(LOW, HIGH), first, last), weights)
+        return points
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.array([list(vars(condition).values()) for condition in self.conditions], float).reshape(-1, 6).T
+
+
+def fits(terms: Floats, first: Array, last: Array) -> Floats:
+    """The membership in the terms from `first` to `last` of values that are scaled from LOW to HIGH."""
+    membership: Floats = np.clip(1 + np.minimum(terms - first, last - terms), 0, 1)
+    return membership
 
 
 def memberships(rules: Sequence[Rule], values: Array, rows: Ints) -> Floats:
@@ -61,6 +85,7 @@ def memberships(rules: Sequence[Rule], values: Array, rows: Ints) -> Floats:
 
     The triangles of a condition's terms add up to 1 between their peaks, and fall to 0 at the next peak on either
     side. So a rule is the least of 1 and some straight edges. Siblings share most, and each is worked out once.
+    A rule with a quorum has a half, and as much more or less as its points are above or below that.
     """
     least = np.ones((len(rules), len(rows)))
     for (predictor, low, high), edges in _edges(rules).items():
@@ -71,6 +96,9 @@ def memberships(rules: Sequence[Rule], values: Array, rows: Ints) -> Floats:
             edge = terms - foot if rises else foot - terms
             for place in places:
                 np.minimum(least[place], edge, out=least[place])
+    for place, rule in enumerate(rules):
+        if rule.quorum is not None:
+            np.minimum(least[place], FITS + rule.points(values, rows) - rule.quorum, out=least[place])
     return np.maximum(least, 0, out=least)
 
 
@@ -78,7 +106,7 @@ def _edges(rules: Sequence[Rule]) -> dict[Variable, dict[Edge, list[int]]]:
     """The places of the rules that have each edge."""
     edges: dict[Variable, dict[Edge, list[int]]] = defaultdict(lambda: defaultdict(list))
     for place, rule in enumerate(rules):
-        for condition in rule.conditions:
+        for condition in rule.conditions if rule.quorum is None else ():
             variable = condition.predictor, condition.low, condition.high
             if condition.first > LOW:
                 edges[variable][condition.first - 1, True].append(place)
@@ -88,12 +116,17 @@ def _edges(rules: Sequence[Rule]) -> dict[Variable, dict[Edge, list[int]]]:
 
 
 def compete(
-    rules: Sequence[Rule], values: Array, rows: Ints, least: float = FITS, lead: float = 0.0
+    rules: Sequence[Rule], values: Array, rows: Ints, in_order: bool, least: float = FITS, lead: float = 0.0
 ) -> tuple[Array, Floats]:
-    """Each row's winning rule, the earliest on a tie or NO_CLASS if it is not accepted; and its membership."""
+    """Each row's winning rule, the earliest on a tie or NO_CLASS if it is not accepted; and its membership.
+
+    The largest membership wins or, `in_order`, the first that is at least a half and is accepted.
+    """
     # Winners are numbered from 1 and set by arithmetic: a mask's branches would take longer than all the rest.
     winners, best, second = np.full(len(rows), bool(rules), np.int32), np.zeros(len(rows)), np.zeros(len(rows))
     for number, membership in enumerate(memberships(rules, values, rows), 1):
+        if in_order:
+            membership *= best + ROUNDING < max(least, FITS)
         np.maximum(winners, (membership > best + ROUNDING) * np.int32(number), out=winners)
         if lead:
             np.maximum(second, np.minimum(membership, best), out=second)

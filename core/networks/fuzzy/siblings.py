@@ -35,6 +35,7 @@ class Siblings:
     labels: Ints  # (n,)
     thresholds: Thresholds
     most_conditions: int  # 0 for all
+    in_order: bool  # as in the network
     seed: int
     feedback: Feedback
 
@@ -64,9 +65,7 @@ class Siblings:
 
     @cached_property
     def _range(self) -> tuple[Floats, Floats]:
-        rising, tail = np.sort(self.values, axis=0), int(TAIL * len(self.values))
-        rare = rising[tail] == rising[-1 - tail]  # a rare taxon is all tail
-        return np.where(rare, rising[0], rising[tail]), np.where(rare, rising[-1], rising[-1 - tail])
+        return term_range(self.values)
 
     @cached_property
     def _points(self) -> Floats:
@@ -93,10 +92,10 @@ class Siblings:
             choices = [sorted(ranked[:count]) for count in range(len(ranked), 0, -1)]
         for predictors in filter(None, choices):
             rules = self._rules(rows, predictors)
-            winners = compete(rules, self.values, rows)[0]
+            winners = compete(rules, self.values, rows, self.in_order)[0]
             sizes = np.bincount(winners[winners != NO_CLASS], minlength=len(rules))
             rules = tuple(rule for rule, size in zip(rules, sizes) if size >= self.thresholds.rows)
-            yield rules, compete(rules, self.values, rows)[0]
+            yield rules, compete(rules, self.values, rows, self.in_order)[0]
 
     def _rules(self, rows: Ints, predictors: list[int]) -> tuple[Rule, ...]:
         shown = rows[subsample(self.labels[rows], GROWTH_ROWS, self.seed)]
@@ -113,6 +112,13 @@ class Siblings:
             rules.append(Rule(conditions, self.values[shown[members == neuron]].mean(axis=0)))
         # The earliest rule wins a tie, so a wide one would hide the narrow ones inside it.
         return tuple(sorted(rules, key=lambda rule: math.prod(each.last - each.first + 1 for each in rule.conditions)))
+
+
+def term_range(values: Floats) -> tuple[Floats, Floats]:
+    """Where each predictor's lowest and highest terms peak."""
+    rising, tail = np.sort(values, axis=0), int(TAIL * len(values))
+    rare = rising[tail] == rising[-1 - tail]  # a rare taxon is all tail
+    return np.where(rare, rising[0], rising[tail]), np.where(rare, rising[-1], rising[-1 - tail])
 
 
 def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Feedback) -> list[int]:

@@ -12,26 +12,34 @@ import numpy as np
 from ...data import NO_CLASS, Classes, Samples, Task
 from ...model import Network, Trainer
 from ...model.novelty import Novelty
+from ...numerics import Array
 from ...runtime import Feedback, InputError, limits, tr
 from .extension import Base, TrainingRows
 from .growth import Thresholds
+from .naming import named_with_care
 from .network import FuzzyNetwork
 from .rules import Rule, compete, walk
+from .scoring import scored_rules
 from .settings import CONDITIONS, DEVIATION, FITS, SIMILARITY
 from .siblings import Siblings
 
 LEVELS, UNNAMED_LEVELS = 10, 2
+MANY_REFUSED = 0.2
 LEAST_ROWS, UNNAMED_SHARE = 3, 0.02  # without labels every rule is a class of the map, so they must be few
 
 
 @dataclass(frozen=True)
 class FuzzyTrainer(Trainer):
-    """P1 to P4 have a value for each level, and the last one serves all deeper levels."""
+    """P1 to P4 have a value for each level, and the last one serves all deeper levels.
+
+    With any of P1 to P6 the formulas are the plain ones. Without, short rules apply in their order, so that they can be
+    read as they are written, and rules on all predictors have a quorum.
+    """
 
     RANK = 5
 
-    deviation: tuple[float, ...] = (DEVIATION,)  # P1
-    similarity: tuple[float, ...] = (SIMILARITY,)  # P2
+    deviation: tuple[float, ...] = ()  # P1
+    similarity: tuple[float, ...] = ()  # P2
     neuron_lead: tuple[float, ...] = (0.0,)  # P3
     least_rows: tuple[float, ...] = ()  # P4; automatic if empty
     least_membership: float = FITS  # P5
@@ -41,13 +49,27 @@ class FuzzyTrainer(Trainer):
     guided: bool = True  # labels choose the predictors of each set of siblings; otherwise they only name classes
     seed: int = 0
     base: Base | None = None  # a model to extend
+    plain: bool | None = None  # if None, whether any of P1 to P6 is given
 
     def __post_init__(self) -> None:
         for name, shares in (("P1", self.deviation), ("P2", self.similarity), ("P3", self.neuron_lead)):
-            if not shares or not all(0 <= share <= 1 for share in shares):
+            if not all(0 <= share <= 1 for share in shares):
                 raise InputError("{name} must be from 0 to 1: one number, or one for each level.", name=name)
         if not all(rows >= 1 and rows == int(rows) for rows in self.least_rows):
             raise InputError("P4 must be a whole number of rows, at least 1: one number, or one for each level.")
+        if self.plain is None:
+            given = self.deviation, self.similarity, self.least_rows, *self.neuron_lead, self.least_lead
+            object.__setattr__(self, "plain", any(given) or self.least_membership != FITS)
+
+    @property
+    def in_order(self) -> bool:
+        """Old rules must go on competing as they did."""
+        return self.base.network.in_order if self.base else bool(self.most_features and not self.plain)
+
+    @property
+    def scores(self) -> bool:
+        """Whether new rules get a quorum."""
+        return not (self.most_features or self.plain or self.in_order)
 
     @property
     def title(self) -> str:
@@ -55,6 +77,11 @@ class FuzzyTrainer(Trainer):
 
     def fit(self, samples: Samples, feedback: Feedback) -> FuzzyNetwork:
         network = self.refit(samples, feedback)
+        if self.plain and not self.most_features and np.mean(network.labels(samples.values) == NO_CLASS) > MANY_REFUSED:
+            feedback.note(
+                "With any of P1 to P6 set, one stray predictor is enough for a rule to refuse a row. With many "
+                "predictors, leave them at their defaults, or limit MAX_CONDITIONS."
+            )
         if not network.rules:
             raise InputError(
                 "No two classes of at least {rows} similar rows were found. Lower the least number of rows (P4), "
@@ -81,7 +108,10 @@ class FuzzyTrainer(Trainer):
         if not named:
             rules = _numbered(rules, count(len(list(walk(old)))))
         class_count = len(samples.classes if named else list(walk(rules)))
-        return FuzzyNetwork(rules, class_count, named, self.least_membership, self.least_lead)
+        network = FuzzyNetwork(rules, class_count, named, self.least_membership, self.least_lead, self.in_order)
+        if named and self.scores and not (self.guided or self.base):
+            return named_with_care(network, samples.values, samples.labels)
+        return network
 
     def classes(self, samples: Samples, network: Network) -> Classes:
         if not isinstance(network, FuzzyNetwork) or network.named:
@@ -100,7 +130,15 @@ class FuzzyTrainer(Trainer):
         rows = max(min(LEAST_ROWS, len(samples) // 2), 1 if named else math.ceil(UNNAMED_SHARE * len(samples)))
         deeper = self.base.network.depth + 1 if self.base else 0  # an extension may divide any leaf
         levels = self.levels or max(LEVELS if named else UNNAMED_LEVELS, deeper)
-        return replace(self, least_rows=self.least_rows or (rows,), levels=levels, guided=self.guided and named)
+        return replace(
+            self,
+            deviation=self.deviation or (DEVIATION,),
+            similarity=self.similarity or (SIMILARITY,),
+            neuron_lead=self.neuron_lead or (0.0,),
+            least_rows=self.least_rows or (rows,),
+            levels=levels,
+            guided=self.guided and named,
+        )
 
     def thresholds_at(self, level: int) -> Thresholds:
         by_level = (self.deviation, self.similarity, self.neuron_lead, self.least_rows)
@@ -115,7 +153,7 @@ class FuzzyTrainer(Trainer):
             return old
         rules = old + self._new_rules(old, lesson, level, feedback)
         # Each class goes on with the rows that its rule takes: these are the ones it will be asked about.
-        winners = compete(rules, lesson.values, np.arange(len(lesson.values)))[0]
+        winners = self._winners(rules, lesson)
         shares = (np.bincount(winners + 1, minlength=len(rules) + 1).cumsum() / len(winners)).tolist()
         developed = []
         for place, rule in enumerate(rules):
@@ -127,21 +165,43 @@ class FuzzyTrainer(Trainer):
                 rule = replace(rule, prototype=taken.values.mean(axis=0), size=len(taken.values), label=label)
             part = feedback.part(*shares[place : place + 2])
             children = self._develop(rule.children, taken, level + 1, named, part)
-            idle = self.guided and not rule.children and all(child.label == rule.label for _, child in walk(children))
-            developed.append(replace(rule, children=() if idle else children))
+            if self.guided and not rule.children:
+                children = self._needed(children, rule.label, taken)
+            developed.append(replace(rule, children=children))
             part.step(1)
         return tuple(developed)
+
+    def _winners(self, rules: tuple[Rule, ...], lesson: TrainingRows) -> Array:
+        return compete(rules, lesson.values, np.arange(len(lesson.values)), self.in_order)[0]
+
+    def _needed(self, children: tuple[Rule, ...], label: int, lesson: TrainingRows) -> tuple[Rule, ...]:
+        """The exceptions to a rule with this label, and the rules that keep some of its rows from them."""
+        winners, needed = self._winners(children, lesson), tuple[Rule, ...]()
+        for place, child in reversed(list(enumerate(children))):
+            is_exception = child.label != label or child.children
+            if is_exception or (self._winners(needed, lesson[winners == place]) != NO_CLASS).any():
+                needed = (child, *needed)
+        return children if needed and not self.in_order else needed
 
     def _new_rules(
         self, old: tuple[Rule, ...], lesson: TrainingRows, level: int, feedback: Feedback
     ) -> tuple[Rule, ...]:
         thresholds = self.thresholds_at(level)
-        siblings = Siblings(lesson.values, lesson.labels, thresholds, self.most_features, self.seed, feedback)
+        siblings = Siblings(
+            lesson.values, lesson.labels, thresholds, self.most_features, self.in_order, self.seed, feedback
+        )
         if old:
-            strays = lesson.unexplained & (compete(old, lesson.values, np.arange(len(lesson.values)))[0] == NO_CLASS)
+            strays = lesson.unexplained & (self._winners(old, lesson) == NO_CLASS)
             return siblings.for_strays(strays) if strays.sum() >= thresholds.rows else ()
         if len(lesson.values) < 2 * thresholds.rows or (self.guided and level and not np.ptp(lesson.labels)):
             return ()
+        if self.scores:
+            labels = lesson.labels if self.guided else None
+            rules = scored_rules(lesson.values, labels, thresholds.rows, self.seed, feedback)
+            if len(np.unique(self._winners(rules, lesson))) > 1:
+                return rules
+            if level:
+                return ()
         # With no top level there is no model at all, so a wider and a narrower P1 get a try.
         for factor in (1,) if level else (1, 2, 0.5):
             deviation = factor * thresholds.deviation

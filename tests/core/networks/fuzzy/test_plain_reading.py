@@ -24,6 +24,11 @@ def plain_answer(network, query):
     rules, label, path = network.rules, NO_CLASS, []
     while rules:
         found = [min((plain_membership(own, query) for own in rule.conditions), default=1) for rule in rules]
+        if network.in_order:  # none is asked after the first that fits
+            fitting = (
+                place for place, own in enumerate(found, 1) if own + ROUNDING >= max(network.least_membership, 0.5)
+            )
+            found = found[: next(fitting, None)]
         best, second = sorted([*found, 0], reverse=True)[:2]
         if best + ROUNDING < network.least_membership or best - second + ROUNDING < network.least_lead:
             return label, min(path, default=best)
@@ -54,11 +59,13 @@ def random_rules(random, count, depth):
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.uint32, np.float32, np.float64])
-@pytest.mark.parametrize(("least", "lead"), [(0.5, 0), (0, 0), (1, 0), (0.4, 0.2)])
-def test_any_rules_on_pixels_of_any_type(dtype, least, lead):
+@pytest.mark.parametrize(
+    ("least", "lead", "in_order"), [(0.5, 0, True), (0.5, 0, False), (0, 0, False), (1, 0, False), (0.4, 0.2, False)]
+)
+def test_any_rules_on_pixels_of_any_type(dtype, least, lead, in_order):
     for seed in range(12):
         random = np.random.default_rng(seed)
-        network = FuzzyNetwork(random_rules(random, seed % 6, 2), CLASSES, True, least, lead)
+        network = FuzzyNetwork(random_rules(random, seed % 6, 2), CLASSES, True, least, lead, in_order)
         pixels = np.vstack([random.integers(14, size=(100, PREDICTORS)), random.uniform(0, 14, (50, PREDICTORS))])
         limits = np.iinfo(dtype) if np.issubdtype(dtype, np.integer) else np.finfo(np.float32)
         pixels[0, 0], pixels[1, 1] = limits.min, limits.max
