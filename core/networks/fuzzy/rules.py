@@ -116,7 +116,7 @@ def _edges(rules: Sequence[Rule]) -> dict[Variable, dict[Edge, list[int]]]:
 
 
 def compete(
-    rules: Sequence[Rule], values: Array, rows: Ints, in_order: bool, least: float = FITS, lead: float = 0.0
+    rules: Sequence[Rule], values: Array, rows: Ints, in_order: bool = False, least: float = FITS, lead: float = 0.0
 ) -> tuple[Array, Floats]:
     """Each row's winning rule, the earliest on a tie or NO_CLASS if it is not accepted; and its membership.
 

@@ -35,7 +35,6 @@ class Siblings:
     labels: Ints  # (n,)
     thresholds: Thresholds
     most_conditions: int  # 0 for all
-    in_order: bool  # as in the network
     seed: int
     feedback: Feedback
 
@@ -83,7 +82,10 @@ class Siblings:
         return best
 
     def _candidates(self, targets: Floats, among: Bools) -> Iterator[tuple[tuple[Rule, ...], Array]]:
-        """Rules for the rows `among` on ever fewer predictors, each set with the rule that takes each of those rows."""
+        """Rules for the rows `among` on ever fewer predictors, each set with the rule that takes each of those rows.
+
+        They are judged by the best fit also if they will apply in order, which would favour sets that leave gaps.
+        """
         rows = np.flatnonzero(among)
         if not self.most_conditions:
             choices = [np.flatnonzero(np.ptp(self._points, axis=0)).tolist()]
@@ -92,10 +94,10 @@ class Siblings:
             choices = [sorted(ranked[:count]) for count in range(len(ranked), 0, -1)]
         for predictors in filter(None, choices):
             rules = self._rules(rows, predictors)
-            winners = compete(rules, self.values, rows, self.in_order)[0]
+            winners = compete(rules, self.values, rows)[0]
             sizes = np.bincount(winners[winners != NO_CLASS], minlength=len(rules))
             rules = tuple(rule for rule, size in zip(rules, sizes) if size >= self.thresholds.rows)
-            yield rules, compete(rules, self.values, rows, self.in_order)[0]
+            yield rules, compete(rules, self.values, rows)[0]
 
     def _rules(self, rows: Ints, predictors: list[int]) -> tuple[Rule, ...]:
         shown = rows[subsample(self.labels[rows], GROWTH_ROWS, self.seed)]

@@ -187,9 +187,7 @@ class FuzzyTrainer(Trainer):
         self, old: tuple[Rule, ...], lesson: TrainingRows, level: int, feedback: Feedback
     ) -> tuple[Rule, ...]:
         thresholds = self.thresholds_at(level)
-        siblings = Siblings(
-            lesson.values, lesson.labels, thresholds, self.most_features, self.in_order, self.seed, feedback
-        )
+        siblings = Siblings(lesson.values, lesson.labels, thresholds, self.most_features, self.seed, feedback)
         if old:
             strays = lesson.unexplained & (self._winners(old, lesson) == NO_CLASS)
             return siblings.for_strays(strays) if strays.sum() >= thresholds.rows else ()
