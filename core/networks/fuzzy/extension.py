@@ -25,9 +25,11 @@ class TrainingRows:
     values: Floats
     labels: Ints
     unexplained: Bools  # rules grow only where there are such rows
+    areas: Floats | None = None  # that they stand for, if they were drawn from a whole map
 
     def __getitem__(self, kept: Bools) -> TrainingRows:
-        return TrainingRows(self.values[kept], self.labels[kept], self.unexplained[kept])
+        areas = None if self.areas is None else self.areas[kept]
+        return TrainingRows(self.values[kept], self.labels[kept], self.unexplained[kept], areas)
 
 
 @dataclass(frozen=True)

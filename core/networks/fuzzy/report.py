@@ -20,7 +20,7 @@ from ...report.profiles import MOST_PROFILES, prototype_figures
 from ...runtime import tr
 from . import FuzzyNetwork, FuzzyTrainer
 from .rules import HIGH, LOW, Condition, Rule
-from .wording import Wording, term_names
+from .wording import Wording, term_names, terms
 
 MOST_RULES, MOST_LOGGED, MOST_CONDITIONS = 300, 40, 44
 MOST_SIGNS = 5  # drawn of a rule with a quorum, whose conditions come by their weight
@@ -135,7 +135,9 @@ def _terms(wording: Wording) -> list[Element]:
         return []
     titles, ends, middles = [], [], []
     for key, rule, condition in shown:
-        titles.append(f"{key}: {names[condition.predictor]} ({wording.span(condition)})")
+        state = wording.state(condition)
+        limits = wording.span(condition) if state == terms(condition) else state
+        titles.append(f"{key}: {names[condition.predictor]} ({limits})")
         ends.append([condition.first - 0.5, condition.last + 0.5])
         middles.append(2 * (rule.prototype[condition.predictor] - condition.low) / (condition.high - condition.low))
     (starts, stops), labels = np.clip(ends, LOW, HIGH).T, np.array([rule.label for _, rule, _ in shown])

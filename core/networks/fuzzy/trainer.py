@@ -100,7 +100,9 @@ class FuzzyTrainer(Trainer):
         if not self.settled(samples).guided:  # as published, the classes grow from the rows in their order
             samples = samples[samples.in_given_order()]
         old: tuple[Rule, ...] = ()
-        lesson = TrainingRows(samples.values, samples.labels, np.ones(len(samples), bool))
+        lesson = TrainingRows(
+            samples.values, samples.labels, np.ones(len(samples), bool), None if self.plain else samples.areas
+        )
         if self.base:
             old, lesson = self.base.resumed(samples, feedback.part(0, 0))
         named = samples.task is Task.CLASSIFY
@@ -161,7 +163,7 @@ class FuzzyTrainer(Trainer):
             if is_new:
                 if not len(taken.values):
                     continue
-                label = int(np.bincount(taken.labels).argmax()) if named else NO_CLASS
+                label = int(np.bincount(taken.labels, taken.areas).argmax()) if named else NO_CLASS
                 rule = replace(rule, prototype=taken.values.mean(axis=0), size=len(taken.values), label=label)
             part = feedback.part(*shares[place : place + 2])
             children = self._develop(rule.children, taken, level + 1, named, part)

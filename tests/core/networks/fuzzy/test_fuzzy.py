@@ -192,3 +192,9 @@ def test_spectra_and_taxa_are_seldom_refused_and_about_as_right_as_by_a_tree(nam
     found = np.array([held_out(samples, seed) for seed in seeds])
     assert np.mean(found == NO_CLASS) < 0.1
     assert np.mean(found == samples.labels) > right / found.size - 0.1
+
+
+def test_samples_from_a_whole_map_name_a_rule_by_their_area():
+    samples = from_arrays(np.repeat([[0.0], [1]], 10, axis=0), "aaaaaaabbb" + "c" * 10)
+    weighted = replace(samples, areas=np.where(samples.labels == 1, 50.0, 1))
+    assert [fit(some).labels(samples.values)[0] for some in (samples, weighted)] == [0, 1]
