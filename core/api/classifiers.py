@@ -17,7 +17,7 @@ from ..model.kinds import kind_of
 from ..model.model import Model
 from ..model.settings import Priors, ScalingRule
 from ..networks import fuzzy, perceptron, pnn, portrait, rbf
-from ..networks.fuzzy.settings import CONDITIONS, DEVIATION, FITS, MOST_LEVELS, SIMILARITY
+from ..networks.fuzzy.settings import CONDITIONS, FITS, MOST_LEVELS
 from ..networks.perceptron.settings import (
     CONTROL_SHARE,
     HIDDEN_SIZE,
@@ -209,8 +209,8 @@ class Portrait(Estimator):
 class FuzzyRules(Estimator):
     """The growing classifier, whose `rules_` a person can read. A row that fits no rule is refused.
 
-    The first six parameters are P1 to P6. `most_features` is the most in a rule, or 0 for all. `least_rows` is chosen
-    if it is None, and `levels` if it is 0.
+    The first six parameters are P1 to P6, and to set any of them is to ask for the plain formulas. `most_features` is
+    the most in a rule, or 0 for all. `levels` is chosen if it is 0.
     """
 
     KIND = "fuzzy"
@@ -221,8 +221,8 @@ class FuzzyRules(Estimator):
         "levels": (0, MOST_LEVELS),
     }
 
-    deviation: Levels = DEVIATION
-    similarity: Levels = SIMILARITY
+    deviation: Levels | None = None
+    similarity: Levels | None = None
     neuron_lead: Levels = 0.0
     least_rows: Levels | None = None
     least_membership: float = FITS
@@ -234,7 +234,7 @@ class FuzzyRules(Estimator):
 
     @property
     def rules_(self) -> str:
-        return fuzzy.as_text(cast("fuzzy.FuzzyNetwork", self._model.network), self._model)
+        return fuzzy.Wording(cast("fuzzy.FuzzyNetwork", self._model.network), self._model).text()
 
     def _trainer(self, labels: list[Any]) -> Trainer:
         by_level = _same(self, "deviation", "similarity", "neuron_lead", "least_rows")

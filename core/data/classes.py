@@ -12,6 +12,7 @@ import numpy as np
 
 from ..numerics import Bools, Ints
 from ..runtime import Feedback, InputError, limits, listing, tr, worded
+from ..runtime.lists import Written, read_words
 from . import cells
 from .alphabets import look, unmixed
 
@@ -86,6 +87,13 @@ class Classes:
                 "There is no class '{name}'. The classes are {classes}.", name=label, classes=listing(self.values, 20)
             )
         return self.find(label)
+
+    def require_all(self, written: Written) -> list[int]:
+        """Those named in a parameter, between semicolons. A comma separates too, unless it is part of a name."""
+        words = read_words(written, ";")
+        if any(self.find(word) == NO_CLASS for word in words):
+            words = read_words(written)
+        return sorted({self.require(word) for word in words})
 
 
 def read_labels(

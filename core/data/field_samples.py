@@ -51,7 +51,7 @@ class ChosenFields:
         if not settings.empty_is_absent:
             amounts &= np.array([len(names) == 2 for names in read.names[:count]], bool)  # just one mark, such as "+"
             amounts[is_number] = amounts_among(values[:, is_number], blanks[:, is_number])
-        kept = _serving(fields, read, declared, feedback)
+        kept = np.ones(count, bool) if settings.keeps_all else _serving(fields, read, declared, feedback)
         set_absent(values, blanks & amounts & kept, feedback)
         terms = tuple(Term(AMOUNT if is_amount else kind) for kind, is_amount in zip(kinds, amounts & is_number))
         titles = tuple(tidy(table.names[table.place(name)]) for name in fields)

@@ -57,6 +57,7 @@ class SampleSettings:
     categorical: Sequence[str] = ()  # names of the bands and fields whose numbers are codes, as they were typed
     as_given: bool = False  # for a published method: no numbers are found to be codes, and no gaps are lent
     empty_is_absent: bool = False
+    keeps_all: bool = False  # a model has settled the predictors, so one that is constant or empty here stays
 
     @property
     def columns(self) -> list[str]:

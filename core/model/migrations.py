@@ -37,7 +37,16 @@ def _from_4(model: Any) -> None:
     model["features"].update(terms=[], filler=None)
 
 
-STEPS = (_from_1, _from_2, _from_3, _from_4)
+def _from_5(model: Any) -> None:
+    if model["network"]["kind"] == "fuzzy":
+        model["network"].update(in_order=False)
+        rules = list(model["network"]["rules"])
+        for rule in rules:  # which grow by the children
+            rule.update(quorum=None)
+            rules += rule["children"]
+
+
+STEPS = (_from_1, _from_2, _from_3, _from_4, _from_5)
 VERSION = len(STEPS) + 1
 
 

@@ -49,8 +49,8 @@ class Sampler:
     def read(self, bands: Sequence[int], pixels: Ints) -> Block:
         return _read(self.stack, bands, pixels)
 
-    def bands_with_data(self, bands: Sequence[int], feedback: Feedback) -> list[int]:
-        """Those of the bands that vary under the samples."""
+    def bands_with_data(self, bands: Sequence[int], keeps_all: bool, feedback: Feedback) -> list[int]:
+        """Those of the bands that vary under the samples, unless it `keeps_all`."""
         low, high, touched = np.full(len(bands), np.inf), np.full(len(bands), -np.inf), False
         for pixels, _ in self.covered(feedback):
             block, touched = self.read(bands, pixels), True
@@ -71,6 +71,8 @@ class Sampler:
                 if not (alive and file.grid.covers(self.stack.grid)):
                     raise InputError(worded(text))
                 feedback.note(worded(text))  # one date may well be all cloud
+        if keeps_all:
+            return list(bands)
         if not seen.all():
             empty = listing((titles[band] for band in bands if band not in alive), 20)
             feedback.note("Bands left out because they are no-data under every sample: {names}.", names=empty)

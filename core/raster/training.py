@@ -96,7 +96,7 @@ def sample_raster(
     _refuse_tiles(reader)
     _let_labels_overrule(reader, parts, labels, feedback.part(0, 0))
     sampler = Sampler(reader, parts)
-    bands = sampler.bands_with_data(bands, feedback.part(0, 0.1))
+    bands = sampler.bands_with_data(bands, settings.keeps_all, feedback.part(0, 0.1))
     pixels = sampler.sample(bands, labels, groups, settings.cap, settings.seed, distinct, feedback.part(0.1, 1))
     samples = rows[owners[pixels.parts]]
     values, xy = np.hstack([pixels.values, samples.values]), reader.grid.centres(pixels.numbers)
@@ -162,7 +162,8 @@ def _let_labels_overrule(reader: PredictorReader, parts: Sequence[Part], labels:
         for pixels, inside in points.covered(feedback):
             on_it[inside] = collar.holds(points.read(collar.bands, pixels).values, collar.bands)
         counts, is_beside = np.bincount(labels, on_it), len(collar.bands) < 3 <= len(reader.bands) - len(collar.bands)
-        return bool(((counts > 1) & (2 * counts > np.bincount(labels))).any() or (is_beside and on_it.sum() > STRAYS))
+        meant = (counts > 1) | (np.bincount(labels, on_it & [part.closed for part in parts]) > 0)  # a point may stray
+        return bool((meant & (2 * counts > np.bincount(labels))).any() or (is_beside and on_it.sum() > STRAYS))
 
     reader.keep_as_data(is_real)
 

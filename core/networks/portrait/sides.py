@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...data import NO_CLASS, Classes, Samples
+from ...data import Classes, Samples
 from ...data.cells import label_key
 from ...runtime import Feedback, InputError, listing, tr
-from ...runtime.lists import Written, read_words
+from ...runtime.lists import Written
 
 SIDES = Classes(("crisis", "favourable"), (1, 2), colours=("#d62f3a", "#2e9e4f"))
 EVIDENT_SIDES = (("0", "1"), ("false", "true"), ("ложь", "истина"))  # the last, as a Russian spreadsheet saves them
@@ -23,11 +23,7 @@ def two_sides(samples: Samples, favourable: Sequence[int]) -> Samples:
 
 
 def _favourable_labels(written: Written, classes: Classes) -> list[int]:
-    """The classes named in FAVOURABLE. A comma separates too, unless it is part of a name."""
-    words = read_words(written, ";")
-    if any(classes.find(word) == NO_CLASS for word in words):
-        words = read_words(written)
-    labels = sorted({classes.require(word) for word in words})
+    labels = classes.require_all(written)
     if len(labels) == len(classes):
         raise InputError("All classes are named as favourable (FAVOURABLE). Leave out those that mean crisis.")
     return labels

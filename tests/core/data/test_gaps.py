@@ -63,8 +63,11 @@ def test_clouds_and_specks_get_the_formulas_values_in_any_type(tmp_path, dtype, 
 
 @pytest.mark.parametrize("kind", [PNN, RBF, Perceptron, FuzzyRules, lambda: Portrait(1)])
 def test_every_network_learns_and_answers_with_gaps(kind):
-    whole = kind().fit(X[:200], Y[:200]).score(X[200:], Y[200:])
-    assert kind().fit(holed(X, 0.2)[:200], Y[:200]).score(holed(X, 0.2)[200:], Y[200:]) > whole - 0.05
+    def score(rows):  # one half alone moves the fuzzy rules by several points
+        halves = slice(200), slice(200, None)
+        return np.mean([kind().fit(rows[one], Y[one]).score(rows[two], Y[two]) for one, two in (halves, halves[::-1])])
+
+    assert score(holed(X, 0.2)) > score(X) - 0.05
 
 
 def test_confidence_falls_with_what_is_missing_until_there_is_no_answer():
