@@ -58,6 +58,7 @@ class SampleSettings:
     as_given: bool = False  # for a published method: no numbers are found to be codes, and no gaps are lent
     empty_is_absent: bool = False
     grades: Sequence[str] | None = None  # if the classes are grades: their order, or none if their labels tell it
+    keeps_all: bool = False  # a model has settled the predictors, so one that is constant or empty here stays
 
     @property
     def columns(self) -> list[str]:

@@ -40,6 +40,12 @@ def _from_5(model: Any) -> None:
         count = len(model["features"]["bands"]) + len(model["features"]["fields"])
         coordinates.update(encodings=[coordinates["encoding"]] * count, cuts=coordinates["cuts"] or [NO_ARRAY] * count)
         model["network"]["plane"].update(soft=False)
+    if model["network"]["kind"] == "fuzzy":
+        model["network"].update(in_order=False)
+        rules = list(model["network"]["rules"])
+        for rule in rules:  # which grow by the children
+            rule.update(quorum=None)
+            rules += rule["children"]
     for part in _neural_parts(model["network"]):
         part.update(logarithm=None)
 

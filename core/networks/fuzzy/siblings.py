@@ -64,9 +64,7 @@ class Siblings:
 
     @cached_property
     def _range(self) -> tuple[Floats, Floats]:
-        rising, tail = np.sort(self.values, axis=0), int(TAIL * len(self.values))
-        rare = rising[tail] == rising[-1 - tail]  # a rare taxon is all tail
-        return np.where(rare, rising[0], rising[tail]), np.where(rare, rising[-1], rising[-1 - tail])
+        return term_range(self.values)
 
     @cached_property
     def _points(self) -> Floats:
@@ -84,7 +82,10 @@ class Siblings:
         return best
 
     def _candidates(self, targets: Floats, among: Bools) -> Iterator[tuple[tuple[Rule, ...], Array]]:
-        """Rules for the rows `among` on ever fewer predictors, each set with the rule that takes each of those rows."""
+        """Rules for the rows `among` on ever fewer predictors, each set with the rule that takes each of those rows.
+
+        They are judged by the best fit also if they will apply in order, which would favour sets that leave gaps.
+        """
         rows = np.flatnonzero(among)
         if not self.most_conditions:
             choices = [np.flatnonzero(np.ptp(self._points, axis=0)).tolist()]
@@ -113,6 +114,13 @@ class Siblings:
             rules.append(Rule(conditions, self.values[shown[members == neuron]].mean(axis=0)))
         # The earliest rule wins a tie, so a wide one would hide the narrow ones inside it.
         return tuple(sorted(rules, key=lambda rule: math.prod(each.last - each.first + 1 for each in rule.conditions)))
+
+
+def term_range(values: Floats) -> tuple[Floats, Floats]:
+    """Where each predictor's lowest and highest terms peak."""
+    rising, tail = np.sort(values, axis=0), int(TAIL * len(values))
+    rare = rising[tail] == rising[-1 - tail]  # a rare taxon is all tail
+    return np.where(rare, rising[0], rising[tail]), np.where(rare, rising[-1], rising[-1 - tail])
 
 
 def telling_predictors(points: Floats, targets: Floats, most: int, feedback: Feedback) -> list[int]:
