@@ -32,10 +32,8 @@ class TestRows:
     queries: Queries
 
     def score(self, model: Model, feedback: Feedback, finished_map: Path | None = None) -> Score:
-        answer, trained_on = (
-            answers(model.network, self.queries, feedback),
-            equal_to_samples(model, self.queries.values),
-        )
+        answer = answers(model.network, self.queries, feedback)
+        trained_on = equal_to_samples(model, self.queries.values)
         return self.truth.score(model, answer, self.queries.valid, trained_on, feedback)
 
 
@@ -94,9 +92,8 @@ def read_test_set(run: Run, data: TrainingData, feedback: Feedback) -> TestSet |
     parts = replace(run.inputs.locator, fields=fields).parts_on_grid(layer, grid)
     known = [part for part in parts if truth.labels[part.row] != NO_CLASS]
     points = Checkpoints.under(data.reader, known, table.title, feedback)
-    return TestPixels(
-        truth[points.rows], points, np.isin(points.pixels, grid.pixel_numbers(samples.xy)), data.reader, table
-    )
+    trained_on = np.isin(points.pixels, grid.pixel_numbers(samples.xy))
+    return TestPixels(truth[points.rows], points, trained_on, data.reader, table)
 
 
 def tell_score(run: Run, score: Score, validation: Validation | None, prefix: str = "TEST_") -> Score:

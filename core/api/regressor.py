@@ -39,7 +39,8 @@ class Regressor(Estimator):
 
     def predict(self, X: Any) -> Floats:
         """(rows,), or (rows, targets) for several. A row with too few values gets NaN."""
-        answers = np.asarray(self._answers(X).values)[:, :-1]  # the last is the flag of extrapolation
+        is_target = [name != "extrapolated" for name in self._model.network.value_names]
+        answers: Floats = np.asarray(self._answers(X).values)[:, is_target]
         return answers[:, 0] if answers.shape[1] == 1 else answers
 
     def score(self, X: Any, y: Any) -> float:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         Ints,
         chunks,
         components,
+        mean_ranks,
         rank_within,
         renumber,
         row_shares,

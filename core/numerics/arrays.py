@@ -41,6 +41,14 @@ def rank_within(keys: Array, order: Array) -> Ints:
     return ranks
 
 
+def mean_ranks(values: Floats) -> Floats:
+    """Within each column, from 1. Equal values, such as the zeros of a taxon, share their mean rank."""
+    pairs = zip(np.sort(values.T), values.T)
+    doubled = [rising.searchsorted(own) + rising.searchsorted(own, "right") + 1 for rising, own in pairs]
+    ranks: Floats = np.column_stack(doubled) / 2
+    return ranks
+
+
 def renumber(keys: Array) -> Ints:
     """Number the distinct keys from 0 in the order in which they first occur."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)

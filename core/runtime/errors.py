@@ -23,5 +23,5 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     return shortened([f"'{item}'" for item in items], most)
 
 
-def shortened(texts: Sequence[str], most: int) -> str:
-    return ", ".join(texts[:most]) + (f" … (+{len(texts) - most})" if len(texts) > most else "")
+def shortened(texts: Sequence[str], most: int, separator: str = ", ") -> str:
+    return separator.join(texts[:most]) + (f" … (+{len(texts) - most})" if len(texts) > most else "")

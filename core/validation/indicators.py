@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc, ndtr
 
 from ..data import Samples
-from ..numerics import Bools, Floats, Ints, Scaling, matmul, renumber
+from ..numerics import Bools, Floats, Ints, Scaling, matmul, mean_ranks, renumber
 
 SURE = 0.05  # the chance that noise alone passes for a sure indicator, or for some weak ones
 FALSE_DISCOVERIES = 0.6  # among the weak. To miss a weak indicator costs a PNN more than to keep some noise
@@ -34,7 +34,7 @@ class Indicators:
         sizes = np.bincount(member)
         means = np.column_stack([np.bincount(member, column) / sizes for column in samples.values.T])
         incidence = np.eye(len(samples.classes))[observed]
-        by_class = _correlations(incidence, _ranks(means))
+        by_class = _correlations(incidence, mean_ranks(means))
         # Of two classes, one has less of what the other has more of. The latter is named.
         labels = (np.abs(by_class) + 10.0**-DIGITS * (by_class > 0)).argmax(axis=0)
         correlations, shares = by_class[labels, np.arange(len(labels))], incidence.mean(axis=0)[labels]
@@ -75,7 +75,7 @@ def observations(samples: Samples) -> tuple[Ints, Ints]:
 
 def originals(values: Floats, order: Ints) -> Ints:
     """For each predictor, the earlier one in `order` that it repeats, or else itself. No original is a repeat."""
-    ranks = _ranks(values[:, order])
+    ranks = mean_ranks(values[:, order])
     alike = np.triu(np.abs(_correlations(ranks, ranks)) > ALIKE, 1)
     found, is_free = np.arange(values.shape[1]), np.ones(len(order), bool)
     for place in np.flatnonzero(alike.any(axis=1)):
@@ -83,13 +83,6 @@ def originals(values: Floats, order: Ints) -> Ints:
             found[order[alike[place] & is_free]] = order[place]
             is_free &= ~alike[place]
     return found
-
-
-def _ranks(values: Floats) -> Floats:
-    """Within each column, up to a shift and a factor. Equal values share their mean rank."""
-    pairs = zip(np.sort(values.T), values.T)
-    doubled = [rising.searchsorted(own) + rising.searchsorted(own, "right") for rising, own in pairs]
-    return np.column_stack(doubled).astype(np.float64)
 
 
 def _correlations(left: Floats, right: Floats) -> Floats:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...data import Samples
 from ...report.methods import FILATOVA, cite
 from ...report.training_methods import Account
-from ...runtime import tr
+from ...runtime import localized, tr
 from . import FuzzyNetwork, FuzzyTrainer
 
 
@@ -17,9 +17,8 @@ def account(trainer: FuzzyTrainer, network: FuzzyNetwork, samples: Samples) -> A
         "The model was a growing hierarchical classifier with fuzzy rules, reconstructed from a published "
         "description ({works}), with {thresholds}. Rules: {count}; levels: {levels}.",
         works=cite(FILATOVA),
-        thresholds=", ".join(
-            f"P{place} = {'/'.join(f'{value:g}' for value in values)}"
-            for place, values in thresholds[3 if used.scores else 0 :]
+        thresholds="; ".join(
+            f"P{place} = {'/'.join(map(localized, values))}" for place, values in thresholds[3 if used.scores else 0 :]
         ),
         count=len(network.numbered),
         levels=network.depth,

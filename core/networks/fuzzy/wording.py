@@ -12,7 +12,7 @@ from ...data import Column, class_column
 from ...data.terms import CATEGORY
 from ...model import Model
 from ...numerics import Bools, Floats
-from ...runtime import tr
+from ...runtime import localized, tr
 from .network import FuzzyNetwork
 from .rules import Condition, Rule
 
@@ -117,11 +117,10 @@ class Wording:
         (start, stop), decimals = condition.span, max(0, 2 - math.floor(math.log10(condition.high - condition.low)))
         if self._are_counts[condition.predictor]:
             start, stop, decimals = np.ceil(start), np.floor(stop), 0
+        low, high = (localized(end, f".{decimals}f") for end in (start, stop))
         if start == -math.inf:
-            return f"≤ {stop:.{decimals}f}"
-        if stop == math.inf:
-            return f"≥ {start:.{decimals}f}"
-        return " … ".join(dict.fromkeys(f"{end:.{decimals}f}" for end in (start, stop)))
+            return f"≤ {high}"
+        return f"≥ {low}" if stop == math.inf else " … ".join(dict.fromkeys((low, high)))
 
     def condition_columns(self) -> list[Column]:
         kinds = {"rule": str, "class": str, "rows": int, "feature": str, "terms": str}

@@ -201,4 +201,4 @@ def _power(logarithm: float) -> str:
     if logarithm > -700:
         return number(math.exp(logarithm), 6)
     exponent, fraction = divmod(logarithm / math.log(10), 1)
-    return Numeral(f"{10**fraction:.3g}e{exponent:.0f}", 0)
+    return Numeral(f"{number(10**fraction, 3)}e{exponent:.0f}", 0)

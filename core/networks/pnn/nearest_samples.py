@@ -16,6 +16,7 @@ from ...numerics import Bools, Floats, Scaling
 from ...report.accuracy import class_cells
 from ...report.page import NOTHING, Element, ReportTable, Section, Verdict, number
 from ...runtime import tr
+from ...runtime.errors import shortened
 from .explanation import MOST_PREDICTORS, Explanation
 from .provenance import Provenance
 
@@ -32,8 +33,7 @@ class SampleLayer:
     def features(self) -> list[str]:
         """For each of the nearest samples; empty if none was found."""
         return [
-            "; ".join(self.names.names[row] for row in origin.rows[:MOST_NAMES])
-            + (f" … (+{len(origin.rows) - MOST_NAMES})" if len(origin.rows) > MOST_NAMES else "")
+            shortened([self.names.names[row] for row in origin.rows], MOST_NAMES, "; ")
             for origin in self.provenance.origins
         ]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...data import Samples
 from ...data.terms import CATEGORY
-from ...numerics import Floats, Ints, Scaling, eigh, matmul
+from ...numerics import Floats, Ints, Scaling, eigh, matmul, mean_ranks
 from ...report.lettering import text_width
 from ...report.page import number
 from ...runtime import tr
@@ -88,7 +88,7 @@ def whole_plane(samples: Samples) -> Plane | None:
 def telling_planes(samples: Samples) -> list[Plane]:
     """That of the strongest pair of predictors, and then the discriminant ones: of the values, and of their ranks."""
     tame = samples.values.clip(*_without_outliers(samples.values, samples.labels))
-    scores, ranks = (Scaling.z_score(values)(values) for values in (tame, _ranks(samples.values)))
+    scores, ranks = (Scaling.z_score(values)(values) for values in (tame, mean_ranks(samples.values)))
     unexplained = (np.square(_residuals(ranks, samples.labels)).sum(axis=0) + 1) / (np.square(ranks).sum(axis=0) + 1)
     kept = np.argsort(unexplained, kind="stable")[:MOST_MIXED]
     pair = kept[_strongest_pair(ranks[:, kept], samples.labels, np.array(samples.predictors.sources)[kept])].tolist()
@@ -106,12 +106,6 @@ def _without_outliers(values: Floats, labels: Ints) -> tuple[Floats, Floats]:
     low, high = np.minimum(low, middles.min(axis=0)), np.maximum(high, middles.max(axis=0))
     reach = np.where(low < high, BEYOND * (high - low), np.inf)
     return np.maximum(values.min(axis=0), low - reach), np.minimum(values.max(axis=0), high + reach)
-
-
-def _ranks(values: Floats) -> Floats:
-    """Equal values, such as the zeros of a taxon, share their mean rank."""
-    tallies = (np.unique(column, return_inverse=True, return_counts=True) for column in values.T)
-    return np.column_stack([(counts.cumsum() - counts / 2)[member] for _, member, counts in tallies])
 
 
 def _residuals(points: Floats, labels: Ints) -> Floats:

@@ -87,3 +87,10 @@ def test_what_cannot_be_learned_is_refused(regressor, y, cause):
 def test_a_logarithm_without_bounds_is_refused(network):
     with pytest.raises(ValueError, match="do not agree"):
         replace(Regressor(network, log_target=True).fit(X, Y).model_.network, bounds=Bounds())
+
+
+def test_a_perceptron_of_format_1_has_no_flag_of_extrapolation_and_still_gives_its_numbers():
+    rows = np.linspace(0, 1, 20)[:, None]
+    fitted = Regressor(NETWORKS[1]).fit(rows, 3 * rows[:, 0])
+    old = Regressor.of(replace(fitted._model, network=replace(fitted._model.network, bounds=Bounds())))
+    assert old.predict(rows[5:15]) == pytest.approx(fitted.predict(rows[5:15]))
