@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from qgis.core import QgsProcessingOutputNumber
 
 from .. import core
@@ -94,7 +96,8 @@ class TrainFuzzy(Algorithm):
         base = fuzzy.Base.of(core.load_model(values.read("File", "MODEL"))) if values.given("MODEL") else None
         trainer, settings = _read_trainer(values, base), p.samples.read(values, needs_class=False)
         if base:
-            data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), base.aligned)
+            aligned = partial(base.aligned, grades=settings.grades)
+            data = steps.read_samples(run, base.completed(settings), feedback.part(0, 0.1), aligned)
         else:
             data = steps.read_samples(run, settings, feedback.part(0, 0.1))
         if values.given("NORM") and not data.samples.classes:

@@ -79,7 +79,8 @@ def test_every_text_is_translated(translations):
 def test_translations_keep_placeholders_and_parameter_names(translations):
     for text, own in translations.items():
         assert placeholders(own) == placeholders(text)
-        assert set(re.findall(r"[A-Z]+_[A-Z_]+|\b[A-Z]{5,}\b", text)) <= set(re.findall("[A-Z_]+", own)), text
+        names = set(re.findall(r"[A-Z]+_[A-Z_]+|\b[A-Z]{5,}\b", text)) - {"EXCEPT", "UNLESS"}  # words of fuzzy rules
+        assert names <= set(re.findall("[A-Z_]+", own)), text
 
 
 def test_translations_have_the_papers_terms_and_decimal_commas(translations):

@@ -32,7 +32,7 @@ class TestRows:
     queries: Queries
 
     def score(self, model: Model, feedback: Feedback, finished_map: Path | None = None) -> Score:
-        answer = answers(model.network, self.queries, feedback)
+        answer = _answers(model, self.queries, feedback)
         trained_on = equal_to_samples(model, self.queries.values)
         return self.truth.score(model, answer, self.queries.valid, trained_on, feedback)
 
@@ -52,11 +52,19 @@ class TestPixels:
             answer = Prediction(labels)
         else:
             queries = self.points.queries(model, self.reader, self.table, feedback.part(0, 0.5))
-            answer, answered = answers(model.network, queries, feedback.part(0.5, 1)), queries.valid
+            answer, answered = _answers(model, queries, feedback.part(0.5, 1)), queries.valid
         return self.truth.score(model, answer, answered, self.trained_on, feedback)
 
 
 TestSet = Union[TestRows, TestPixels]
+
+
+def _answers(model: Model, queries: Queries, feedback: Feedback) -> Prediction:
+    feedback.tally(
+        "Test samples whose gaps or unknown categories were filled from their other values: {count}.",
+        (queries.valid & (queries.lost > 0)).sum(),
+    )
+    return answers(model.network, queries, feedback)
 
 
 def answer_key_of(run: Run, data: TrainingData) -> AnswerKey:

@@ -16,6 +16,7 @@ from ..validation.coverage import Coverage
 from .page import MOST_ROWS, Cell, Element, Headline, ReportTable, Verdict, formatted, number, percent, span
 
 REQUIRED = 0.90  # what Korosov and Marfitsyna ask for before a map is interpreted
+FEW_REFUSED = 0.05  # a share that explains no poor accuracy
 LARGEST_MATRIX = 60
 
 
@@ -40,7 +41,7 @@ def _why_unbeaten(accuracy: Accuracy) -> str:
     chance, refused = 1 / np.count_nonzero(sizes), accuracy.sizes[NO_CLASS].sum() / sizes.sum()
     if chance == 1:
         return tr("All the samples that were scored are of one class.")
-    if accuracy.overall > accuracy.baseline * (1 - refused) + 1e-12:
+    if refused > FEW_REFUSED and accuracy.overall > accuracy.baseline * (1 - refused):
         return tr("The cause is that {share} were left unclassified, which counts as wrong.", share=percent(refused))
     if accuracy.balanced > chance + (1 - chance) / 5:
         return tr(

@@ -86,7 +86,10 @@ class Truth:
         rows = np.flatnonzero(known & answered)
         if not len(rows):
             raise InputError("No sample with a known answer has data enough to be scored.")
-        feedback.tally("Samples that are not scored, as they got no answer: {count}.", (known & ~answered).sum())
+        feedback.tally(
+            "Samples that are not scored, as they have too little data or lie outside the mask: {count}.",
+            (known & ~answered).sum(),
+        )
         sizes = len(rows), int(trained_on[rows].sum())
         if errors:
             return Score(None, Errors(errors.observed[rows], errors.predicted[rows]), self.names, *sizes)

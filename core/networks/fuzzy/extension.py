@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...data import NO_CLASS, Samples, Task, class_colours, read_labels
 from ...data.cells import name_key
+from ...data.grades import in_grade_order
 from ...data.preparation import filled, require_some
 from ...data.settings import SampleSettings
 from ...data.terms import AMOUNT, CATEGORY
@@ -66,7 +68,7 @@ class Base:
             new=len(network.numbered) - len(self.network.numbered),
         )
 
-    def aligned(self, samples: Samples, feedback: Feedback) -> Samples:
+    def aligned(self, samples: Samples, feedback: Feedback, grades: Sequence[str] | None = None) -> Samples:
         """New samples with the model's predictors and its classes. They may be few, and all of one class."""
         require_some(samples, feedback)
         if self.network.named and samples.task is not Task.CLASSIFY:
@@ -89,7 +91,7 @@ class Base:
         values = np.column_stack([columns.get(name_key(name), zeros) for name, zeros in zip(predictors.names, none)])
         samples = filled(replace(samples, values=values, predictors=predictors, unlabelled=None).shuffled(), feedback)
         require_some(samples, feedback)
-        return self._with_all_classes(samples, feedback) if self.network.named else samples
+        return self._with_all_classes(samples, grades, feedback) if self.network.named else samples
 
     def resumed(self, samples: Samples, feedback: Feedback) -> tuple[tuple[Rule, ...], TrainingRows]:
         """The rules to go on from, and the old rows with the `aligned` new ones that the model misjudges marked."""
@@ -110,10 +112,14 @@ class Base:
             np.vstack([known, samples.values]), np.append(taught, samples.labels), unexplained
         )
 
-    def _with_all_classes(self, samples: Samples, feedback: Feedback) -> Samples:
+    def _with_all_classes(self, samples: Samples, grades: Sequence[str] | None, feedback: Feedback) -> Samples:
         old = self.model.classes
         names = [name if old.find(name) == NO_CLASS else old.names[old.find(name)] for name in samples.classes.names]
+        if set(names) <= set(old.names):
+            return replace(samples, classes=old, labels=np.array(list(map(old.names.index, names)))[samples.labels])
         classes, labels = read_labels([*old.names, *(names[label] for label in samples.labels)], "", feedback, True)
+        if grades is not None:
+            classes, labels = in_grade_order(classes, labels, grades, feedback)
         places = labels[: len(old)].tolist()
         if old.colours:
             captions, colours = list(classes.names), class_colours(classes)
@@ -125,7 +131,7 @@ class Base:
             feedback.note(
                 "Classes that get other codes in maps, to make room for new ones: {names}.", names=listing(moved)
             )
-        return replace(samples, classes=old if classes.names == old.names else classes, labels=labels[len(old) :])
+        return replace(samples, classes=classes, labels=labels[len(old) :])
 
 
 def _relabelled(rules: tuple[Rule, ...], labels: Array) -> tuple[Rule, ...]:

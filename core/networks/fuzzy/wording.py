@@ -169,15 +169,17 @@ class Wording:
             sign = "≠" if condition.span[0] < 0 else "="
             return f"{predictors.source_captions[place]} {sign} {predictors.terms[place].level}"
         name = predictors.captions[place]
-        if state != terms(condition) and self._are_counts[place]:
-            return tr("{predictor} is {state}", predictor=name, state=state)
+        if state != terms(condition):
+            clause = tr("{predictor} is {state}", predictor=name, state=state)
+            return clause if self._are_counts[place] else f"{clause} ({self.span(condition)})"
         return tr("{predictor} is {terms} ({span})", predictor=name, terms=state, span=self.span(condition))
 
     @cached_property
     def _are_counts(self) -> Bools:
-        """The predictors that are whole numbers from 0 up."""
+        """The predictors that are whole numbers from 0 up. Those of a category are, but for its filled gaps."""
         known = self.model.novelty.samples
         are_counts: Bools = (known.min(axis=0) == 0) & (known % 1 == 0).all(axis=0)
+        are_counts |= np.array(self.model.predictors.kinds) == CATEGORY
         return are_counts
 
     @cached_property

@@ -167,3 +167,19 @@ def test_the_portrait_calibrates_roman_grades_and_words_as_their_numbers(tmp_pat
         model = run("trainportrait", **given, GRADE_FIELD=field, GRADE_ORDER=order)["OUTPUT_MODEL"]
         assert applied(model, rows)[1]["grade"][5::10] == [1, 2, 3, 4]
     assert "no grade: 'high'" in refusal("trainportrait", **given, GRADE_FIELD="words")
+
+
+def test_an_extended_model_keeps_the_order_of_its_grades(tmp_path):
+    def trained(name, names, **more):
+        rows = table(tmp_path / f"{name}.csv", 0, names=names)
+        return run("trainfuzzy", SAMPLES=rows, **FIELDS, **more, OUTPUT_MODEL=tmp_path / f"{name}.pnn")["OUTPUT_MODEL"]
+
+    first = trained("first", ("V", "IX"), ORDERED=True)
+    assert load_model(trained("same", ("V", "IX"), MODEL=first)).classes.names == ("V", "IX")
+    assert load_model(trained("more", ("VI",), MODEL=first, ORDERED=True)).classes.names == ("V", "VI", "IX")
+
+
+def test_gaps_in_the_test_samples_are_counted(tables, tmp_path):
+    log, holed = Log(), write_table(tmp_path / "holed.csv", a=[0, 1, "NA"], b=[0, 1, 2], c=[0, 1, 2], kind=["dry"] * 3)
+    run("train", log, SAMPLES=tables["SAMPLES"], TEST_SAMPLES=holed, **FIELDS)
+    assert "filled from their other values: 1" in log.text
