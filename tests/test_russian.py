@@ -25,6 +25,7 @@ from support import ROOT, VIPERS, point, write_layer
 
 SCRIPT = runpy.run_path(str(ROOT / "scripts" / "translate.py"))
 TUTORIAL = "docs/tutorial-ru.md"
+WORDLESS = {"RMSE", "MAE", "“{label}”", "{predictor} is {state}"}  # their Russian has no letters of its own
 ADVICE = "run scripts/translate.py, and translate what it lists"
 # Stems of words that the papers do not use, and of calques. The head of the catalogue has the terms to use.
 BANNED = (
@@ -73,7 +74,7 @@ def test_the_catalogue_has_the_texts_of_the_source_and_no_others(translations):
 
 
 def test_every_text_is_translated(translations):
-    assert {text for text, own in translations.items() if not is_russian(own)} == {"RMSE", "MAE", "“{label}”"}, ADVICE
+    assert {text for text, own in translations.items() if not is_russian(own)} == WORDLESS, ADVICE
 
 
 def test_translations_keep_placeholders_and_parameter_names(translations):
