@@ -14,7 +14,8 @@ KINDS = tuple(folder.name for folder in pkgutil.iter_modules([str(Path(__file__)
 
 
 def kind_of(member: Network | Trainer) -> str:
-    return type(member).__module__.split(".")[-2]
+    """The name of its folder; empty for one that lies in none, such as a benchmark's forest."""
+    return type(member).__module__.rpartition(".")[0].rpartition(".")[2]
 
 
 def schema_of(kind: str) -> Any:
